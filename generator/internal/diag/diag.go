@@ -1,0 +1,60 @@
+// Package diag collects the mistakes found in a run, each at its position in the user's source.
+package diag
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"slices"
+)
+
+// A Diagnostic is one mistake and where it is.
+type Diagnostic struct {
+	Pos     token.Position
+	Message string
+}
+
+// String formats d as compilers do: "file:line:col: message".
+func (d Diagnostic) String() string {
+	return d.Pos.String() + ": " + d.Message
+}
+
+// A List gathers diagnostics. It is not safe for concurrent use.
+type List struct {
+	fset  *token.FileSet
+	found []Diagnostic
+}
+
+// NewList returns an empty list whose positions belong to fset.
+func NewList(fset *token.FileSet) *List {
+	return &List{fset: fset}
+}
+
+// Addf records a mistake at pos.
+func (l *List) Addf(pos token.Pos, format string, args ...any) {
+	l.Add(Diagnostic{Pos: l.fset.Position(pos), Message: fmt.Sprintf(format, args...)})
+}
+
+// Add records a mistake whose position is already resolved.
+func (l *List) Add(d Diagnostic) {
+	l.found = append(l.found, d)
+}
+
+// Len counts the mistakes recorded so far, repeats included.
+func (l *List) Len() int {
+	return len(l.found)
+}
+
+// Sorted returns the mistakes in source order. One that was found twice, as
+// happens when two tools share a type, is returned once.
+func (l *List) Sorted() []Diagnostic {
+	sorted := slices.SortedFunc(slices.Values(l.found), func(a, b Diagnostic) int {
+		return cmp.Or(
+			cmp.Compare(a.Pos.Filename, b.Pos.Filename),
+			cmp.Compare(a.Pos.Line, b.Pos.Line),
+			cmp.Compare(a.Pos.Column, b.Pos.Column),
+			cmp.Compare(a.Message, b.Message),
+		)
+	})
+	return slices.Compact(sorted)
+}
