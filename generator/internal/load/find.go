@@ -1,0 +1,76 @@
+package load
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/tools/go/packages"
+)
+
+// find reads the packages that the patterns match.
+func (l *loader) find() ([]*Package, error) {
+	wildcards := parseWildcards(l.cfg)
+	var walked []*Package
+	var walk errgroup.Group
+	walk.Go(func() (err error) {
+		walked, err = l.walk(wildcards)
+		return err
+	})
+	roots, err := l.worlds[0].list(l.cfg.Patterns)
+	if err := cmp.Or(err, walk.Wait()); err != nil {
+		return nil, err
+	}
+	if err := l.match(roots, walked); err != nil {
+		return nil, err
+	}
+	pkgs := slices.SortedFunc(maps.Values(l.matched), func(a, b *Package) int { return cmp.Compare(a.Path, b.Path) })
+	for _, w := range wildcards {
+		if !slices.ContainsFunc(pkgs, w.matches) {
+			return nil, fmt.Errorf("%s matches no packages", w.pattern)
+		}
+	}
+	if len(pkgs) == 0 {
+		return nil, fmt.Errorf("%s matches no packages", l.cfg.Patterns[0])
+	}
+	return pkgs, nil
+}
+
+// match records the packages that the go command listed, and those that it
+// passed over because the fixed configuration leaves out all their files.
+func (l *loader) match(roots []*packages.Package, walked []*Package) error {
+	for _, pkg := range walked {
+		l.matched[pkg.Path] = pkg
+	}
+	for _, root := range roots {
+		pkg, err := l.listedPackage(root)
+		if err != nil {
+			return err
+		}
+		l.matched[pkg.Path] = pkg
+	}
+	if err := inParallel(slices.Collect(maps.Values(l.matched)), l.readPackage); err != nil {
+		return err
+	}
+	maps.DeleteFunc(l.matched, func(path string, pkg *Package) bool {
+		return len(pkg.Files)+len(pkg.Outputs) == 0 && l.worlds[0].listed[path] == nil
+	})
+	return nil
+}
+
+func (l *loader) listedPackage(root *packages.Package) (*Package, error) {
+	if root.ID == "command-line-arguments" {
+		return nil, errors.New("toolgen works on whole packages: name a directory, not its files")
+	}
+	if root.Dir == "" || (root.Name == "" && !holdsGoFiles(root.Dir)) {
+		return nil, errors.New(listError(root))
+	}
+	pkg := &Package{Path: root.PkgPath, Name: root.Name, Dir: root.Dir}
+	if m := root.Module; m != nil {
+		pkg.Module = Module{Path: m.Path, Dir: m.Dir, GoVersion: m.GoVersion}
+	}
+	return pkg, nil
+}
