@@ -56,6 +56,9 @@ func (l *lexer) option() (o Option, err error) {
 		return o, nil
 	}
 	l.take(len("="))
+	if !spaced {
+		o.Form = Bare
+	}
 	if spaced || l.atWordEnd() {
 		return o, l.strayEquals(o.Key, spaced)
 	}

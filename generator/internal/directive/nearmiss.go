@@ -160,17 +160,19 @@ func isSentence(s string) bool {
 	if !known {
 		spec, _ = specOf(Tool)
 	}
-	if slices.ContainsFunc(all, spec.resemblesOption) && !endsClause(all[len(all)-1]) {
+	if slices.ContainsFunc(all, isPair) || spec.resemblesOption(all[0]) || len(all) > 1 && spec.resemblesOption(strings.TrimRight(all[1], punctuation)) {
 		return false
 	}
-	if slices.ContainsFunc(all, isPair) {
-		return false
+	if endsClause(all[0]) || endsClause(all[len(all)-1]) {
+		return true
 	}
-	return len(all) > 3 || endsClause(all[0]) || endsClause(all[len(all)-1])
+	return len(all) > 3 && !slices.ContainsFunc(all, spec.resemblesOption)
 }
 
+const punctuation = ".,;:!?)"
+
 func endsClause(word string) bool {
-	return strings.ContainsAny(word[len(word)-1:], ".,;:!?)")
+	return strings.TrimRight(word, punctuation) != word
 }
 
 func isPair(word string) bool {

@@ -32,15 +32,17 @@ func (s *scanner) parse(c *ast.Comment, at site) (Directive, bool) {
 	return d, true
 }
 
-// secondDirective reports a directive in what is only a remark.
+// secondDirective reports a directive in what is only a remark. A remark may still name one.
 func (s *scanner) secondDirective(remark string, pos token.Pos) {
-	if i := strings.Index(remark, prefix); i >= 0 && !isSentence(remark[i+len(prefix):]) {
-		s.diags.Addf(pos+token.Pos(i), "a directive must begin its comment; move it to a line of its own")
+	before, after, found := strings.Cut(remark, prefix)
+	if found && (before == "" || len(words(after)) > 1 && !isSentence(after)) {
+		s.diags.Addf(pos+token.Pos(len(before)), "a directive must begin its comment; move it to a line of its own")
 	}
 }
 
 func (s *scanner) kind(lex *lexer) (kindSpec, bool) {
-	pos, word := lex.pos, lex.word()
+	pos := lex.pos
+	word := lex.word()
 	if word == "" && lex.more() {
 		s.diags.Addf(pos, "a directive has no space after the colon; write %s", remedy(lex.word()))
 		return kindSpec{}, false
@@ -137,10 +139,10 @@ func (s *scanner) options(lex *lexer, spec kindSpec, at place) Options {
 			if s.accept(o, err, option, at) {
 				options = append(options, o)
 			}
-		case !stray || o.Form != Flag: // A run of unknown words, such as a sentence, is one mistake.
+		case !stray || o.Form != Flag || spec.resemblesOption(o.Key): // A run of plain words is one mistake.
 			s.diags.Addf(o.Pos, "%v", unknownOption(spec, o, previous))
 		}
-		previous, stray = o, !known && o.Form == Flag && spell.Nearest(o.Key, spec.keys()) == "" || !known && stray
+		previous, stray = o, !known
 	}
 	return options
 }

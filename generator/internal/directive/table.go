@@ -149,7 +149,6 @@ var table = []kindSpec{
 	},
 }
 
-// specOf returns the zero kindSpec for an unknown kind.
 func specOf(k Kind) (kindSpec, bool) {
 	for _, spec := range table {
 		if spec.kind == k {

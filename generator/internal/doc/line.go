@@ -33,6 +33,13 @@ func (l line) isUnderline() bool {
 	return len(l.text) >= 3 && (strings.Trim(l.text, "-") == "" || strings.Trim(l.text, "=") == "")
 }
 
+var linkSyntax = regexp.MustCompile(`^\[.*\]:\s+\w+://`)
+
+// definesLink reports a line such as "[RFC 3339]: https://…", which gofmt moves to the end of the comment.
+func (l line) definesLink() bool {
+	return l.lead == "" && linkSyntax.MatchString(l.text)
+}
+
 // skipBlank returns the index of the first line from i on that has text, or len(lines).
 func skipBlank(lines []line, i int) int {
 	for i < len(lines) && lines[i].blank() {

@@ -33,8 +33,8 @@ func render(lines []line) string {
 }
 
 var (
-	// ownLine is a row of a table, a link definition or a Markdown heading.
-	ownLine = regexp.MustCompile(`^(\|.*\|$|\[[^\]]+\]:\s+\S+://|#+ \p{Lu})`)
+	// ownLine is a row of a table or a Markdown heading.
+	ownLine = regexp.MustCompile(`^(\|.*\|$|#+ \p{Lu})`)
 	// madeHeading is what gofmt makes of a short paragraph with no full stop.
 	madeHeading = regexp.MustCompile(`^# \p{Lu}`)
 )
@@ -78,7 +78,7 @@ func (r *renderer) addProse(l line) {
 		r.start(l.text, fenced, true)
 	case r.gap && madeHeading.MatchString(l.text):
 		r.start(strings.TrimPrefix(l.text, "# "), prose, true)
-	case l.isUnderline() || ownLine.MatchString(l.text):
+	case l.isUnderline() || l.definesLink() || ownLine.MatchString(l.text):
 		r.start(l.text, prose, true)
 	case r.gap || otherSection.MatchString(l.text) || fieldSyntax.MatchString(l.text):
 		r.start(l.text, prose, false)

@@ -56,7 +56,7 @@ type header struct {
 }
 
 var (
-	headerSyntax = regexp.MustCompile(`^(#+ )?(?i:((?:keyword |other )?(?:args|arguments|parameters|params))|returns?|results)(?:\s*(:)\s*(.*))?$`)
+	headerSyntax = regexp.MustCompile(`^(#+ )?(?i:((?:keyword |other )?(?:args|arguments|parameters|params))|returns?|results)(?:(\s*:)\s*(.*))?$`)
 	// otherSection begins a section that stays in the description.
 	otherSection = regexp.MustCompile(`^(Attention|Caution|Deprecated|Errors|Examples?|Important|Notes?|Panics|Raises|References|See [Aa]lso|TODO|Throws|Usage|Warnings?|Yields):(\s|$)`)
 )
@@ -71,8 +71,8 @@ func (p *parser) headerAt(i int) (header, bool) {
 	opens := i == 0 || p.lines[i-1].blank()
 	switch {
 	case !h.inline.blank():
-		// A comment that begins "Returns: the sum" has no other description.
-		return h, i > 0 && capitalised(l.text)
+		// A comment that begins "Returns: the sum" has no other description, and "Args : int" is a NumPy entry.
+		return h, i > 0 && capitalised(l.text) && m[3] == ":"
 	case p.underlined(i):
 		h.underlined, h.end = true, i+2
 		return h, true
@@ -80,7 +80,7 @@ func (p *parser) headerAt(i int) (header, bool) {
 		return h, opens || capitalised(l.text)
 	}
 	alone := i+1 < len(p.lines) && (p.lines[i+1].blank() || p.lines[i+1].depth() > h.depth)
-	return h, opens && alone && (i > 0 || !h.results)
+	return h, opens && alone && capitalised(strings.TrimLeft(l.text, "# ")) && (i > 0 || !h.results)
 }
 
 func (p *parser) underlined(i int) bool {
@@ -142,8 +142,9 @@ func (p *parser) bodyEnd(h header) int {
 
 func (p *parser) beginsSection(i int) bool {
 	_, isHeader := p.headerAt(i)
-	text := p.lines[i].text
-	return isHeader || p.underlined(i) || madeHeading.MatchString(text) || otherSection.MatchString(text) || fieldSyntax.MatchString(text)
+	l := p.lines[i]
+	return isHeader || p.underlined(i) || l.definesLink() ||
+		madeHeading.MatchString(l.text) || otherSection.MatchString(l.text) || fieldSyntax.MatchString(l.text)
 }
 
 // resumes reports whether line i, after a blank line, is one more entry of the section whose body begins at first.
