@@ -1,0 +1,141 @@
+package codec
+
+import (
+	"bytes"
+	"encoding"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"math"
+	"math/big"
+	"net/url"
+	"strconv"
+	"time"
+
+	"github.com/toolgen-dev/toolgen/runtime/internal/scan"
+)
+
+// WriteBool writes a boolean.
+func WriteBool[T ~bool](e *Encoder, v T) { e.out = strconv.AppendBool(e.out, bool(v)) }
+
+// WriteString writes a string.
+func WriteString[T ~string](e *Encoder, v T) { e.out = scan.AppendString(e.out, string(v)) }
+
+// WriteInt writes an integer.
+func WriteInt[T integer](e *Encoder, v T) {
+	if v < 0 {
+		e.out = strconv.AppendInt(e.out, int64(v), 10)
+		return
+	}
+	e.out = strconv.AppendUint(e.out, uint64(v), 10)
+}
+
+// WriteFloat64 writes a finite number.
+func WriteFloat64[T ~float64](e *Encoder, v T) { e.float(float64(v), 64) }
+
+// WriteFloat32 writes a finite number with no more digits than a float32 has.
+func WriteFloat32[T ~float32](e *Encoder, v T) { e.float(float64(v), 32) }
+
+func (e *Encoder) float(f float64, bits int) {
+	notation := byte('f')
+	if size := math.Abs(f); math.IsNaN(f) || math.IsInf(f, 0) {
+		fail(fmt.Errorf("JSON has no number for %v", f))
+	} else if size >= 1e21 || size < 1e-6 && size != 0 {
+		notation = 'e'
+	}
+	e.out = strconv.AppendFloat(e.out, f, notation, -1, bits)
+}
+
+// WriteNumber writes a number's digits. The zero value is 0.
+func WriteNumber(e *Encoder, v json.Number) { WriteMarshaled(e, v) }
+
+// WriteBigInt writes an integer of any size.
+func WriteBigInt(e *Encoder, v big.Int) { e.out = v.Append(e.out, 10) }
+
+// WriteBytes writes a base64 string.
+func WriteBytes(e *Encoder, v []byte) {
+	e.out = append(base64.StdEncoding.AppendEncode(append(e.out, '"'), v), '"')
+}
+
+// WriteTime writes an RFC 3339 time.
+func WriteTime(e *Encoder, v time.Time) {
+	out, err := v.AppendText(append(e.out, '"'))
+	if err != nil {
+		fail(err)
+	}
+	e.out = append(out, '"')
+}
+
+// WriteDuration writes a duration such as "1m30s".
+func WriteDuration(e *Encoder, v time.Duration) { WriteString(e, v.String()) }
+
+// WriteURL writes a URL.
+func WriteURL(e *Encoder, v url.URL) { WriteString(e, v.String()) }
+
+// WriteText writes a string with T's MarshalText method.
+func WriteText[T any, P interface {
+	*T
+	encoding.TextMarshaler
+}](e *Encoder, v T) {
+	text, err := P(&v).MarshalText()
+	if err != nil {
+		fail(err)
+	}
+	WriteString(e, string(text))
+}
+
+// WriteQuoted writes a value inside a string.
+func WriteQuoted[T any](e *Encoder, v T, write func(*Encoder, T)) {
+	start := len(e.out)
+	write(e, v)
+	text := string(e.out[start:])
+	e.out = scan.AppendString(e.out[:start], text)
+}
+
+// WriteRaw writes JSON text, after checking it. Empty text is null.
+func WriteRaw(e *Encoder, v json.RawMessage) {
+	if len(v) == 0 {
+		e.Null()
+		return
+	}
+	out := bytes.NewBuffer(e.out)
+	if err := json.Compact(out, v); err != nil {
+		fail(err)
+	}
+	e.out = out.Bytes()
+}
+
+// WriteAny writes an untyped value.
+func WriteAny(e *Encoder, v any) {
+	switch v := v.(type) {
+	case nil:
+		e.Null()
+	case string:
+		WriteString(e, v)
+	case bool:
+		WriteBool(e, v)
+	case int:
+		WriteInt(e, v)
+	case int64:
+		WriteInt(e, v)
+	case float64:
+		WriteFloat64(e, v)
+	case []any:
+		WriteSlice(e, v, WriteAny)
+	case map[string]any:
+		WriteMap(e, v, WriteString, WriteAny)
+	default:
+		WriteMarshaled(e, v)
+	}
+}
+
+// WriteMarshaled writes a value as encoding/json does, but leaves <, > and & readable.
+func WriteMarshaled[T any](e *Encoder, v T) {
+	out := bytes.NewBuffer(e.out)
+	encoder := json.NewEncoder(out)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(&v); err != nil {
+		fail(err)
+	}
+	e.out = bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+}

@@ -1,0 +1,164 @@
+package runtime
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// A Config holds a tool's run-time policies.
+//
+// A nil or empty field is unset, and takes a Toolset's default. So zero can
+// override a default: Timeout: new(time.Duration(0)), or Retries: new(0).
+type Config struct {
+	// Timeout limits each attempt, and each hook. Zero means none.
+	Timeout *time.Duration
+
+	// Retries is how often a failed attempt is repeated. Unset, it is 5, for [Transient] errors only.
+	Retries *int
+	// RetryInterval is the first wait, 200 ms if unset. Each later one is about twice as long.
+	RetryInterval *time.Duration
+	// RetryOn says which errors are retried. Unset, it is [RetryAny] if Retries is set.
+	RetryOn RetryOn
+
+	// Cache keeps results by their arguments, for CacheTTL or, if that is unset or zero, while there is room.
+	Cache    *bool
+	CacheTTL *time.Duration
+	// CacheDir keeps them on disk, and CacheStore wherever it likes. The default is the process's memory.
+	CacheDir   string
+	CacheStore Cache
+	// CacheShared says that every scope gets the same result.
+	CacheShared *bool
+	// CacheID identifies the receiver or service behind the tool. Such tools share entries only if it is set and equal.
+	CacheID string
+
+	// Approval says that a person must approve every call, or none. Unset, ApproveIf and the
+	// tool's own predicate decide: either can demand approval.
+	Approval  *bool
+	ApproveIf func(context.Context, Call) (bool, error)
+	// External says that the function never runs: the call pauses and the host supplies the result.
+	External *bool
+
+	// Guard refuses a call before anyone is asked about it, and Before just before it runs. After only observes.
+	// They get plain arguments with the defaults spelled out, and run beside the tool's own hooks and a Toolset's.
+	Guard, Before func(context.Context, Call) error
+	After         func(context.Context, Call, Result, error)
+
+	// Sequential makes a call a barrier in its batch.
+	Sequential *bool
+	// ShowResult sends the result to the user; the model gets a short acknowledgement.
+	ShowResult *bool
+	// Stop ends an agent's run after a call succeeds.
+	Stop *bool
+	// Strict refuses arguments that would need converting, such as "3" for a number.
+	Strict *bool
+
+	// These state what the tool does, for MCP clients and for retries. They are never taken from defaults.
+	ReadOnly, Idempotent, Destructive bool
+}
+
+// RetryOn says which errors are retried.
+type RetryOn string
+
+// The choices of errors to retry.
+const (
+	RetryAny       RetryOn = "any"       // all but those marked [Permanent], [Hint] or [Fatal]
+	RetryTransient RetryOn = "transient" // only those marked [Transient]
+)
+
+func on(flag *bool) bool { return flag != nil && *flag }
+
+// or returns a copy of the first value that is set.
+func or[T any](own, fallback *T) *T {
+	if set := cmp.Or(own, fallback); set != nil {
+		return new(*set)
+	}
+	return nil
+}
+
+func valueOr[T any](set *T, fallback T) T {
+	if set != nil {
+		return *set
+	}
+	return fallback
+}
+
+// withDefaults returns a copy of c, filled from defaults where it is unset. The hooks of both run.
+func (c Config) withDefaults(defaults Config) Config {
+	c.Timeout = or(c.Timeout, defaults.Timeout)
+	c.Retries = or(c.Retries, defaults.Retries)
+	c.RetryInterval = or(c.RetryInterval, defaults.RetryInterval)
+	c.RetryOn = cmp.Or(c.RetryOn, defaults.RetryOn)
+
+	c.Cache = or(c.Cache, defaults.Cache)
+	c.CacheTTL = or(c.CacheTTL, defaults.CacheTTL)
+	c.CacheShared = or(c.CacheShared, defaults.CacheShared)
+	c.CacheID = cmp.Or(c.CacheID, defaults.CacheID)
+	if c.CacheDir == "" && c.CacheStore == nil {
+		c.CacheDir, c.CacheStore = defaults.CacheDir, defaults.CacheStore
+	}
+
+	if !on(defaults.Approval) {
+		defaults.Approval = nil // a default must not switch a tool's predicate off
+	}
+	c.Approval = or(c.Approval, defaults.Approval)
+	c.External = or(c.External, defaults.External)
+	c.Sequential = or(c.Sequential, defaults.Sequential)
+	c.ShowResult = or(c.ShowResult, defaults.ShowResult)
+	c.Stop = or(c.Stop, defaults.Stop)
+	c.Strict = or(c.Strict, defaults.Strict)
+
+	c.ApproveIf = eitherPredicate(defaults.ApproveIf, c.ApproveIf)
+	c.Guard = bothChecks(defaults.Guard, c.Guard)
+	c.Before = bothChecks(defaults.Before, c.Before)
+	c.After = bothObservers(c.After, defaults.After)
+	return c
+}
+
+func eitherPredicate(first, second func(context.Context, Call) (bool, error)) func(context.Context, Call) (bool, error) {
+	if first == nil {
+		return second
+	}
+	return func(ctx context.Context, call Call) (bool, error) {
+		if needed, err := first(ctx, call); needed || err != nil || second == nil {
+			return needed, err
+		}
+		return second(ctx, call)
+	}
+}
+
+func bothChecks(first, second func(context.Context, Call) error) func(context.Context, Call) error {
+	if first == nil {
+		return second
+	}
+	return func(ctx context.Context, call Call) error {
+		if err := first(ctx, call); err != nil || second == nil {
+			return err
+		}
+		return second(ctx, call)
+	}
+}
+
+func bothObservers(first, second func(context.Context, Call, Result, error)) func(context.Context, Call, Result, error) {
+	if first == nil {
+		return second
+	}
+	return func(ctx context.Context, call Call, result Result, err error) {
+		if second != nil {
+			defer second(ctx, call, result, err)
+		}
+		first(ctx, call, result, err)
+	}
+}
+
+func (c *Config) check() error {
+	if min(valueOr(c.Timeout, 0), valueOr(c.RetryInterval, 0), valueOr(c.CacheTTL, 0)) < 0 || valueOr(c.Retries, 0) < 0 {
+		return errors.New("its Timeout, Retries, RetryInterval and CacheTTL cannot be negative")
+	}
+	if c.RetryOn != "" && c.RetryOn != RetryAny && c.RetryOn != RetryTransient {
+		return fmt.Errorf("its RetryOn is %q; want %q or %q", c.RetryOn, RetryAny, RetryTransient)
+	}
+	return nil
+}

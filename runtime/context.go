@@ -1,0 +1,94 @@
+package runtime
+
+import "context"
+
+// A Context is the context of one attempt at a call. A tool's function gets it by
+// taking a *Context; hooks, middleware and deeper code get it from [ContextOf].
+type Context struct {
+	context.Context
+
+	// Tool is the tool being called. It must not be changed.
+	Tool *Tool
+	// CallID is the model's id for the call, and empty under Invoke.
+	CallID string
+	// Attempt counts from 1. It is 0 in middleware.
+	Attempt int
+
+	ticket  *ticket
+	resumed *resumption
+}
+
+type (
+	contextKey         struct{}
+	scopeKey           struct{}
+	approverKey        struct{}
+	sessionKey         struct{}
+	progressKey        struct{}
+	providedKey[T any] struct{}
+)
+
+// Value implements [context.Context].
+func (c *Context) Value(key any) any {
+	if key == (contextKey{}) {
+		return c
+	}
+	return c.Context.Value(key)
+}
+
+// ContextOf returns ctx as the Context of the call that it belongs to.
+// Outside any call, the result has no Tool.
+func ContextOf(ctx context.Context) *Context {
+	if c, ok := ctx.(*Context); ok {
+		return c
+	}
+	var derived Context
+	if outer, ok := ctx.Value(contextKey{}).(*Context); ok {
+		derived = *outer
+	}
+	derived.Context = ctx
+	return &derived
+}
+
+// Provide returns a context that gives value to the inject parameters of type T.
+// For an interface, name the type: Provide[Mailer](ctx, smtpMailer).
+func Provide[T any](ctx context.Context, value T) context.Context {
+	return context.WithValue(ctx, providedKey[T]{}, value)
+}
+
+// Provided returns the value of type T that was given to [Provide].
+func Provided[T any](ctx context.Context) (T, bool) {
+	value, ok := ctx.Value(providedKey[T]{}).(T)
+	return value, ok
+}
+
+// WithScope returns a context whose calls belong to one user or tenant.
+// Cached results and paused batches stay within their scope.
+func WithScope(ctx context.Context, id string) context.Context {
+	return context.WithValue(ctx, scopeKey{}, id)
+}
+
+// ScopeOf returns the id that was given to [WithScope], or "".
+func ScopeOf(ctx context.Context) string {
+	id, _ := ctx.Value(scopeKey{}).(string)
+	return id
+}
+
+// Progress is a tool's report on a call that is still running.
+type Progress struct {
+	CallID string
+	// Done rises towards Total, which is 0 if it is not known.
+	Done, Total float64
+	Message     string
+}
+
+// WithProgress returns a context whose calls report their progress to listen, perhaps concurrently.
+func WithProgress(ctx context.Context, listen func(Progress)) context.Context {
+	return context.WithValue(ctx, progressKey{}, listen)
+}
+
+// Progress tells the host how far the call has come. It does nothing if nobody listens or the context has ended.
+func (c *Context) Progress(done, total float64, message string) {
+	if listen, _ := c.Value(progressKey{}).(func(Progress)); listen != nil && c.Err() == nil {
+		listen(Progress{CallID: c.CallID, Done: done, Total: total, Message: message})
+	}
+}

@@ -1,0 +1,110 @@
+package runtime
+
+import "errors"
+
+// A Kind says why a call gave no result.
+type Kind string
+
+// The kinds of [CallError].
+const (
+	BadArguments Kind = "bad_arguments" // the function did not run
+	UnknownTool  Kind = "unknown_tool"
+	Denied       Kind = "denied"  // by a person, a guard or a before hook
+	Pending      Kind = "pending" // waits for a decision; a state, not a failure
+	Timeout      Kind = "timeout"
+	Panic        Kind = "panic"
+	Failed       Kind = "failed"
+)
+
+// A CallError is the error of every call. Its text is fit for the model.
+//
+// A function that relays a call made elsewhere may return one with no Tool, to keep its Kind.
+type CallError struct {
+	Kind Kind
+	Tool string
+	Err  error
+	// Stack is where a panic happened. It is for the host, and is no part of the text.
+	Stack []byte
+}
+
+func (e *CallError) Error() string {
+	text := string(e.Kind)
+	if e.Err != nil {
+		text = e.Err.Error()
+	}
+	if e.Tool == "" {
+		return text
+	}
+	return e.Tool + ": " + text
+}
+
+// Unwrap returns the cause, such as the function's own error.
+func (e *CallError) Unwrap() error { return e.Err }
+
+// KindOf returns the kind of the [CallError] in err: "" for nil, and [Failed] if there is none.
+func KindOf(err error) Kind {
+	if err == nil {
+		return ""
+	}
+	if callErr, ok := errors.AsType[*CallError](err); ok {
+		return callErr.Kind
+	}
+	return Failed
+}
+
+// A Mark is a tool's advice on what to do about its error.
+type Mark string
+
+// The marks that [Transient], [Permanent], [Hint] and [Fatal] put on an error.
+const (
+	MarkTransient Mark = "transient"
+	MarkPermanent Mark = "permanent"
+	MarkHint      Mark = "hint"
+	MarkFatal     Mark = "fatal"
+)
+
+// Transient marks an error that a later attempt may not meet, so the call is retried.
+// If the error has a method RetryAfter() time.Duration, the retry waits that long, up to 30 s.
+//
+// Like the other marks, it keeps the error's text and chain, and gives nil for nil.
+func Transient(err error) error { return mark(err, MarkTransient) }
+
+// Permanent marks an error that is never retried.
+func Permanent(err error) error { return mark(err, MarkPermanent) }
+
+// Hint marks an error that tells the model how to try again. It counts towards an agent's limit on such tries.
+func Hint(err error) error { return mark(err, MarkHint) }
+
+// Fatal marks an error that ends the whole batch, and an agent's run.
+func Fatal(err error) error { return mark(err, MarkFatal) }
+
+// MarkOf returns the last mark that was put on err, or "".
+func MarkOf(err error) Mark {
+	if marked, ok := errors.AsType[*markedError](err); ok {
+		return marked.mark
+	}
+	return ""
+}
+
+type markedError struct {
+	error
+	mark Mark
+}
+
+func (e *markedError) Unwrap() error { return e.error }
+
+func mark(err error, m Mark) error {
+	if err == nil {
+		return nil
+	}
+	return &markedError{err, m}
+}
+
+// A rewordedError has a text of its own and keeps its cause.
+type rewordedError struct {
+	text  string
+	cause error
+}
+
+func (e *rewordedError) Error() string { return e.text }
+func (e *rewordedError) Unwrap() error { return e.cause }

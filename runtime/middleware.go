@@ -1,0 +1,79 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"slices"
+)
+
+// A Handler runs a call. [ContextOf] gives the tool that it is for.
+type Handler func(ctx context.Context, call Call) (Result, error)
+
+// A Middleware wraps the whole pipeline. It may change the arguments, answer in the tool's
+// place, or replace the result or the error that the model reads.
+//
+// It also sees calls to unknown tools, and a call that pauses, which comes through again when
+// it is resumed. A resumed call keeps the arguments that were approved, and a paused one
+// stays paused whatever error the middleware returns for it.
+type Middleware func(next Handler) Handler
+
+// A layer is one Toolset's middleware, composed once.
+type layer struct {
+	handle Handler
+}
+
+func newLayer(middleware []Middleware) *layer {
+	l := &layer{}
+	l.handle = l.leave
+	for _, wrap := range slices.Backward(middleware) {
+		l.handle = wrap(l.handle)
+	}
+	return l
+}
+
+// leave hands the call on from the layer's innermost middleware: to the next layer, or to the pipeline.
+func (l *layer) leave(ctx context.Context, next Call) (Result, error) {
+	t := ContextOf(ctx).ticket
+	if t == nil {
+		return Result{}, errors.New("a middleware passed on a context that is not derived from the call's")
+	}
+	if inner := t.tool.layers[slices.Index(t.tool.layers, l)+1:]; len(inner) > 0 {
+		return inner[0].handle(ctx, next)
+	}
+	return new(call).start(ctx, t, next.Args)
+}
+
+func (t *ticket) serveLayers(ctx context.Context, args []byte) (result Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			failed := asCallError(panicked(cause), Panic)
+			failed.Tool = t.tool.Name
+			result, err = Result{}, failed
+		}
+	}()
+	ctx = &Context{Context: ctx, Tool: t.tool, CallID: t.id, ticket: t}
+	result, err = t.tool.layers[0].handle(ctx, Call{ID: t.id, Name: t.tool.Name, Args: args})
+	if err != nil {
+		return Result{}, t.replaced(err)
+	}
+	if len(result.JSON) == 0 {
+		result.JSON = []byte("null")
+	}
+	return result, nil
+}
+
+// replaced makes a *CallError of what middleware returned, with the middleware's text and the kind beneath it.
+func (t *ticket) replaced(err error) error {
+	replacement := &CallError{Kind: Failed, Err: err}
+	if beneath, ok := errors.AsType[*CallError](err); ok {
+		if *replacement = *beneath; error(beneath) != err { //nolint:errorlint // asks whether it was wrapped
+			replacement.Tool, replacement.Err = "", err
+		}
+	}
+	if t.paused.Load() != nil {
+		replacement.Kind = Pending
+	} else if replacement.Kind == Pending {
+		replacement.Kind = Failed
+	}
+	return replacement
+}

@@ -1,0 +1,124 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+)
+
+// A pause is where a call stands while it waits. It never holds the user's or the host's values.
+type pause struct {
+	args     []byte
+	requests []Request
+	// admitted says that the call is past its guard, approval and before hook.
+	admitted bool
+	// state is set if the function itself paused. The requests are then its own.
+	state []byte
+}
+
+// gate asks for approval and the user's input together, and checks the call again with what came.
+func (c *call) gate() error {
+	tool := c.ctx.Tool
+	approval, err := c.needsApproval()
+	if err != nil || !approval && tool.binding.askSchema == nil {
+		return err
+	}
+	decision, err := c.decide(Request{Approval: approval, InputSchema: tool.binding.askSchema})
+	if err != nil {
+		return err
+	}
+	if decision.Args != nil {
+		c.args, c.isPlain = decision.Args, false
+	}
+	c.input, c.decoded = decision.Input, nil
+	// Even with nothing changed, time has passed while the person thought.
+	return c.check(tool.Config.Guard, tool.binding.guard)
+}
+
+// external takes the result of a call from the host.
+func (c *call) external() (Result, error) {
+	decision, err := c.decide(Request{External: true})
+	if err != nil {
+		return Result{}, err
+	}
+	if decision.Result == nil {
+		return Result{}, errors.New(decision.Failure)
+	}
+	return *decision.Result, nil
+}
+
+// decide gets the answer to one of the tool's own requests. The error is a denial, a failure or the pause.
+func (c *call) decide(request Request) (Decision, error) {
+	plain, err := c.plain()
+	if err != nil {
+		return Decision{}, err
+	}
+	request.ID, request.Tool, request.Args = c.ctx.ticket.requestID, plain.Name, plain.Args
+	decision, err := c.ask(request, c.ctx.Tool.accept)
+	switch {
+	case err != nil:
+		return Decision{}, err
+	case decision.isEmpty():
+		return Decision{}, c.pause(&pause{requests: []Request{request}, admitted: request.External})
+	case decision.Deny:
+		return Decision{}, denial(decision)
+	}
+	return decision, nil
+}
+
+// ask uses up the decision that Resume brought for request, or else turns to the approver.
+// With no answer from either, the decision is empty.
+func (c *call) ask(request Request, accept func(Request, Decision) (Decision, error)) (Decision, error) {
+	if i := slices.IndexFunc(c.decisions, func(d Decision) bool { return d.ID == request.ID }); i >= 0 {
+		brought := c.decisions[i]
+		c.decisions = slices.Delete(slices.Clone(c.decisions), i, i+1)
+		// It no longer fits if the call has come to need more since it paused.
+		if decision, err := accept(request, brought); err == nil {
+			return decision, nil
+		}
+	}
+	approver := approverOf(&c.ctx)
+	if approver == nil {
+		return Decision{}, nil
+	}
+	if asking := c.ctx.ticket.asking; asking != nil {
+		asking.Lock()
+		defer asking.Unlock()
+	}
+	const tries = 3
+	for range tries {
+		if err := c.ctx.Err(); err != nil {
+			return Decision{}, notRun(err)
+		}
+		decision, err := approver(&c.ctx, request)
+		if err != nil {
+			return Decision{}, fmt.Errorf("the call got no decision: %w", err)
+		}
+		if decision.isEmpty() {
+			return Decision{}, nil
+		}
+		decision.ID = request.ID
+		if decision, err = accept(request, decision); err == nil {
+			return decision, nil
+		}
+		request.Problem = err.Error()
+	}
+	return Decision{}, fmt.Errorf("the call got no decision that could be used: %s", request.Problem)
+}
+
+// pause records where the call stands, and returns the error that says so.
+func (c *call) pause(p *pause) error {
+	p.args = c.args
+	c.ctx.ticket.paused.Store(p)
+	return &CallError{Kind: Pending, Err: p.reason()}
+}
+
+func (p *pause) reason() error {
+	switch first := p.requests[0]; {
+	case first.Approval:
+		return errors.New("the call waits for approval")
+	case first.External:
+		return errors.New("the call waits for its external result")
+	}
+	return errors.New("the call waits for the user's input")
+}

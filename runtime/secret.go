@@ -1,0 +1,51 @@
+package runtime
+
+import (
+	"cmp"
+	"encoding/json"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen-dev/toolgen/runtime/internal/conform"
+)
+
+// Mask returns args as they may be logged or traced, with "***" for each secret value.
+// A value is secret if its schema says "writeOnly": true or "format": "password".
+func (t *Tool) Mask(args json.RawMessage) json.RawMessage {
+	if t.binding == nil || !t.binding.schema().hasSecrets {
+		return args
+	}
+	masked, _ := conform.Mask(t.binding.schema().tree, args)
+	return masked
+}
+
+// maskError takes the call's secret values out of err's text.
+func (c *call) maskError(err error) error {
+	code := c.ctx.Tool.binding
+	secrets := slices.Concat(secretsIn(code.schema(), c.args), secretsIn(code.asked(), c.input))
+	if err == nil || len(secrets) == 0 {
+		return err
+	}
+	var forms []string
+	for _, secret := range secrets {
+		quoted := strconv.Quote(secret)
+		forms = append(forms, secret, quoted[1:len(quoted)-1], url.QueryEscape(secret), url.PathEscape(secret))
+	}
+	// The longest go first, so that no secret is left in part because it begins with another.
+	slices.SortFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
+	var pairs []string
+	for _, form := range forms {
+		pairs = append(pairs, form, "***")
+	}
+	return &rewordedError{strings.NewReplacer(pairs...).Replace(err.Error()), err}
+}
+
+func secretsIn(schema parsedSchema, values []byte) []string {
+	if !schema.hasSecrets {
+		return nil
+	}
+	_, secrets := conform.Mask(schema.tree, values)
+	return secrets
+}

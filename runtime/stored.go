@@ -1,0 +1,173 @@
+package runtime
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+)
+
+const batchVersion = 1
+
+// The stored form of a batch. JSON within it is kept in strings, so that a database which
+// reorders keys or rounds numbers changes neither the arguments nor the checksum.
+// A field added later must be omitted when empty, or old checksums would no longer match.
+type (
+	storedBatch struct {
+		Version int           `json:"version"`
+		ID      string        `json:"id,omitempty"`
+		Scope   string        `json:"scope,omitempty"`
+		Expires time.Time     `json:"expires,omitzero"`
+		Calls   []storedEntry `json:"calls"`
+		Sum     string        `json:"sum"`
+	}
+	storedEntry struct {
+		storedOutcome
+		RequestID string       `json:"request_id"`
+		Schema    string       `json:"schema,omitempty"`
+		Pause     *storedPause `json:"pause,omitempty"`
+	}
+	storedOutcome struct {
+		ID     string       `json:"id"`
+		Name   string       `json:"name"`
+		Args   string       `json:"args"`
+		Result string       `json:"result,omitempty"`
+		Media  []Media      `json:"media,omitempty"`
+		Error  *storedError `json:"error,omitempty"`
+		Text   string       `json:"text,omitempty"`
+		Show   bool         `json:"show_result,omitempty"`
+		Stop   bool         `json:"stop,omitempty"`
+	}
+	storedError struct {
+		Kind Kind   `json:"kind"`
+		Mark Mark   `json:"mark,omitempty"`
+		Text string `json:"text"`
+	}
+	storedPause struct {
+		Args      string          `json:"args"`
+		Requests  []storedRequest `json:"requests"`
+		Admitted  bool            `json:"admitted,omitempty"`
+		Suspended bool            `json:"suspended,omitempty"`
+		State     []byte          `json:"state,omitempty"`
+	}
+	storedRequest struct {
+		ID          string `json:"id"`
+		Tool        string `json:"tool"`
+		Args        string `json:"args"`
+		Approval    bool   `json:"approval,omitempty"`
+		InputSchema string `json:"input_schema,omitempty"`
+		External    bool   `json:"external,omitempty"`
+		Problem     string `json:"problem,omitempty"`
+	}
+)
+
+// MarshalJSON returns the batch as versioned JSON. It holds the model's arguments, secret ones
+// too, and the finished results, but no value that the user or the host supplied.
+func (b Batch) MarshalJSON() ([]byte, error) {
+	stored := storedBatch{Version: batchVersion, ID: b.id, Scope: b.scope, Expires: b.expires, Calls: []storedEntry{}}
+	for _, e := range b.entries {
+		stored.Calls = append(stored.Calls, storedEntry{storeOutcome(e.Outcome), e.requestID, e.schema, storePause(e.pause)})
+	}
+	var err error
+	if stored.Sum, err = stored.checksum(); err != nil {
+		return nil, err
+	}
+	return json.Marshal(stored)
+}
+
+// checksum covers the content, not its spelling.
+func (s storedBatch) checksum() (string, error) {
+	s.Sum = ""
+	content, err := json.Marshal(s)
+	// encoding/json writes invalid UTF-8 as this escape, and the character that it reads back as itself.
+	return digest([]byte(strings.ReplaceAll(string(content), `\ufffd`, "\ufffd"))), err
+}
+
+// UnmarshalJSON reads what MarshalJSON wrote, in this release or an earlier one.
+func (b *Batch) UnmarshalJSON(data []byte) error {
+	var stored storedBatch
+	err := json.Unmarshal(data, &stored)
+	if stored.Version > batchVersion {
+		return fmt.Errorf("%w: a later release wrote it, in version %d of the format", ErrBatchForeign, stored.Version)
+	}
+	if err != nil {
+		return fmt.Errorf("%w: %w", ErrBatchDamaged, err)
+	}
+	if sum, err := stored.checksum(); err != nil || sum != stored.Sum {
+		return fmt.Errorf("%w: its checksum does not match", ErrBatchDamaged)
+	}
+	read := Batch{id: stored.ID, scope: stored.Scope, expires: stored.Expires}
+	for _, s := range stored.Calls {
+		e := entry{Outcome: s.outcome(), requestID: s.RequestID, schema: s.Schema, pause: s.Pause.pause()}
+		e.finished = KindOf(e.Err) != Pending
+		if e.pause != nil && (e.finished || e.schema == "" || len(e.pause.requests) == 0) {
+			return fmt.Errorf("%w: a paused call is incomplete", ErrBatchDamaged)
+		}
+		read.entries = append(read.entries, e)
+	}
+	*b = read
+	return nil
+}
+
+func storeOutcome(o Outcome) storedOutcome {
+	stored := storedOutcome{
+		ID: o.Call.ID, Name: o.Call.Name, Args: string(o.Call.Args),
+		Result: string(o.Result.JSON), Media: o.Result.Media,
+		Text: o.Text, Show: o.ShowResult, Stop: o.Stop,
+	}
+	if o.Err != nil {
+		stored.Error = &storedError{Kind: KindOf(o.Err), Mark: MarkOf(o.Err), Text: o.Err.Error()}
+	}
+	return stored
+}
+
+func (s storedOutcome) outcome() Outcome {
+	o := Outcome{
+		Call:   Call{ID: s.ID, Name: s.Name, Args: rawJSON(s.Args)},
+		Result: Result{JSON: rawJSON(s.Result), Media: s.Media},
+		Text:   s.Text, ShowResult: s.Show, Stop: s.Stop,
+	}
+	if s.Error != nil {
+		failed := &CallError{Kind: s.Error.Kind}
+		text, named := strings.CutPrefix(s.Error.Text, s.Name+": ")
+		if named {
+			failed.Tool = s.Name
+		}
+		failed.Err = mark(errors.New(text), s.Error.Mark)
+		o.Err = failed
+	}
+	return o
+}
+
+func storePause(p *pause) *storedPause {
+	if p == nil {
+		return nil
+	}
+	stored := &storedPause{Args: string(p.args), Admitted: p.admitted, Suspended: p.state != nil, State: p.state}
+	for _, r := range p.requests {
+		stored.Requests = append(stored.Requests, storedRequest{r.ID, r.Tool, string(r.Args), r.Approval, string(r.InputSchema), r.External, r.Problem})
+	}
+	return stored
+}
+
+func (s *storedPause) pause() *pause {
+	if s == nil {
+		return nil
+	}
+	p := &pause{args: []byte(s.Args), admitted: s.Admitted}
+	if s.Suspended {
+		p.state = append([]byte{}, s.State...)
+	}
+	for _, r := range s.Requests {
+		p.requests = append(p.requests, Request{r.ID, r.Tool, rawJSON(r.Args), r.Approval, rawJSON(r.InputSchema), r.External, r.Problem})
+	}
+	return p
+}
+
+func rawJSON(text string) json.RawMessage {
+	if text == "" {
+		return nil
+	}
+	return json.RawMessage(text)
+}

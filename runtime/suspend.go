@@ -1,0 +1,106 @@
+package runtime
+
+import (
+	"errors"
+	"strings"
+)
+
+// Suspend returns the error by which a function pauses its own call, as an agent or a
+// flow does when a call inside it waits. The requests reach the host like any others.
+// Once some are answered, the function runs again and finds state and the decisions
+// in [Context.Resumed].
+//
+// The state is stored with the batch, so it must hold nothing that may not be.
+func Suspend(state []byte, requests ...Request) error {
+	if len(requests) == 0 {
+		return Permanent(errors.New("the function suspended its call with no request to wait for"))
+	}
+	return &suspension{state: append([]byte{}, state...), requests: requests}
+}
+
+// Resumed returns what the function gave to [Suspend], and the decisions made since.
+// On a call's first run, state is nil.
+func (c *Context) Resumed() (state []byte, decisions []Decision) {
+	if c.resumed == nil {
+		return nil, nil
+	}
+	return c.resumed.state, c.resumed.decisions
+}
+
+type suspension struct {
+	state    []byte
+	requests []Request
+}
+
+func (*suspension) Error() string { return "the call is suspended" }
+
+type resumption struct {
+	state     []byte
+	decisions []Decision
+}
+
+// execute does the call's work: by the host, or by the function, as often as it suspends and is answered.
+func (c *call) execute() (Result, error) {
+	var waiting *pause
+	if c.prior != nil && c.prior.state != nil {
+		waiting = c.prior
+	} else if on(c.ctx.Tool.Config.External) || c.prior != nil && c.prior.admitted {
+		return c.external()
+	}
+	for ctx := &c.ctx; ; {
+		if waiting != nil {
+			var err error
+			if ctx, err = c.wake(waiting); err != nil {
+				return Result{}, err
+			}
+		}
+		result, err := c.attempts(ctx)
+		if err == nil {
+			return result, nil
+		}
+		suspended, ok := errors.AsType[*suspension](err)
+		if !ok {
+			return Result{}, err
+		}
+		if waiting, err = c.suspended(suspended); err != nil {
+			return Result{}, err
+		}
+	}
+}
+
+// suspended puts the call's id before those of the function's requests, to keep them unique in the batch.
+func (c *call) suspended(s *suspension) (*pause, error) {
+	if c.input != nil {
+		return nil, errors.New("a tool with ask parameters cannot suspend, as their values are never stored")
+	}
+	p := &pause{admitted: true, state: s.state}
+	for _, request := range s.requests {
+		request.ID = c.ctx.ticket.requestID + "/" + request.ID
+		p.requests = append(p.requests, request)
+	}
+	_, err := c.plain()
+	return p, err
+}
+
+// wake returns the context in which a suspended function goes on, or pauses if none of its requests is answered.
+func (c *call) wake(p *pause) (*Context, error) {
+	woken := c.ctx
+	woken.resumed = &resumption{state: p.state}
+	for _, request := range p.requests {
+		decision, err := c.ask(request, acceptKind)
+		if err != nil {
+			return nil, err
+		}
+		if !decision.isEmpty() {
+			decision.ID = strings.TrimPrefix(decision.ID, c.ctx.ticket.requestID+"/")
+			woken.resumed.decisions = append(woken.resumed.decisions, decision)
+		}
+	}
+	if woken.resumed.decisions == nil {
+		return nil, c.pause(&pause{requests: p.requests, admitted: true, state: p.state})
+	}
+	return &woken, nil
+}
+
+// acceptKind checks what can be checked of a decision whose values only the suspended function understands.
+func acceptKind(r Request, d Decision) (Decision, error) { return d, d.answers(r) }

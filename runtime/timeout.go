@@ -1,0 +1,115 @@
+package runtime
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync/atomic"
+	"time"
+)
+
+// maxAbandoned bounds the goroutines that a hanging tool can pile up.
+const maxAbandoned = 100
+
+type work func(ctx context.Context, args any) (Result, error)
+
+// bounded runs the user's code so that it can neither panic nor outstay the tool's timeout.
+func bounded(ctx *Context, f work, args any) (Result, error) {
+	if err := ctx.Err(); err != nil {
+		return Result{}, notRun(err)
+	}
+	if limit := valueOr(ctx.Tool.Config.Timeout, 0); limit > 0 {
+		return timed(*ctx, limit, f, args)
+	}
+	return recovering(ctx, f, args)
+}
+
+func recovering(ctx *Context, f work, args any) (result Result, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			result, err = Result{}, panicked(cause)
+		}
+	}()
+	return f(ctx, args)
+}
+
+// A race is between a function and its deadline. The first to set decided wins.
+type race struct {
+	ctx     Context
+	decided atomic.Bool
+	done    chan struct{}
+	result  Result
+	err     error
+}
+
+var errExited = &CallError{Kind: Panic, Err: errors.New("the tool ended its goroutine without returning")}
+
+func timed(ctx Context, limit time.Duration, f work, args any) (Result, error) {
+	if n := ctx.Tool.Abandoned(); n >= maxAbandoned {
+		return Result{}, Permanent(fmt.Errorf("the call did not run, as %d earlier ones are stuck past their deadline", n))
+	}
+	parent := ctx.Context
+	r := &race{ctx: ctx, done: make(chan struct{}), err: errExited}
+	var cancel context.CancelFunc
+	r.ctx.Context, cancel = context.WithTimeout(parent, limit)
+	defer cancel()
+	go r.run(f, args)
+
+	select {
+	case <-r.done:
+	case <-r.ctx.Done():
+		if r.abandon() {
+			return Result{}, cutShort(parent, limit)
+		}
+		<-r.done
+	}
+	if r.ctx.Err() != nil && errors.Is(r.err, r.ctx.Err()) {
+		return Result{}, cutShort(parent, limit)
+	}
+	return r.result, r.err
+}
+
+func (r *race) run(f work, args any) {
+	defer func() {
+		if r.decided.Swap(true) {
+			r.count(-1)
+		}
+		close(r.done)
+	}()
+	r.result, r.err = recovering(&r.ctx, f, args)
+}
+
+// abandon gives the function up, unless it has just returned.
+func (r *race) abandon() bool {
+	r.count(1)
+	if r.decided.Swap(true) {
+		r.count(-1)
+		return false
+	}
+	return true
+}
+
+func (r *race) count(n int32) {
+	r.ctx.Tool.binding.abandoned.Add(n)
+	r.ctx.ticket.abandoned.Add(n)
+}
+
+// cutShort tells the tool's own deadline from the end of the caller's context.
+func cutShort(parent context.Context, limit time.Duration) error {
+	const unsure = "its work may still be running"
+	if err := parent.Err(); err != nil {
+		return &CallError{Kind: kindOfEnd(err), Err: fmt.Errorf("the call was cut short (%w); %s", err, unsure)}
+	}
+	return &CallError{Kind: Timeout, Err: &rewordedError{fmt.Sprintf("the call timed out after %v; %s", limit, unsure), context.DeadlineExceeded}}
+}
+
+func notRun(err error) error {
+	return &CallError{Kind: kindOfEnd(err), Err: fmt.Errorf("the call did not run: %w", err)}
+}
+
+func kindOfEnd(err error) Kind {
+	if errors.Is(err, context.DeadlineExceeded) {
+		return Timeout
+	}
+	return Failed
+}

@@ -1,0 +1,74 @@
+package runtime
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+)
+
+// A Tool is a function that a model can call, with the definition that the model reads.
+// It is safe for concurrent use, as long as nobody changes its fields meanwhile.
+type Tool struct {
+	Name, Title, Description string
+
+	// The schemas are JSON Schema, draft 2020-12. OutputSchema is nil if the result has no fixed shape.
+	InputSchema, OutputSchema json.RawMessage
+
+	// Examples are valid arguments, for the providers that show them to the model.
+	Examples []json.RawMessage
+
+	// TakesContext says that the function takes a context, and so may answer differently for each request.
+	TakesContext bool
+
+	// Config holds the run-time policies. The host may change it; NewToolset copies it.
+	Config Config
+
+	binding *binding
+	layers  []*layer // the middleware of the toolsets that it has joined, outermost first
+}
+
+// A Call is a model's request to run a tool.
+type Call struct {
+	ID, Name string
+	Args     json.RawMessage
+}
+
+// Invoke runs one call. Its error is a [*CallError].
+//
+// A call that needs a person goes to the context's [Approver]. With none, it does
+// not run and the error's kind is [Pending]; to answer later, use a [Toolset].
+// Without a timeout, the function runs on the caller's goroutine.
+func (t *Tool) Invoke(ctx context.Context, args []byte) (Result, error) {
+	if t.binding == nil {
+		return Result{}, &CallError{Kind: Failed, Tool: t.Name, Err: errUnbound}
+	}
+	one := &struct { // one allocation for both
+		ticket ticket
+		call   call
+	}{}
+	one.ticket.tool = t
+	return one.ticket.serve(ctx, &one.call, args)
+}
+
+var errUnbound = errors.New("the tool has no function; get it from generated code or NewTool")
+
+// Abandoned counts the calls that were given up at their deadline and are still running.
+// While there are 100, further calls with a timeout fail at once.
+func (t *Tool) Abandoned() int {
+	if t.binding == nil {
+		return 0
+	}
+	return int(t.binding.abandoned.Load())
+}
+
+// MayPause reports whether the tool asks for approval, user input or an external result, always or at times.
+func (t *Tool) MayPause() bool {
+	if t.binding == nil {
+		return false
+	}
+	gated := t.binding.needsApproval != nil || t.Config.ApproveIf != nil
+	if t.Config.Approval != nil {
+		gated = *t.Config.Approval
+	}
+	return gated || on(t.Config.External) || t.binding.askSchema != nil
+}
