@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sync"
 
-	"golang.org/x/sync/errgroup"
 	"golang.org/x/tools/go/packages"
 )
 
@@ -15,19 +15,18 @@ import (
 func (l *loader) find() ([]*Package, error) {
 	wildcards := parseWildcards(l.cfg)
 	var walked []*Package
-	var walk errgroup.Group
-	walk.Go(func() (err error) {
-		walked, err = l.walk(wildcards)
-		return err
-	})
+	var walkErr error
+	var walking sync.WaitGroup
+	walking.Go(func() { walked, walkErr = l.walk(wildcards) })
 	roots, err := l.worlds[0].list(l.cfg.Patterns)
-	if err := cmp.Or(err, walk.Wait()); err != nil {
+	walking.Wait()
+	if err := cmp.Or(err, walkErr); err != nil {
 		return nil, err
 	}
 	if err := l.match(roots, walked); err != nil {
 		return nil, err
 	}
-	pkgs := slices.SortedFunc(maps.Values(l.matched), func(a, b *Package) int { return cmp.Compare(a.Path, b.Path) })
+	pkgs := l.sortedMatches()
 	for _, w := range wildcards {
 		if !slices.ContainsFunc(pkgs, w.matches) {
 			return nil, fmt.Errorf("%s matches no packages", w.pattern)
@@ -37,6 +36,10 @@ func (l *loader) find() ([]*Package, error) {
 		return nil, fmt.Errorf("%s matches no packages", l.cfg.Patterns[0])
 	}
 	return pkgs, nil
+}
+
+func (l *loader) sortedMatches() []*Package {
+	return slices.SortedFunc(maps.Values(l.matched), func(a, b *Package) int { return cmp.Compare(a.Path, b.Path) })
 }
 
 // match records the packages that the go command listed, and those that it
@@ -52,7 +55,7 @@ func (l *loader) match(roots []*packages.Package, walked []*Package) error {
 		}
 		l.matched[pkg.Path] = pkg
 	}
-	if err := inParallel(slices.Collect(maps.Values(l.matched)), l.readPackage); err != nil {
+	if err := cmp.Or(mapInParallel(l.sortedMatches(), l.readPackage)...); err != nil {
 		return err
 	}
 	maps.DeleteFunc(l.matched, func(path string, pkg *Package) bool {

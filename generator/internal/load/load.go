@@ -8,15 +8,13 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"go/ast"
 	"go/build/constraint"
 	"go/token"
 	"path/filepath"
-	"runtime"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/diag"
 )
@@ -85,7 +83,7 @@ type loader struct {
 	worlds  []*world            // the first has the fixed configuration
 
 	mu    sync.Mutex
-	files map[string]*File // by path
+	files map[string]func() *File // by path; each parses on its first call
 }
 
 // Packages loads the packages that cfg's patterns match, sorted by path.
@@ -111,7 +109,7 @@ func Packages(ctx context.Context, cfg Config, fset *token.FileSet, diags *diag.
 			return nil, err
 		}
 	}
-	return pkgs, inParallel(pkgs, l.declareNames)
+	return pkgs, cmp.Or(mapInParallel(pkgs, l.declareNames)...)
 }
 
 func newLoader(ctx context.Context, cfg Config, fset *token.FileSet) (*loader, error) {
@@ -128,21 +126,8 @@ func newLoader(ctx context.Context, cfg Config, fset *token.FileSet) (*loader, e
 		fset:    fset,
 		goCmd:   newGoCommand(ctx, cfg),
 		matched: map[string]*Package{},
-		files:   map[string]*File{},
+		files:   map[string]func() *File{},
 	}
 	l.world(fixedConfiguration(cfg.Tags))
 	return l, nil
-}
-
-// inParallel calls do for each item, and returns the first error.
-func inParallel[T any](items []T, do func(T) error) error {
-	if len(items) == 1 {
-		return do(items[0])
-	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, item := range items {
-		group.Go(func() error { return do(item) })
-	}
-	return group.Wait()
 }

@@ -5,10 +5,9 @@ import "bytes"
 // An outline tells which files of a package are worth parsing for a name. It may
 // name too many files, but never too few.
 type outline struct {
-	// names holds functions, and every word outside braces in a type, constant
-	// or variable declaration.
-	names   []string
-	methods []method
+	names    []string // those declared at package level
+	mentions []string // other words in constants' declarations, and what aliases stand for
+	methods  []method
 	// balanced is false if brackets do not pair up, so that some declarations
 	// may have been taken for the inside of another.
 	balanced bool
@@ -16,25 +15,28 @@ type outline struct {
 
 type method struct{ receiver, name string }
 
-// skim outlines a file without parsing it. It is several times as fast as
-// go/scanner alone, because within braces it looks only for their end.
+// skim outlines a file without parsing it. Unlike go/scanner, it looks for
+// nothing within braces but their end.
 func skim(src []byte) outline {
 	s := skimmer{src: bytes.TrimPrefix(src, []byte("\ufeff"))}
 	var out outline
-	parens, declaring := 0, false
-	for tok := s.next(); tok != ""; tok = s.next() {
+	parens, keyword, previous := 0, "", ""
+	for tok := s.next(); tok != ""; previous, tok = tok, s.next() {
 		switch {
 		case tok == "(":
 			parens++
 		case tok == ")":
 			parens--
 		case tok == "func" && parens == 0:
-			declaring = false
+			keyword = ""
 			s.function(&out)
 		case tok == "type" || tok == "const" || tok == "var":
-			declaring = true
-		case declaring:
+			keyword = tok
+		case keyword == "":
+		case previous == keyword || previous == "(" || bytes.ContainsAny(s.gap, "\n;,"):
 			out.names = append(out.names, tok)
+		case keyword == "const" || (keyword == "type" && bytes.ContainsRune(s.gap, '=')):
+			out.mentions = append(out.mentions, tok)
 		}
 	}
 	out.balanced = parens == 0 && !s.unbalanced
@@ -44,6 +46,7 @@ func skim(src []byte) outline {
 type skimmer struct {
 	src        []byte
 	at         int
+	gap        []byte // what was passed on the way to the last word
 	unbalanced bool
 }
 
@@ -75,13 +78,14 @@ func (s skimmer) function(out *outline) {
 
 // next returns the next word or parenthesis outside braces, or "" at the end.
 func (s *skimmer) next() string {
-	for s.at < len(s.src) {
+	for from := s.at; s.at < len(s.src); {
 		start := s.at
 		s.at++
 		switch c := s.src[start]; {
 		case c == '(' || c == ')':
 			return string(s.src[start:s.at])
 		case isWordByte(c):
+			s.gap = s.src[from:start]
 			for s.at < len(s.src) && isWordByte(s.src[s.at]) {
 				s.at++
 			}

@@ -6,6 +6,7 @@ import (
 	"go/parser"
 	"go/scanner"
 	"go/token"
+	"sync"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/diag"
 )
@@ -13,28 +14,26 @@ import (
 // parseAll parses sources, each at most once in a run. The positions of those
 // parsed together rise in the order given.
 func (l *loader) parseAll(sources []source) []*File {
-	files := make([]*File, len(sources))
-	var jobs []func()
+	var jobs []func() *File
 	l.mu.Lock()
-	for i, src := range sources {
+	for _, src := range sources {
 		if l.files[src.path] == nil {
-			f, tok := &File{Path: src.path}, l.fset.AddFile(src.path, -1, len(src.data))
-			l.files[src.path] = f
-			jobs = append(jobs, func() { f.parse(tok, src.data) })
+			tok := l.fset.AddFile(src.path, -1, len(src.data))
+			l.files[src.path] = sync.OnceValue(func() *File { return parse(tok, src.data) })
 		}
-		files[i] = l.files[src.path]
+		jobs = append(jobs, l.files[src.path])
 	}
 	l.mu.Unlock()
-	_ = inParallel(jobs, func(job func()) error { job(); return nil })
-	return files
+	return mapInParallel(jobs, func(job func() *File) *File { return job() })
 }
 
-// parse fills f from data, with the positions reserved by tok.
+// parse parses data, with the positions reserved by tok.
 //
 // The parser cannot be told to ignore //line comments. So it records them in a
 // scratch file set, padded to give the same positions, and only the true line
 // starts are kept.
-func (f *File) parse(tok *token.File, data []byte) {
+func parse(tok *token.File, data []byte) *File {
+	f := &File{Path: tok.Name()}
 	scratch := token.NewFileSet()
 	if gap := tok.Base() - scratch.Base(); gap > 0 {
 		scratch.AddFile("", -1, gap-1)
@@ -52,12 +51,13 @@ func (f *File) parse(tok *token.File, data []byte) {
 	f.Syntax = syntax
 	f.Constraint = fileConstraint(f, data, report)
 	f.directives = directivesIn(syntax.Comments...)
+	return f
 }
 
 // fileAt returns the parsed file that holds pos, or nil.
 func (l *loader) fileAt(pos token.Pos) *File {
-	if tok := l.fset.File(pos); tok != nil {
-		return l.files[tok.Name()]
+	if tok := l.fset.File(pos); tok != nil && l.files[tok.Name()] != nil {
+		return l.files[tok.Name()]()
 	}
 	return nil
 }

@@ -187,7 +187,7 @@ func (r *reacher) constantsOf(typ *decl) {
 	u, seen := typ.file.unit, map[*decl]bool{}
 	names := u.spellings(typ.typeSpec().Name.Name)
 	for i := 0; i < len(names); i++ {
-		u.lookup(names[i])
+		u.findMentions(names[i])
 		for _, d := range u.mentions[names[i]] {
 			if seen[d] {
 				continue

@@ -18,10 +18,11 @@ type unit struct {
 	path, name string
 	missing    error // why the package has no files
 
-	unread   []string            // files that are yet to be skimmed
-	unparsed map[string][]source // skimmed files, by the names in their outlines
-	sources  []source            // all skimmed files
-	files    []*fileScope        // those parsed
+	unread     []string // files that are yet to be skimmed
+	declaring  backlog
+	mentioning backlog
+	sources    []source     // all skimmed files
+	files      []*fileScope // those parsed
 
 	decls     map[string][]*decl  // by name; methods by "Type.Name"
 	methods   map[string][]string // method names by receiver, unparsed ones included
@@ -107,27 +108,21 @@ func (u *unit) open() {
 	}
 	u.decls, u.mentions = map[string][]*decl{}, map[string][]*decl{}
 	u.methods, u.aliases = map[string][]string{}, map[string][]string{}
-	u.unparsed = map[string][]source{}
+	u.declaring, u.mentioning = backlog{}, backlog{}
 
 	var err error
 	u.sources, _, err = readSources(u.unread)
 	u.world.err = cmp.Or(u.world.err, err)
-	for _, src := range u.sources {
-		u.addOutline(src, skim(src.data))
+	for i, o := range mapInParallel(u.sources, func(src source) outline { return skim(src.data) }) {
+		u.addOutline(u.sources[i], o)
 	}
 }
 
 func (u *unit) addOutline(src source, o outline) {
-	note := func(key string) {
-		if known := u.unparsed[key]; len(known) == 0 || known[len(known)-1].path != src.path {
-			u.unparsed[key] = append(known, src)
-		}
-	}
-	for _, name := range o.names {
-		note(name)
-	}
+	u.declaring.add(src, o.names...)
+	u.mentioning.add(src, o.mentions...)
 	for _, m := range o.methods {
-		note(member(m.receiver, m.name))
+		u.declaring.add(src, member(m.receiver, m.name))
 		u.methods[m.receiver] = append(u.methods[m.receiver], m.name)
 	}
 	if !o.balanced {
@@ -135,18 +130,39 @@ func (u *unit) addOutline(src source, o outline) {
 	}
 }
 
+// A backlog holds skimmed files by the names for which they are worth parsing.
+type backlog map[string][]source
+
+func (b backlog) add(src source, names ...string) {
+	for _, name := range names {
+		if known := b[name]; len(known) == 0 || known[len(known)-1].path != src.path {
+			b[name] = append(known, src)
+		}
+	}
+}
+
+func (b backlog) take(name string) []source {
+	defer delete(b, name)
+	return b[name]
+}
+
 // lookup returns the declarations of key, of which only broken code has several.
-// Afterwards u.aliases and u.mentions are complete for key too.
 func (u *unit) lookup(key string) []*decl {
 	u.open()
-	if sources := u.unparsed[key]; sources != nil {
-		delete(u.unparsed, key)
-		u.parse(sources)
-	}
+	u.parse(u.declaring.take(key))
 	return u.decls[key]
 }
 
+// findMentions makes u.aliases and u.mentions complete for name.
+func (u *unit) findMentions(name string) {
+	u.lookup(name) // a mention that starts a line passes for a declaration
+	u.parse(u.mentioning.take(name))
+}
+
 func (u *unit) parse(sources []source) {
+	if len(sources) == 0 {
+		return
+	}
 	for _, f := range u.world.parseAll(sources) {
 		if u.world.scopes[f] == nil {
 			u.add(f)
@@ -230,7 +246,7 @@ func (u *unit) indexMentions(d *decl) {
 func (u *unit) spellings(name string) []string {
 	names := []string{name}
 	for i := 0; i < len(names); i++ {
-		u.lookup(names[i])
+		u.findMentions(names[i])
 		for _, alias := range u.aliases[names[i]] {
 			if !slices.Contains(names, alias) {
 				names = append(names, alias)
