@@ -40,7 +40,7 @@ func growth(n int) int {
 func Array[T any](d *Decoder, n int, read func(*Decoder) T) []T {
 	items := Slice(d, read)
 	if len(items) != n {
-		Items(d, len(items), n, n)
+		Items(d, items, n, n)
 		return make([]T, n)
 	}
 	return items

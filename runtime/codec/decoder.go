@@ -2,12 +2,14 @@
 //
 // A reader, such as [Int] or [Slice], takes one value from a [Decoder]. When the
 // value is wrong it records the mistake, skips the value and returns zero, so one
-// pass finds every mistake. A check, such as [Range], follows the reader whose
-// value it tests. A writer, such as [WriteInt], appends one value to an [Encoder].
+// pass finds every mistake. A check, such as [Range], takes a reader's
+// value and passes it on. A writer, such as [WriteInt], appends one value to an
+// [Encoder]; it takes a pointer, so that no struct is copied along with its locks.
 package codec
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"sync"
 
@@ -33,29 +35,29 @@ type Decoder struct {
 
 var decoders = sync.Pool{New: func() any { return new(Decoder) }}
 
-// Arguments turns the reader of an object into a tool's decode function.
-//
-// The arguments are copied once, and decoded strings are slices of that copy.
-func Arguments[T any](read func(*Decoder) T) func(args []byte, strict bool) (T, error) {
-	return func(args []byte, strict bool) (T, error) {
-		text := string(args)
-		if trimmed := strings.TrimSpace(text); trimmed == "" || trimmed == "null" {
-			text = "{}"
-		}
-		return Decode(text, strict, read)
-	}
-}
-
-// Decode reads one JSON value, which must be the whole of text.
-func Decode[T any](text string, strict bool, read func(*Decoder) T) (T, error) {
+func newDecoder(text string, strict bool) *Decoder {
 	d := decoders.Get().(*Decoder)
 	d.in.Text, d.strict = text, strict
-	v := read(d)
+	return d
+}
+
+// finish checks that the whole text was read, returns its mistakes and gives d up.
+func (d *Decoder) finish() error {
 	d.in.End()
 	err := d.err()
 	*d = Decoder{outer: d.outer[:0]}
 	decoders.Put(d)
-	return v, err
+	return err
+}
+
+// Decode reads one JSON value, which must be the whole of data.
+func Decode[T any](data []byte, strict bool, read func(*Decoder) T) (v T, err error) {
+	if len(data) > scan.MaxSize {
+		return v, fmt.Errorf("the JSON is larger than the limit of %d MiB", scan.MaxSize>>20)
+	}
+	d := newDecoder(string(data), strict)
+	v = read(d)
+	return v, d.finish()
 }
 
 // push reads from text until the next pop.

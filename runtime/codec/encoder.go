@@ -25,10 +25,10 @@ type unwritable struct{ err error }
 
 func fail(err error) { panic(unwritable{err}) }
 
-func encode[T any](v T, write func(*Encoder, T)) (out []byte, err error) {
+func encode(write func(*Encoder)) (out []byte, err error) {
 	defer catch(&err)
 	e := encoders.Get().(*Encoder)
-	write(e, v)
+	write(e)
 	return e.finish(), nil
 }
 
@@ -87,6 +87,11 @@ func (e *Encoder) Key(name string) *Encoder {
 	return e
 }
 
+// Tag writes the key that names a union's variant, and its value. Neither needs escapes.
+func (e *Encoder) Tag(key, variant string) {
+	e.out = append(append(append(e.Key(key).out, '"'), variant...), '"')
+}
+
 // Null writes null.
 func (e *Encoder) Null() { e.out = append(e.out, "null"...) }
 
@@ -96,61 +101,63 @@ func (e *Encoder) UnknownVariant(v any) {
 }
 
 // WritePointer writes what v points to, or null.
-func WritePointer[T any](e *Encoder, v *T, write func(*Encoder, T)) {
+func WritePointer[T any](e *Encoder, v *T, write func(*Encoder, *T)) {
 	if v == nil {
 		e.Null()
 		return
 	}
-	write(e, *v)
+	write(e, v)
 }
 
 // WriteSlice writes an array, also for nil.
-func WriteSlice[T any](e *Encoder, items []T, write func(*Encoder, T)) {
+func WriteSlice[T any](e *Encoder, items []T, write func(*Encoder, *T)) {
 	e.open('[')
 	for i := range items {
 		if i > 0 {
 			e.out = append(e.out, ',')
 		}
-		write(e, items[i])
+		write(e, &items[i])
 	}
 	e.close(']')
 }
 
 // WriteMap writes an object, also for nil, in the order of its keys. writeKey must write a string.
-func WriteMap[K comparable, V any](e *Encoder, entries map[K]V, writeKey func(*Encoder, K), write func(*Encoder, V)) {
+func WriteMap[K comparable, V any](e *Encoder, entries map[K]V, writeKey func(*Encoder, *K), write func(*Encoder, *V)) {
 	type entry struct {
 		key   []byte
 		value V
 	}
 	var keys Encoder
 	sorted := make([]entry, 0, len(entries))
-	for key, value := range entries {
+	var key K
+	var value V
+	for key, value = range entries {
 		start := len(keys.out)
-		writeKey(&keys, key)
+		writeKey(&keys, &key)
 		sorted = append(sorted, entry{keys.out[start:], value})
 	}
 	slices.SortFunc(sorted, func(a, b entry) int { return bytes.Compare(a.key[:len(a.key)-1], b.key[:len(b.key)-1]) })
 
 	e.open('{')
-	for i, entry := range sorted {
+	for i := range sorted {
 		if i > 0 {
 			e.out = append(e.out, ',')
 		}
-		e.out = append(append(e.out, entry.key...), ':')
-		write(e, entry.value)
+		e.out = append(append(e.out, sorted[i].key...), ':')
+		write(e, &sorted[i].value)
 	}
 	e.close('}')
 }
 
 // WriteUnlessZero writes a key and its value, unless that comes out as T's zero value does.
 // It serves "omitzero" for the structs and arrays that == cannot compare.
-func WriteUnlessZero[T any](e *Encoder, key string, v T, write func(*Encoder, T)) {
+func WriteUnlessZero[T any](e *Encoder, key string, v *T, write func(*Encoder, *T)) {
 	var zero T
 	start := len(e.out)
 	value := len(e.Key(key).out)
 	write(e, v)
 	end := len(e.out)
-	write(e, zero)
+	write(e, &zero)
 	if bytes.Equal(e.out[value:end], e.out[end:]) {
 		end = start
 	}

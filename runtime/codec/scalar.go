@@ -98,9 +98,9 @@ func (c Constants[T]) Read(d *Decoder) T {
 }
 
 // Write writes v's name, or its digits in a string if it has none.
-func (c Constants[T]) Write(e *Encoder, v T) {
-	if i := slices.Index(c.Values, v); i >= 0 {
-		WriteString(e, c.Names[i])
+func (c Constants[T]) Write(e *Encoder, v *T) {
+	if i := slices.Index(c.Values, *v); i >= 0 {
+		WriteString(e, &c.Names[i])
 		return
 	}
 	WriteQuoted(e, v, WriteInt)

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/toolgen-dev/toolgen/runtime"
-	"github.com/toolgen-dev/toolgen/runtime/internal/scan"
 )
 
 // Schema returns a schema that generated code spells over several lines, without the white space.
@@ -20,18 +19,13 @@ func Schema(indented string) json.RawMessage {
 	return out.Bytes()
 }
 
-// Result makes a call's result from what its function returned.
-func Result[T any](v T, err error, write func(*Encoder, T)) (runtime.Result, error) {
+// Result makes a call's result with write, unless its function returned an error.
+func Result(err error, write func(*Encoder)) (runtime.Result, error) {
 	if err != nil {
 		return runtime.Result{}, err
 	}
-	out, err := encode(v, write)
+	out, err := encode(write)
 	return runtime.Result{JSON: out}, runtime.Permanent(err)
-}
-
-// NoResult makes the result of a function that returns no value.
-func NoResult(err error) (runtime.Result, error) {
-	return runtime.Result{}, err
 }
 
 // Inject sets *v to the value of its type that the host provided.
@@ -45,28 +39,41 @@ func Inject[T any](ctx context.Context, v *T) error {
 	return nil
 }
 
+// Arguments turns the reader of a tool's parameters into its binding's Decode function.
+// The arguments are copied once, and decoded strings are slices of that copy.
+func Arguments[A any](read func(*Decoder, *A)) func(args []byte, strict bool) (*A, error) {
+	return func(args []byte, strict bool) (*A, error) {
+		decoded := new(A)
+		return decoded, decodeObject(args, strict, decoded, read)
+	}
+}
+
+// decodeObject takes no input, and null, as the empty object.
+func decodeObject[A any](data []byte, strict bool, into *A, read func(*Decoder, *A)) error {
+	text := string(data)
+	if trimmed := strings.TrimSpace(text); trimmed == "" || trimmed == "null" {
+		text = "{}"
+	}
+	d := newDecoder(text, strict)
+	read(d, into)
+	return d.finish()
+}
+
 // Answers turns the reader of a tool's ask parameters into its binding's Answer function.
-func Answers[A any](read func(*Decoder, A)) func(args A, input []byte) error {
-	return func(args A, input []byte) error {
-		_, err := Arguments(func(d *Decoder) A {
-			read(d, args)
-			return args
-		})(input, false)
-		return err
+func Answers[A any](read func(*Decoder, *A)) func(args *A, input []byte) error {
+	return func(args *A, input []byte) error {
+		return decodeObject(input, false, args, read)
 	}
 }
 
 // Supplied returns the function that checks a result which the host supplies for an
 // external tool, and writes it as the tool itself would have.
-func Supplied[T any](read func(*Decoder) T, write func(*Encoder, T)) func(result []byte) ([]byte, error) {
+func Supplied[T any](read func(*Decoder) T, write func(*Encoder, *T)) func(result []byte) ([]byte, error) {
 	return func(result []byte) ([]byte, error) {
-		if len(result) > scan.MaxSize {
-			return nil, fmt.Errorf("the result is larger than the limit of %d MiB", scan.MaxSize>>20)
-		}
-		v, err := Decode(string(result), true, read)
+		v, err := Decode(result, true, read)
 		if err != nil {
 			return nil, err
 		}
-		return encode(v, write)
+		return encode(func(e *Encoder) { write(e, &v) })
 	}
 }

@@ -16,25 +16,25 @@ import (
 )
 
 // WriteBool writes a boolean.
-func WriteBool[T ~bool](e *Encoder, v T) { e.out = strconv.AppendBool(e.out, bool(v)) }
+func WriteBool[T ~bool](e *Encoder, v *T) { e.out = strconv.AppendBool(e.out, bool(*v)) }
 
 // WriteString writes a string.
-func WriteString[T ~string](e *Encoder, v T) { e.out = scan.AppendString(e.out, string(v)) }
+func WriteString[T ~string](e *Encoder, v *T) { e.out = scan.AppendString(e.out, string(*v)) }
 
 // WriteInt writes an integer.
-func WriteInt[T integer](e *Encoder, v T) {
-	if v < 0 {
-		e.out = strconv.AppendInt(e.out, int64(v), 10)
+func WriteInt[T integer](e *Encoder, v *T) {
+	if *v < 0 {
+		e.out = strconv.AppendInt(e.out, int64(*v), 10)
 		return
 	}
-	e.out = strconv.AppendUint(e.out, uint64(v), 10)
+	e.out = strconv.AppendUint(e.out, uint64(*v), 10)
 }
 
 // WriteFloat64 writes a finite number.
-func WriteFloat64[T ~float64](e *Encoder, v T) { e.float(float64(v), 64) }
+func WriteFloat64[T ~float64](e *Encoder, v *T) { e.float(float64(*v), 64) }
 
 // WriteFloat32 writes a finite number with no more digits than a float32 has.
-func WriteFloat32[T ~float32](e *Encoder, v T) { e.float(float64(v), 32) }
+func WriteFloat32[T ~float32](e *Encoder, v *T) { e.float(float64(*v), 32) }
 
 func (e *Encoder) float(f float64, bits int) {
 	notation := byte('f')
@@ -47,18 +47,18 @@ func (e *Encoder) float(f float64, bits int) {
 }
 
 // WriteNumber writes a number's digits. The zero value is 0.
-func WriteNumber(e *Encoder, v json.Number) { WriteMarshaled(e, v) }
+func WriteNumber(e *Encoder, v *json.Number) { WriteMarshaled(e, v) }
 
 // WriteBigInt writes an integer of any size.
-func WriteBigInt(e *Encoder, v big.Int) { e.out = v.Append(e.out, 10) }
+func WriteBigInt(e *Encoder, v *big.Int) { e.out = v.Append(e.out, 10) }
 
 // WriteBytes writes a base64 string.
-func WriteBytes(e *Encoder, v []byte) {
-	e.out = append(base64.StdEncoding.AppendEncode(append(e.out, '"'), v), '"')
+func WriteBytes[T ~[]byte](e *Encoder, v *T) {
+	e.out = append(base64.StdEncoding.AppendEncode(append(e.out, '"'), *v), '"')
 }
 
 // WriteTime writes an RFC 3339 time.
-func WriteTime(e *Encoder, v time.Time) {
+func WriteTime(e *Encoder, v *time.Time) {
 	out, err := v.AppendText(append(e.out, '"'))
 	if err != nil {
 		fail(err)
@@ -67,25 +67,22 @@ func WriteTime(e *Encoder, v time.Time) {
 }
 
 // WriteDuration writes a duration such as "1m30s".
-func WriteDuration(e *Encoder, v time.Duration) { WriteString(e, v.String()) }
+func WriteDuration(e *Encoder, v *time.Duration) { e.out = scan.AppendString(e.out, v.String()) }
 
 // WriteURL writes a URL.
-func WriteURL(e *Encoder, v url.URL) { WriteString(e, v.String()) }
+func WriteURL(e *Encoder, v *url.URL) { e.out = scan.AppendString(e.out, v.String()) }
 
-// WriteText writes a string with T's MarshalText method.
-func WriteText[T any, P interface {
-	*T
-	encoding.TextMarshaler
-}](e *Encoder, v T) {
-	text, err := P(&v).MarshalText()
+// WriteText writes a string with v's MarshalText method.
+func WriteText[P encoding.TextMarshaler](e *Encoder, v P) {
+	text, err := v.MarshalText()
 	if err != nil {
 		fail(err)
 	}
-	WriteString(e, string(text))
+	e.out = scan.AppendString(e.out, string(text))
 }
 
 // WriteQuoted writes a value inside a string.
-func WriteQuoted[T any](e *Encoder, v T, write func(*Encoder, T)) {
+func WriteQuoted[T any](e *Encoder, v *T, write func(*Encoder, *T)) {
 	start := len(e.out)
 	write(e, v)
 	text := string(e.out[start:])
@@ -93,48 +90,48 @@ func WriteQuoted[T any](e *Encoder, v T, write func(*Encoder, T)) {
 }
 
 // WriteRaw writes JSON text, after checking it. Empty text is null.
-func WriteRaw(e *Encoder, v json.RawMessage) {
-	if len(v) == 0 {
+func WriteRaw(e *Encoder, v *json.RawMessage) {
+	if len(*v) == 0 {
 		e.Null()
 		return
 	}
 	out := bytes.NewBuffer(e.out)
-	if err := json.Compact(out, v); err != nil {
+	if err := json.Compact(out, *v); err != nil {
 		fail(err)
 	}
 	e.out = out.Bytes()
 }
 
 // WriteAny writes an untyped value.
-func WriteAny(e *Encoder, v any) {
-	switch v := v.(type) {
+func WriteAny[T any](e *Encoder, p *T) {
+	switch v := any(*p).(type) {
 	case nil:
 		e.Null()
 	case string:
-		WriteString(e, v)
+		WriteString(e, &v)
 	case bool:
-		WriteBool(e, v)
+		WriteBool(e, &v)
 	case int:
-		WriteInt(e, v)
+		WriteInt(e, &v)
 	case int64:
-		WriteInt(e, v)
+		WriteInt(e, &v)
 	case float64:
-		WriteFloat64(e, v)
+		WriteFloat64(e, &v)
 	case []any:
-		WriteSlice(e, v, WriteAny)
+		WriteSlice(e, v, WriteAny[any])
 	case map[string]any:
-		WriteMap(e, v, WriteString, WriteAny)
+		WriteMap(e, v, WriteString, WriteAny[any])
 	default:
-		WriteMarshaled(e, v)
+		WriteMarshaled(e, p)
 	}
 }
 
 // WriteMarshaled writes a value as encoding/json does, but leaves <, > and & readable.
-func WriteMarshaled[T any](e *Encoder, v T) {
+func WriteMarshaled[T any](e *Encoder, v *T) {
 	out := bytes.NewBuffer(e.out)
 	encoder := json.NewEncoder(out)
 	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(&v); err != nil {
+	if err := encoder.Encode(v); err != nil {
 		fail(err)
 	}
 	e.out = bytes.TrimSuffix(out.Bytes(), []byte("\n"))
