@@ -56,7 +56,7 @@ var table = []kindSpec{
 			{key: "external", value: flag, meaning: "The body never runs; the call pauses and the host supplies the result"},
 			{key: "timeout", value: durationOrNone, meaning: "Limit on each attempt", initial: "none in `Invoke`, 30s in a Toolset"},
 			{key: "retries", value: count, meaning: "Further attempts after any error but a permanent one", initial: "5, for transient errors only"},
-			{key: "retry_interval", value: duration, meaning: "Wait before the first retry; later waits grow"},
+			{key: "retry_interval", value: duration, meaning: "Wait before the first retry; later waits grow", initial: "200ms"},
 			{key: "retry_on", value: oneOf("any", "transient"), meaning: "Which errors are retried", initial: "`any` if `retries` is given, else `transient`"},
 			{key: "cache", value: flagOr(duration), meaning: "Caches results by their arguments, for that long if a duration is given"},
 			{key: "cache_dir", value: directory, meaning: "Keeps the cache on disk", initial: "in memory"},

@@ -59,6 +59,15 @@ func suffixTags(name string) []string {
 	return nil
 }
 
+// Compatible reports whether some build satisfies both constraints. Nil is no constraint.
+func Compatible(x, y constraint.Expr) bool {
+	if x == nil || y == nil {
+		return true
+	}
+	_, ok := fixedConfiguration(nil).satisfying(and(x, y))
+	return ok
+}
+
 func and(x, y constraint.Expr) constraint.Expr {
 	if x == nil {
 		return y

@@ -5,9 +5,9 @@ import (
 	"go/token"
 )
 
-// declareNames fills pkg.Declared.
+// declareNames fills pkg.Declared and pkg.Imported.
 func (l *loader) declareNames(pkg *Package) error {
-	pkg.Declared = map[string]token.Pos{}
+	pkg.Declared, pkg.Imported = map[string]token.Pos{}, map[string]token.Pos{}
 	for _, f := range pkg.Files {
 		l.declareFile(pkg, f)
 	}
@@ -28,7 +28,9 @@ func (l *loader) declareNames(pkg *Package) error {
 
 func (l *loader) declareFile(pkg *Package, f *File) {
 	for _, spec := range f.Syntax.Imports {
-		pkg.declare("", l.importName(spec))
+		if name := l.importName(spec); name.Name != "_" && name.Name != "." && !pkg.Imported[name.Name].IsValid() {
+			pkg.Imported[name.Name] = name.Pos()
+		}
 	}
 	for _, decl := range f.Syntax.Decls {
 		switch decl := decl.(type) {
@@ -57,7 +59,7 @@ func (pkg *Package) declareSpec(spec ast.Spec) {
 func (pkg *Package) declare(owner string, names ...*ast.Ident) {
 	for _, name := range names {
 		key := member(owner, name.Name)
-		if name.Name != "_" && name.Name != "." && !pkg.Declared[key].IsValid() {
+		if name.Name != "_" && !pkg.Declared[key].IsValid() {
 			pkg.Declared[key] = name.Pos()
 		}
 	}

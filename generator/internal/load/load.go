@@ -42,9 +42,9 @@ type Package struct {
 	Outputs []string
 
 	// Declared holds the names that generated code could clash with: those of the
-	// package's scope and of its files' imports, and methods and fields as
-	// "Type.Name". In-package test files count if the package has Builds.
-	Declared map[string]token.Pos
+	// package's scope, and methods and fields as "Type.Name". Imported holds those
+	// of its files' imports. In-package test files count if the package has Builds.
+	Declared, Imported map[string]token.Pos
 
 	// Builds is nil if no file has a directive or one has a syntax error.
 	// Otherwise Builds[0] is the unconstrained one.

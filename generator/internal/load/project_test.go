@@ -113,8 +113,9 @@ func external() {}
 `).pkgs[0]
 	equal(t, []string{"a.go", "b_plan9.go", "tools_gen.go"}, fileNames(pkg.Files))
 	equal(t, nil, pkg.Outputs)
-	equal(t, strings.Fields("F I I.Method Mine Plan9 T T.Builder T.Field T.Tools absent broken inTest rand str"),
+	equal(t, strings.Fields("F I I.Method Mine Plan9 T T.Builder T.Field T.Tools broken inTest"),
 		slices.Sorted(maps.Keys(pkg.Declared)))
+	equal(t, strings.Fields("absent rand str"), slices.Sorted(maps.Keys(pkg.Imported)))
 }
 
 const constrained = `

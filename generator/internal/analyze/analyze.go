@@ -1,0 +1,165 @@
+// Package analyze turns a loaded package into its intermediate form, and reports every mistake in its tools.
+package analyze
+
+import (
+	"cmp"
+	"go/ast"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/diag"
+	"github.com/toolgen-dev/toolgen/generator/internal/directive"
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/generator/internal/load"
+)
+
+// Package analyzes one package. The result is fit to generate from only if diags has not grown.
+func Package(fset *token.FileSet, pkg *load.Package, diags *diag.List) *ir.Package {
+	out := &ir.Package{
+		Path: pkg.Path, Name: pkg.Name, Dir: pkg.Dir, ToolsFunc: "Tools",
+		Scope: pkg.Declared, Imports: pkg.Imported, Outputs: pkg.Outputs,
+	}
+	shared := &packageState{fset: fset, diags: diags, pkg: pkg, out: out, scanned: map[*load.File]*directive.File{}}
+	shared.readDefaults()
+	for _, build := range pkg.Builds {
+		newAnalyzer(shared, build).run()
+	}
+	slices.SortStableFunc(out.Tools, func(a, b *ir.Tool) int { return cmp.Compare(a.File, b.File) })
+	shared.checkNames()
+	return out
+}
+
+// packageState is what the analyzers of a package's builds share.
+type packageState struct {
+	fset     *token.FileSet
+	diags    *diag.List
+	pkg      *load.Package
+	out      *ir.Package
+	scanned  map[*load.File]*directive.File
+	defaults directive.Options
+}
+
+func (p *packageState) scan(file *load.File) *directive.File {
+	if p.scanned[file] == nil {
+		p.scanned[file] = directive.Scan(p.fset, file.Syntax, p.diags)
+	}
+	return p.scanned[file]
+}
+
+// readDefaults scans every file, also in a package with no directive: its only one may be a near miss.
+func (p *packageState) readDefaults() {
+	for _, file := range p.pkg.Files {
+		for _, option := range p.scan(file).Package.Of(directive.Defaults).Options() {
+			if first, repeated := p.defaults.Get(option.Key); repeated {
+				p.diags.Addf(option.Pos, "the package's default for %s is also set at %s; keep one", option.Key, p.where(first.Pos))
+			}
+			p.defaults = append(p.defaults, option)
+		}
+	}
+	if name, ok := p.defaults.Get("func"); ok {
+		p.out.ToolsFunc = name.Value
+	}
+}
+
+// An analyzer reads the declarations under one build constraint.
+type analyzer struct {
+	*packageState
+	build     *load.Build
+	arguments *typer
+	results   *typer
+	// Defaults are read later, once every type is complete, and checked last, as one may rest on another.
+	later, last []func()
+}
+
+func newAnalyzer(shared *packageState, build *load.Build) *analyzer {
+	a := &analyzer{packageState: shared, build: build}
+	mappings := a.mappings()
+	a.arguments = &typer{analyzer: a, reading: true, mappings: mappings}
+	a.results = &typer{analyzer: a, mappings: mappings}
+	return a
+}
+
+func (a *analyzer) run() {
+	for _, file := range a.build.Files {
+		for _, decl := range file.Syntax.Decls {
+			switch decl := decl.(type) {
+			case *ast.FuncDecl:
+				a.function(file, decl.Name, decl.Type, decl.Doc, nil)
+			case *ast.GenDecl:
+				for _, spec := range decl.Specs {
+					if spec, ok := spec.(*ast.TypeSpec); ok {
+						a.typeDecl(file, spec)
+					}
+				}
+			}
+		}
+	}
+	for _, check := range slices.Concat(a.later, a.last) {
+		check()
+	}
+}
+
+// function analyzes a function or a method, of the interface owner if that is set.
+func (a *analyzer) function(file *load.File, name *ast.Ident, syntax *ast.FuncType, comment *ast.CommentGroup, owner types.Object) {
+	directives := a.scan(file).Decls[name.Pos()]
+	if len(directives) == 0 {
+		return
+	}
+	fn, ok := a.build.Object(name).(*types.Func)
+	if !ok || name.Name == "_" || name.Name == "init" {
+		a.diags.Addf(name.Pos(), "generated code cannot call %s; give it a name of its own", name.Name)
+		return
+	}
+	if a.broken(fn) {
+		return
+	}
+	if fn.Signature().TypeParams().Len() > 0 || fn.Signature().RecvTypeParams().Len() > 0 || isGeneric(owner) {
+		a.diags.Addf(name.Pos(), "%s has type parameters, so it has no one schema; annotate a function that calls an instance of it", name.Name)
+		return
+	}
+	if directives.Has(directive.Provide) {
+		a.provider(fn)
+	}
+	if directives.Has(directive.Tool) {
+		a.tool(&declaration{file: file, fn: fn, syntax: syntax, comment: comment, directives: directives, owner: owner})
+	}
+}
+
+func (a *analyzer) typeDecl(file *load.File, spec *ast.TypeSpec) {
+	obj := a.build.Object(spec.Name)
+	if obj == nil {
+		return
+	}
+	a.checkTypeDirectives(obj, a.scan(file).Decls[spec.Name.Pos()])
+	if iface, ok := spec.Type.(*ast.InterfaceType); ok {
+		for _, method := range iface.Methods.List {
+			if syntax, ok := method.Type.(*ast.FuncType); ok {
+				a.function(file, method.Names[0], syntax, method.Doc, obj)
+			}
+		}
+	}
+}
+
+// broken reports the type errors in obj's declaration, and whether there are any.
+func (a *analyzer) broken(obj types.Object) bool {
+	errs := a.build.Errors(obj)
+	for _, err := range errs {
+		a.diags.Add(err)
+	}
+	return len(errs) > 0
+}
+
+// directivesOf returns the directives of a declaration in any package.
+func (a *analyzer) directivesOf(obj types.Object) directive.List {
+	file := a.build.Source(obj.Pos())
+	if file == nil || isStandard(obj.Pkg(), a.pkg) {
+		return nil
+	}
+	return a.scan(file).Decls[obj.Pos()]
+}
+
+func (a *analyzer) source(obj types.Object) ir.Source {
+	file := a.build.Source(obj.Pos())
+	return ir.Source{Pos: obj.Pos(), File: file.Path, Constraint: file.Constraint}
+}

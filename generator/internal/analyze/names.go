@@ -1,0 +1,76 @@
+package analyze
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/generator/internal/load"
+)
+
+// checkNames reports tools that share a name, and generated names that the user or another tool has taken.
+func (p *packageState) checkNames() {
+	byName := map[string][]*ir.Tool{}
+	generated := claims{p, map[string][]claim{}}
+	for _, tool := range p.out.Tools {
+		rivals := byName[tool.Name]
+		if i := slices.IndexFunc(rivals, func(rival *ir.Tool) bool { return load.Compatible(rival.Constraint, tool.Constraint) }); i >= 0 {
+			p.diags.Addf(tool.Pos, "%s and %s (%s) are both named %q; rename one with name=, or give its type a prefix=",
+				tool.FullName(), rivals[i].FullName(), p.where(rivals[i].Pos), tool.Name)
+		}
+		byName[tool.Name] = append(rivals, tool)
+		generated.addTool(tool)
+	}
+	for _, t := range p.out.Types {
+		generated.add(t.Name+"Schema", claim{t.Source, t.Name}, "rename one of them")
+		generated.add(t.Name+"FromJSON", claim{t.Source, t.Name}, "rename one of them")
+	}
+}
+
+// A claim is a declaration's need for a generated name.
+type claim struct {
+	ir.Source
+	by string
+}
+
+type claims struct {
+	*packageState
+	taken map[string][]claim
+}
+
+func (c claims) addTool(tool *ir.Tool) {
+	own := claim{tool.Source, tool.FullName()}
+	recv := tool.Receiver
+	if recv == nil {
+		c.add(tool.GoName+"Tool", own, "rename one of them")
+		c.add(c.out.ToolsFunc, claim{ir.Source{Pos: tool.Pos}, "the package's tools"},
+			"rename it, or choose another name with //toolgen:defaults func=NAME above the package clause")
+		return
+	}
+	owner := recv.Type.Obj().Name()
+	if recv.Interface {
+		c.add(owner+"Tools", claim{recv.Source, owner}, "rename one of them")
+		return
+	}
+	c.add(owner+"."+tool.GoName+"Tool", own, "rename one of them")
+	c.add(owner+".Tools", claim{recv.Source, owner}, "rename it")
+	if recv.When() != "" && tool.When() != "" && recv.When() != tool.When() {
+		c.diags.Addf(tool.Pos, "%s is built for %s but %s for %s, so no one file can list its tools; declare the type without a constraint, or with the same",
+			tool.GoName, tool.When(), owner, recv.When())
+	}
+}
+
+func (c claims) add(name string, own claim, remedy string) {
+	if slices.ContainsFunc(c.taken[name], func(other claim) bool { return other.by == own.by }) {
+		return
+	}
+	if pos := cmp.Or(c.out.Scope[name], c.out.Imports[name]); pos.IsValid() {
+		c.diags.Addf(pos, "%s is also the name that toolgen generates for %s; %s", name, own.by, remedy)
+	}
+	for _, other := range c.taken[name] {
+		if load.Compatible(other.Constraint, own.Constraint) {
+			c.diags.Addf(own.Pos, "toolgen would generate %s for both %s and %s; rename one of them", name, other.by, own.by)
+		}
+	}
+	c.taken[name] = append(c.taken[name], own)
+}

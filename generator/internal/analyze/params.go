@@ -1,0 +1,227 @@
+package analyze
+
+import (
+	"cmp"
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/directive"
+	"github.com/toolgen-dev/toolgen/generator/internal/doc"
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/generator/internal/spell"
+)
+
+// A parameter is one of a tool's, with all that the source says of it.
+type parameter struct {
+	*ir.Param
+	pos         token.Pos
+	unnamed     bool
+	variadic    bool
+	options     directive.Options
+	description string
+}
+
+func (p *parameter) jsonName() string {
+	if option, ok := p.options.Get("name"); ok {
+		return option.Value
+	}
+	return spell.Snake(p.Name)
+}
+
+type parameters []*parameter
+
+// find returns the parameter with that Go name, or else with that JSON name.
+func (ps parameters) find(name string) *parameter {
+	i := slices.IndexFunc(ps, func(p *parameter) bool { return !p.unnamed && p.Name == name })
+	if i < 0 {
+		i = slices.IndexFunc(ps, func(p *parameter) bool { return !p.unnamed && p.jsonName() == name })
+	}
+	if i < 0 {
+		return nil
+	}
+	return ps[i]
+}
+
+func (ps parameters) names() (names []string) {
+	for _, p := range ps {
+		if !p.unnamed {
+			names = append(names, p.Name)
+		}
+	}
+	return names
+}
+
+func (ps parameters) with(role ir.Role) parameters {
+	return slices.DeleteFunc(slices.Clone(ps), func(p *parameter) bool { return p.Role != role })
+}
+
+func (a *analyzer) parameters(d *declaration) {
+	params := a.declaredParameters(d)
+	a.addOptions(d, params)
+	for _, p := range params {
+		a.assignRole(d, p)
+		d.tool.Params = append(d.tool.Params, p.Param)
+	}
+	var unmatched []doc.Entry
+	for _, entry := range d.doc.Params {
+		if p := params.find(entry.Name); p != nil {
+			p.description = cmp.Or(entry.Text, p.description)
+		} else {
+			unmatched = append(unmatched, entry)
+		}
+	}
+
+	d.tool.Input = a.argumentsOf(d, params.with(ir.FromModel), true)
+	if asked := params.with(ir.FromUser); len(asked) > 0 {
+		d.tool.Ask = a.argumentsOf(d, asked, d.options.On("ask"))
+	}
+	for _, entry := range unmatched {
+		if !describeField(d.tool.Input, entry) && !describeField(d.tool.Ask, entry) {
+			a.diags.Addf(doc.Locate(a.fset, d.comment, entry.Pos), "the comment describes %q, but %s has no such parameter%s",
+				entry.Name, d.fn.Name(), cmp.Or(spell.Suggest(entry.Name, params.names()), "; remove the entry"))
+		}
+	}
+	if d.options.On("require_descriptions") {
+		a.requireDescriptions(d, d.tool.Input)
+		a.requireDescriptions(d, d.tool.Ask)
+	}
+}
+
+func (a *analyzer) declaredParameters(d *declaration) parameters {
+	beside := doc.Beside(a.fset, d.file.Syntax, d.syntax.Params)
+	vars := d.fn.Signature().Params()
+	params := make(parameters, vars.Len())
+	for i := range params {
+		v := vars.At(i)
+		params[i] = &parameter{
+			Param: &ir.Param{Name: v.Name(), Go: v.Type()},
+			pos:   v.Pos(), unnamed: v.Name() == "" || v.Name() == "_",
+			variadic: d.tool.Variadic && i == len(params)-1, description: beside[v.Pos()],
+		}
+	}
+	for i, p := range params {
+		if p.unnamed {
+			for p.Name = fmt.Sprint("arg", i); params.find(p.Name) != nil; {
+				p.Name += "_"
+			}
+		}
+	}
+	return params
+}
+
+// addOptions hands each param directive to its parameter. Those that use a Go name
+// go first, as one of them may set the JSON name that another uses.
+func (a *analyzer) addOptions(d *declaration, params parameters) {
+	directives := d.directives.Of(directive.Param)
+	rank := func(x directive.Directive) int {
+		if slices.Contains(params.names(), x.Subject) {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(directives, func(x, y directive.Directive) int { return cmp.Compare(rank(x), rank(y)) })
+	for _, given := range directives {
+		p := params.find(given.Subject)
+		if p == nil {
+			advice := cmp.Or(spell.Suggest(given.Subject, params.names()), "; for a field of a struct, use //toolgen:field there")
+			a.diags.Addf(given.SubjectPos, "%s has no parameter %q%s", d.fn.Name(), given.Subject, advice)
+			continue
+		}
+		for _, option := range given.Options {
+			if _, repeated := p.options.Get(option.Key); repeated {
+				a.diags.Addf(option.Pos, "%s is given twice for %s; keep one", option.Key, p.Name)
+			}
+			p.options = append(p.options, option)
+		}
+	}
+}
+
+func (a *analyzer) assignRole(d *declaration, p *parameter) {
+	at := d.site(p)
+	_, ownAsk := p.options.Get("ask")
+	if role, isContext := contextRole(p.Go); isContext {
+		if p.Role = role; len(p.options) > 0 {
+			a.diags.Addf(p.options[0].Pos, "%s is a context, which the runtime provides; remove the directive", p.Name)
+		}
+	} else if p.options.On("inject") {
+		p.Role = ir.Injected
+		elem, _ := deref(p.Go)
+		if _, isNamed := types.Unalias(elem).(*types.Named); !isNamed {
+			a.errorf(at, "the host provides a value by its type, and %s could be anything; declare a named type for it", a.spell(p.Go))
+		}
+	} else if p.options.On("ask") || !ownAsk && d.options.On("ask") {
+		p.Role = ir.FromUser
+	}
+}
+
+func (d *declaration) site(p *parameter) site {
+	return site{p.pos, d.tool.FullName() + ": " + p.jsonName()}
+}
+
+// argumentsOf makes the object that the model or the user fills.
+func (a *analyzer) argumentsOf(d *declaration, params parameters, mayFlatten bool) *ir.Arguments {
+	for _, p := range params {
+		p.Type = a.arguments.of(p.Go, d.site(p))
+	}
+	if len(params) == 1 && mayFlatten && isStruct(params[0].Type) && !params[0].options.On("nested") {
+		return a.flatten(params[0])
+	}
+	object := &ir.Type{Kind: ir.Object}
+	for _, p := range params {
+		field := &ir.Field{Name: p.jsonName(), Description: p.description, Type: p.Type, Pos: p.pos, Required: !p.variadic, Selector: p.Name}
+		switch {
+		case p.unnamed:
+			a.diags.Addf(p.pos, "a parameter of %s has no name for the model to use; give it one", d.fn.Name())
+		case slices.ContainsFunc(object.Fields, func(f *ir.Field) bool { return f.Name == field.Name }):
+			a.diags.Addf(p.pos, "two parameters of %s are both %q in JSON; rename one with //toolgen:param %s name=…", d.fn.Name(), field.Name, p.Name)
+		}
+		a.constrain(field, p.options, d.site(p), false)
+		object.Fields = append(object.Fields, field)
+	}
+	return &ir.Arguments{Object: object}
+}
+
+func isStruct(t *ir.Type) bool {
+	return t.Kind == ir.Object || t.Kind == ir.Pointer && t.Elem.Kind == ir.Object
+}
+
+// flatten makes a lone struct's fields the arguments. They are copied, as the tool's comment may describe them.
+func (a *analyzer) flatten(p *parameter) *ir.Arguments {
+	for _, option := range p.options {
+		if option.Key != "ask" && option.Key != "nested" {
+			a.diags.Addf(option.Pos, "%s does not apply to %s, whose fields are the arguments; add nested, or use //toolgen:field on a field", option.Key, p.Name)
+		}
+	}
+	object := &ir.Type{Kind: ir.Object}
+	for _, field := range p.Type.Core().Fields {
+		own := *field
+		object.Fields = append(object.Fields, &own)
+		a.later = append(a.later, func() { own.Default = field.Default })
+	}
+	return &ir.Arguments{Object: object, Lone: p.Param}
+}
+
+// describeField applies an entry of the comment to a lone struct's field, and reports whether there is one.
+func describeField(args *ir.Arguments, entry doc.Entry) bool {
+	if args == nil || args.Lone == nil {
+		return false
+	}
+	i := slices.IndexFunc(args.Object.Fields, func(f *ir.Field) bool { return f.Name == entry.Name || f.Selector == entry.Name })
+	if i >= 0 {
+		args.Object.Fields[i].Description = entry.Text
+	}
+	return i >= 0
+}
+
+func (a *analyzer) requireDescriptions(d *declaration, args *ir.Arguments) {
+	if args == nil {
+		return
+	}
+	for _, field := range args.Object.Fields {
+		if field.Description == "" {
+			a.errorf(site{field.Pos, d.tool.FullName() + ": " + field.Name}, "require_descriptions is on, and it has none; describe it in a comment")
+		}
+	}
+}

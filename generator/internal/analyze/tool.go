@@ -1,0 +1,148 @@
+package analyze
+
+import (
+	"bytes"
+	"encoding/json"
+	"go/ast"
+	"go/types"
+	"slices"
+	"time"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/directive"
+	"github.com/toolgen-dev/toolgen/generator/internal/doc"
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/generator/internal/load"
+	"github.com/toolgen-dev/toolgen/generator/internal/spell"
+	"github.com/toolgen-dev/toolgen/generator/internal/validate"
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+// A declaration is a function marked //toolgen:tool.
+type declaration struct {
+	file       *load.File
+	fn         *types.Func
+	syntax     *ast.FuncType
+	comment    *ast.CommentGroup
+	directives directive.List
+	owner      types.Object // the interface, for one of its methods
+
+	options directive.Options // the package's, the receiver's and its own
+	doc     doc.Func
+	tool    *ir.Tool
+}
+
+func (a *analyzer) tool(d *declaration) {
+	d.tool = &ir.Tool{Source: a.source(d.fn), GoName: d.fn.Name(), Receiver: a.receiver(d), Variadic: d.fn.Signature().Variadic()}
+	var inherited directive.Options
+	if d.tool.Receiver != nil {
+		inherited = a.directivesOf(d.tool.Receiver.Type.Obj()).Of(directive.Defaults).Options()
+	}
+	own := d.directives.Of(directive.Tool).Options()
+	d.options = slices.Concat(a.defaults, inherited, own)
+	style := doc.Auto
+	if option, ok := d.options.Get("doc"); ok {
+		style = doc.Style(option.Value)
+	}
+	d.doc = doc.ParseFunc(d.comment, style)
+
+	a.introduce(d)
+	d.tool.Config = policies(d.options, own)
+	a.parameters(d)
+	a.returns(d)
+	a.hooks(d)
+	a.examples(d)
+	if d.tool.Ask != nil && d.options.On("external") {
+		a.diags.Addf(d.fn.Pos(), "%s cannot both ask the user and be external, as the user's values are never stored; remove one", d.fn.Name())
+	}
+	a.out.Tools = append(a.out.Tools, d.tool)
+}
+
+func (a *analyzer) receiver(d *declaration) *ir.Receiver {
+	recv := d.fn.Signature().Recv()
+	if recv == nil {
+		return nil
+	}
+	t, isPointer := deref(recv.Type())
+	if d.owner != nil {
+		t = d.owner.Type()
+	}
+	named, ok := types.Unalias(t).(*types.Named)
+	if !ok {
+		a.diags.Addf(d.fn.Pos(), "the interface of %s has no name of its own; declare it without =", d.fn.Name())
+		return nil
+	}
+	return &ir.Receiver{Source: a.source(named.Obj()), Type: named, Name: recv.Name(), Pointer: isPointer, Interface: d.owner != nil}
+}
+
+// introduce sets the name, title and description.
+func (a *analyzer) introduce(d *declaration) {
+	value := func(key, otherwise string) string {
+		if option, ok := d.options.Get(key); ok {
+			return option.Value
+		}
+		return otherwise
+	}
+	tool := d.tool
+	tool.Name = value("prefix", "") + value("name", spell.Snake(tool.GoName))
+	tool.Title = value("title", "")
+	tool.Description = value("description", doc.Rename(d.doc.Description, tool.GoName, tool.Name))
+	if !directive.ValidName(tool.Name) {
+		a.diags.Addf(tool.Pos, "%q cannot name a tool, as providers take at most 64 ASCII letters, digits, _ and -; choose one with name=", tool.Name)
+	}
+	if tool.Description == "" {
+		a.diags.Addf(tool.Pos, "%s has no description, and a model chooses tools by theirs; write a doc comment", tool.GoName)
+	}
+}
+
+// policies reads the run-time options. Those that are not given stay unset.
+func policies(options, own directive.Options) runtime.Config {
+	flag := func(key string) *bool {
+		if _, ok := options.Get(key); !ok {
+			return nil
+		}
+		return new(options.On(key))
+	}
+	duration := func(key string) *time.Duration {
+		option, ok := options.Get(key)
+		if !ok || option.Value == "true" || option.Value == "false" {
+			return nil
+		}
+		parsed, _ := time.ParseDuration(option.Value) // zero for "none"
+		return &parsed
+	}
+	retryOn, _ := options.Get("retry_on")
+	cacheDir, _ := options.Get("cache_dir")
+	config := runtime.Config{
+		Timeout: duration("timeout"), RetryInterval: duration("retry_interval"), RetryOn: runtime.RetryOn(retryOn.Value),
+		Cache: flag("cache"), CacheTTL: duration("cache"), CacheDir: cacheDir.Value, CacheShared: flag("cache_shared"),
+		External: flag("external"), Sequential: flag("sequential"), ShowResult: flag("show_result"), Stop: flag("stop"), Strict: flag("strict"),
+		Idempotent: options.On("idempotent"),
+		// The two exclude each other, so a tool's own one cancels a default of the other.
+		ReadOnly:    options.On("readonly") && !own.On("destructive"),
+		Destructive: options.On("destructive") && !own.On("readonly"),
+	}
+	if retries, ok := options.Get("retries"); ok {
+		config.Retries = new(count(retries))
+	}
+	if approval, _ := options.Get("approval"); approval.Value == "true" || approval.Value == "false" {
+		config.Approval = flag("approval")
+	}
+	// Among defaults these two only say how tools that cache do so.
+	if config.Cache == nil && (own.On("cache_dir") || own.On("cache_shared")) {
+		config.Cache = new(true)
+	}
+	return config
+}
+
+func (a *analyzer) examples(d *declaration) {
+	for _, example := range d.directives.Of(directive.Example) {
+		var compact bytes.Buffer
+		_ = json.Compact(&compact, []byte(example.Subject)) // the directive's parser has checked it
+		d.tool.Examples = append(d.tool.Examples, compact.Bytes())
+		a.last = append(a.last, func() {
+			if err := validate.Value(d.tool.Input.Object, compact.Bytes()); err != nil {
+				a.diags.Addf(example.SubjectPos, "the example does not fit %s: %s", d.tool.Name, oneLine(err))
+			}
+		})
+	}
+}

@@ -1,0 +1,93 @@
+package analyze
+
+import (
+	"go/types"
+	"strings"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/directive"
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+)
+
+// checkTypeDirectives checks that each directive suits its type, whether or not a tool uses the type.
+func (a *analyzer) checkTypeDirectives(obj types.Object, directives directive.List) {
+	for _, d := range directives {
+		named, isNamed := obj.Type().(*types.Named)
+		problem := ""
+		switch {
+		case d.Kind == directive.Type && isGeneric(obj):
+			problem = "has type parameters, so it has no one schema; mark an alias of an instance"
+		case d.Kind == directive.Type:
+			t := a.arguments.of(obj.Type(), site{obj.Pos(), obj.Name() + ": value"})
+			a.out.Types = append(a.out.Types, &ir.NamedType{Source: a.source(obj), Name: obj.Name(), Type: t})
+		case !isNamed:
+			problem = "is an alias; put the directive on the type that it stands for, or use //toolgen:map"
+		case d.Kind == directive.Enum:
+			problem = a.enumProblem(named, d)
+		case d.Kind == directive.Union:
+			problem = a.unionProblem(named)
+		case d.Kind == directive.Schema:
+			problem = schemaProblem(named, d)
+		}
+		if problem != "" && !a.broken(obj) {
+			a.diags.Addf(d.Pos, "%s %s", obj.Name(), problem)
+		}
+	}
+}
+
+func (a *analyzer) enumProblem(t *types.Named, d directive.Directive) string {
+	switch {
+	case !isBasic(t, types.IsInteger|types.IsString):
+		return "is neither an integer nor a string type, so it cannot be an enum; remove the directive"
+	case isBasic(t, types.IsInteger) && d.Options.On("open"):
+		return "is an integer type, so a name that is none of its constants has no value; remove open"
+	case len(a.build.Constants(t)) == 0:
+		return "has no constants to be its values; declare them with its type in this package"
+	}
+	return ""
+}
+
+func (a *analyzer) unionProblem(t *types.Named) string {
+	switch iface, ok := t.Underlying().(*types.Interface); {
+	case !ok:
+		return "is not an interface, so it cannot be a union; remove the directive"
+	case iface.Empty():
+		return "has no methods, so every struct implements it; give it a marker method"
+	case isGeneric(t.Obj()):
+		return "has type parameters, which a union cannot have; remove them"
+	case len(a.implementations(t)) == 0:
+		return "is implemented by no struct of this package, so it has no variants; add one"
+	}
+	return ""
+}
+
+func schemaProblem(t *types.Named, d directive.Directive) string {
+	hasOwnJSON := false
+	for _, reading := range []bool{true, false} {
+		hasOwnJSON = hasOwnJSON || hasCodec(t, "JSON", reading) || hasCodec(t, "Text", reading)
+	}
+	switch {
+	case !hasOwnJSON:
+		return "has no MarshalJSON or UnmarshalJSON method, so nothing would hold it to this schema; add them, or remove the directive"
+	case strings.Contains(d.Subject, `"$ref"`):
+		return "declares a schema with $ref, which cannot be resolved once it is part of a tool's schema; write it out"
+	}
+	return ""
+}
+
+func (a *analyzer) provider(fn *types.Func) {
+	params, results := fn.Signature().Params(), fn.Signature().Results()
+	p := &ir.Provider{Source: a.source(fn), Name: fn.Name()}
+	p.TakesContext = params.Len() == 1 && qualified(params.At(0).Type()) == "context.Context"
+	p.HasError = results.Len() == 2 && isError(results.At(1).Type())
+	if params.Len() > 0 && !p.TakesContext || results.Len() != 1 && !p.HasError || isError(results.At(0).Type()) {
+		a.diags.Addf(fn.Pos(), "a provider takes nothing but perhaps a context.Context, and returns T or (T, error); wrap %s in such a function", fn.Name())
+		return
+	}
+	p.Type = results.At(0).Type()
+	for _, other := range a.out.Providers {
+		if other.When() == p.When() && types.Identical(other.Type, p.Type) {
+			a.diags.Addf(fn.Pos(), "%s is also provided by %s; keep one", a.spell(p.Type), other.Name)
+		}
+	}
+	a.out.Providers = append(a.out.Providers, p)
+}

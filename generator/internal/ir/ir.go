@@ -1,0 +1,160 @@
+// Package ir is the intermediate form of a package's tools. Schemas, decoders
+// and encoders are all made from it, so they cannot disagree.
+package ir
+
+import (
+	"encoding/json"
+	"go/build/constraint"
+	"go/token"
+	"go/types"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+// A Package is all that toolgen knows of one Go package.
+type Package struct {
+	Path, Name, Dir string
+	// ToolsFunc names the function that returns the package's plain functions as tools.
+	ToolsFunc string
+	Tools     []*Tool // in source order
+	Types     []*NamedType
+	Providers []*Provider
+	// Scope holds the user's package-level names, and Imports the names under which the user's files import.
+	Scope, Imports map[string]token.Pos
+	// Outputs lists the files that an earlier run wrote.
+	Outputs []string
+}
+
+// A Source is where something is declared.
+type Source struct {
+	Pos        token.Pos
+	File       string
+	Constraint constraint.Expr // nil for a file that every build has
+}
+
+// When returns the build constraint as text, or "".
+func (s Source) When() string {
+	if s.Constraint == nil {
+		return ""
+	}
+	return s.Constraint.String()
+}
+
+// A Tool is an annotated function or method.
+type Tool struct {
+	Source
+	Name, Title, Description string
+	Examples                 []json.RawMessage
+	Config                   runtime.Config
+
+	GoName   string
+	Receiver *Receiver // nil for a function
+	Params   []*Param
+	Variadic bool
+
+	// Input is what the model sends, and Ask, if set, what the user does.
+	Input, Ask *Arguments
+
+	Returns  Returns
+	HasError bool
+	Output   *Type  // set for Single and Several
+	Result   string // what the comment says of the output
+	Supplied *Type  // Output as it is read from the host, for an external tool
+
+	Guard, Approval, Before, After *Hook
+}
+
+// TakesContext reports whether the function takes either kind of context.
+func (t *Tool) TakesContext() bool {
+	for _, p := range t.Params {
+		if p.Role == Context || p.Role == RuntimeContext {
+			return true
+		}
+	}
+	return false
+}
+
+// FullName returns the Go name, after its receiver's if there is one.
+func (t *Tool) FullName() string {
+	if t.Receiver == nil {
+		return t.GoName
+	}
+	return t.Receiver.Type.Obj().Name() + "." + t.GoName
+}
+
+// Returns says what a function returns apart from an error.
+type Returns int
+
+// The shapes of a function's results.
+const (
+	Nothing Returns = iota
+	Single
+	Several
+	Ready // a runtime.Result
+)
+
+// A Receiver is the type that a method belongs to.
+type Receiver struct {
+	Source    // of the type
+	Type      *types.Named
+	Name      string // of the method's receiver variable
+	Pointer   bool
+	Interface bool
+}
+
+// Arguments are the parameters that one party supplies.
+type Arguments struct {
+	Object *Type
+	// Lone is set if Object's fields are those of this one parameter.
+	Lone *Param
+}
+
+// A Role says where a parameter's value comes from.
+type Role int
+
+// The roles of a tool's and a hook's parameters.
+const (
+	FromModel Role = iota
+	FromUser
+	Injected
+	Context
+	RuntimeContext
+	CallResult // of an after hook
+	CallError  // of an after hook
+)
+
+// A Param is one parameter of a function.
+type Param struct {
+	Name string // unique, even where the source has none
+	Role Role
+	Go   types.Type
+	Type *Type // for FromModel and FromUser
+}
+
+// A Hook is a function that a directive names.
+type Hook struct {
+	Name     string
+	Method   bool
+	Params   []*Param
+	Variadic bool
+	HasError bool
+}
+
+// A NamedType is a type marked //toolgen:type.
+type NamedType struct {
+	Source
+	Name string
+	Type *Type
+}
+
+// A Provider is a function marked //toolgen:provide.
+type Provider struct {
+	Source
+	Name         string
+	Type         types.Type
+	TakesContext bool
+	HasError     bool
+}
+
+// RuntimePath is the import path of the runtime. It is the only place where the generator spells the module's path.
+const RuntimePath = "github.com/toolgen-dev/toolgen/runtime"

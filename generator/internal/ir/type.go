@@ -1,0 +1,175 @@
+package ir
+
+import (
+	"encoding/json"
+	"go/token"
+	"go/types"
+	"reflect"
+)
+
+// A Kind says how a type travels as JSON.
+type Kind int
+
+// The kinds of Type. Where one uses more of Type's fields than Go, they are named.
+const (
+	Invalid Kind = iota // its mistake has been reported
+
+	Bool
+	String
+	Int
+	Float
+	Number // json.Number
+	BigInt
+	Bytes
+	Time
+	Duration
+	URL
+	Text      // by its own text methods
+	Enum      // a string among Values, or like them if Open
+	Constants // an integer that travels as the name of one of Values
+	Any
+	Raw      // json.RawMessage
+	Declared // by its own JSON methods, with Schema
+
+	Slice  // of Elem
+	Array  // of Len times Elem
+	Map    // from Key to Elem
+	Object // of Fields
+	Union  // of Variants, told apart by the key Tag
+
+	Pointer  // to Elem
+	Nullable // an sql.Null type, which holds Elem in the field Member
+	Mapped   // Elem on the wire, converted by the function Member
+	Quoted   // Elem inside a string
+	Checked  // Elem, held to Rules
+)
+
+// A Type is a Go type as it travels in one direction. Arguments and results never share one.
+// Types may form cycles.
+type Type struct {
+	Kind Kind
+	Go   types.Type // nil for the objects that parameters and several results form
+	// Name is set for a type that all its uses share: it gets its own functions, and may be in $defs.
+	Name        string
+	Description string
+
+	Elem, Key *Type
+	Len       int
+	Fields    []*Field
+	Values    []Value
+	Open      bool
+	Variants  []Variant
+	Tag       string
+	Schema    json.RawMessage
+	Member    string
+	Rules     Rules
+}
+
+// Core returns the type whose JSON t has.
+func (t *Type) Core() *Type {
+	for t.Elem != nil && (t.Kind == Pointer || t.Kind == Nullable || t.Kind == Mapped || t.Kind == Checked) {
+		t = t.Elem
+	}
+	return t
+}
+
+// Basic returns the underlying kind of a boolean, string or number.
+func (t *Type) Basic() types.BasicKind {
+	return t.Go.Underlying().(*types.Basic).Kind()
+}
+
+// Children returns the types directly within t.
+func (t *Type) Children() []*Type {
+	var children []*Type
+	if t.Elem != nil {
+		children = append(children, t.Elem)
+	}
+	for _, field := range t.Fields {
+		children = append(children, field.Type)
+	}
+	for _, variant := range t.Variants {
+		children = append(children, variant.Type)
+	}
+	return children
+}
+
+// A Field is one property of an Object.
+type Field struct {
+	Name               string
+	Title, Description string
+	Type               *Type
+	Pos                token.Pos // the nearest place in the user's module
+
+	Required bool
+	Default  json.RawMessage
+	Examples []json.RawMessage
+	Secret   bool
+
+	// Selector leads from the struct to the value. It is empty for the key of a union's variant that has no field for it.
+	Selector string
+	// Through lists the embedded pointers on the way, outermost first.
+	Through []Embedded
+	// Variant is set if the field is a union's key, and is its one value.
+	Variant             string
+	OmitEmpty, OmitZero bool
+}
+
+// An Embedded is an embedded pointer to a struct.
+type Embedded struct {
+	Selector string
+	Struct   types.Type
+}
+
+// A Value is one member of an Enum or of Constants.
+type Value struct {
+	Name        string // as it travels
+	Number      string // of Constants
+	Description string
+}
+
+// A Variant is one of a Union's structs.
+type Variant struct {
+	Name    string
+	Type    *Type // an Object whose first field is the union's key
+	Pointer bool  // only its pointer implements the interface
+}
+
+// Rules constrain a value. Bounds and OneOf are JSON: numbers, booleans, or durations in quotes.
+type Rules struct {
+	Min, Max, Above, Below, MultipleOf json.RawMessage
+	OneOf                              []json.RawMessage
+	MinLen, MaxLen                     *int
+	Pattern, Format                    string
+	Unique                             bool
+}
+
+// IsZero reports whether there are no rules.
+func (r Rules) IsZero() bool { return reflect.ValueOf(r).IsZero() }
+
+// JSONType returns the schema's "type" for t, or "" if it has none or takes it from Elem.
+func (t *Type) JSONType() string {
+	switch t.Kind {
+	case Bool:
+		return "boolean"
+	case Int, BigInt:
+		return "integer"
+	case Float, Number:
+		return "number"
+	case String, Enum, Constants, Bytes, Time, Duration, URL, Text, Quoted:
+		return "string"
+	case Slice, Array:
+		return "array"
+	case Map, Object, Union:
+		return "object"
+	}
+	return ""
+}
+
+// Names returns the Values as they travel.
+func (t *Type) Names() []string {
+	names := make([]string, len(t.Values))
+	for i, value := range t.Values {
+		names[i] = value.Name
+	}
+	return names
+}

@@ -1,0 +1,127 @@
+package schema
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+)
+
+// A Schema is a JSON object that keeps its keys in order.
+type Schema []member
+
+type member struct {
+	key   string
+	value any // a Schema, a []Schema, properties, or what encoding/json can write
+}
+
+func (s Schema) index(key string) int {
+	return slices.IndexFunc(s, func(m member) bool { return m.key == key })
+}
+
+// with sets a key, in its place if it is there already.
+func (s Schema) with(key string, value any) Schema {
+	if i := s.index(key); i >= 0 {
+		s[i].value = value
+		return s
+	}
+	return append(s, member{key, value})
+}
+
+// parse splits a JSON object, which the directive's parser has checked, into its members.
+func parse(object json.RawMessage) Schema {
+	s := Schema{}
+	decoder := json.NewDecoder(bytes.NewReader(object))
+	for _, err := decoder.Token(); err == nil && decoder.More(); {
+		key, _ := decoder.Token()
+		var value json.RawMessage
+		err = decoder.Decode(&value)
+		var text string
+		if value[0] == '"' && json.Unmarshal(value, &text) == nil {
+			s = s.with(key.(string), text)
+		} else {
+			s = s.with(key.(string), value)
+		}
+	}
+	return s
+}
+
+// JSON returns the schema without white space, or nil for no schema.
+func (s Schema) JSON() json.RawMessage {
+	if s == nil {
+		return nil
+	}
+	var compact bytes.Buffer
+	_ = json.Compact(&compact, []byte(s.Indent(""))) // what Indent writes is valid
+	return compact.Bytes()
+}
+
+// Indent returns the schema for people to read: a line for each property. Later lines begin with margin.
+func (s Schema) Indent(margin string) string {
+	var out strings.Builder
+	write(&out, s, margin)
+	return out.String()
+}
+
+func write(out *strings.Builder, value any, margin string) {
+	switch value := value.(type) {
+	case Schema:
+		writeObject(out, value, isTall(value), margin)
+	case properties:
+		writeObject(out, value, len(value) > 0, margin)
+	case []Schema:
+		writeList(out, "[]", len(value), slices.ContainsFunc(value, isTall), margin, func(i int, margin string) { write(out, value[i], margin) })
+	case []string:
+		writeList(out, "[]", len(value), false, margin, func(i int, margin string) { write(out, value[i], margin) })
+	default:
+		var text bytes.Buffer
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(value) // only strings, numbers and checked JSON come here
+		out.Write(bytes.TrimSpace(text.Bytes()))
+	}
+}
+
+// properties are schemas by name, which always get a line each.
+type properties []member
+
+func isTall(s Schema) bool {
+	return slices.ContainsFunc(s, func(m member) bool {
+		switch value := m.value.(type) {
+		case properties:
+			return len(value) > 0
+		case Schema:
+			return isTall(value)
+		case []Schema:
+			return slices.ContainsFunc(value, isTall)
+		}
+		return false
+	})
+}
+
+func writeObject(out *strings.Builder, members []member, tall bool, margin string) {
+	writeList(out, "{}", len(members), tall, margin, func(i int, margin string) {
+		write(out, members[i].key, margin)
+		out.WriteString(": ")
+		write(out, members[i].value, margin)
+	})
+}
+
+func writeList(out *strings.Builder, brackets string, n int, tall bool, margin string, item func(i int, margin string)) {
+	out.WriteByte(brackets[0])
+	for i := range n {
+		if i > 0 {
+			out.WriteByte(',')
+		}
+		if tall {
+			out.WriteString("\n" + margin + "\t")
+		} else if i > 0 {
+			out.WriteByte(' ')
+		}
+		item(i, margin+"\t")
+	}
+	if tall {
+		out.WriteString("\n" + margin)
+	}
+	out.WriteByte(brackets[1])
+}

@@ -1,0 +1,134 @@
+// Package validate checks defaults and examples at generate time. It drives the
+// runtime's own readers, so it takes exactly what a strict tool will, and refuses
+// in the same words. Only a type's own methods are beyond it.
+package validate
+
+import (
+	"encoding/json"
+	"go/types"
+	"slices"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/runtime/codec"
+)
+
+// Value checks that t takes value.
+func Value(t *ir.Type, value json.RawMessage) error {
+	_, err := codec.Decode(value, true, reader(t))
+	return err
+}
+
+func reader(t *ir.Type) func(*codec.Decoder) any {
+	return func(d *codec.Decoder) any { return read(d, t) }
+}
+
+// read returns the value in the form that check expects of its kind.
+func read(d *codec.Decoder, t *ir.Type) any {
+	switch t.Kind {
+	case ir.Slice:
+		return codec.Slice(d, element(t.Elem))
+	case ir.Array:
+		return codec.Array(d, t.Len, element(t.Elem))
+	case ir.Map:
+		return codec.Map(d, func(d *codec.Decoder) *any { return new(read(d, t.Key)) }, element(t.Elem))
+	case ir.Object:
+		return readObject(d, t)
+	case ir.Union:
+		return readUnion(d, t)
+	case ir.Pointer, ir.Nullable, ir.Mapped:
+		return read(d, t.Elem)
+	case ir.Quoted:
+		if t.Elem.Core().Kind == ir.Int {
+			return codec.QuotedInt(d, reader(t.Elem))
+		}
+		return codec.Quoted(d, reader(t.Elem))
+	case ir.Checked:
+		return check(d, read(d, t.Elem), t)
+	}
+	return readScalar(d, t)
+}
+
+func element(t *ir.Type) func(*codec.Decoder) any {
+	return func(d *codec.Decoder) any {
+		if t.Kind == ir.Pointer && d.Null() {
+			return nil
+		}
+		return read(d, t)
+	}
+}
+
+func readObject(d *codec.Decoder, t *ir.Type) any {
+	fields := make([]codec.Field, len(t.Fields))
+	for i, f := range t.Fields {
+		fields[i] = codec.Field{Name: f.Name, Default: string(f.Default), Required: f.Required}
+	}
+	for o := d.Object(fields); o.Next(); {
+		read(d, t.Fields[slices.IndexFunc(t.Fields, func(f *ir.Field) bool { return f.Name == o.Key })].Type)
+	}
+	return nil
+}
+
+func readUnion(d *codec.Decoder, t *ir.Type) any {
+	var names []string
+	for _, variant := range t.Variants {
+		names = append(names, variant.Name)
+	}
+	if i := slices.Index(names, d.Variant(t.Tag, names...)); i >= 0 {
+		return read(d, t.Variants[i].Type)
+	}
+	return nil
+}
+
+func readScalar(d *codec.Decoder, t *ir.Type) any {
+	switch t.Kind {
+	case ir.Bool:
+		return codec.Bool[bool](d)
+	case ir.String, ir.Text:
+		return codec.String[string](d)
+	case ir.Enum, ir.Constants:
+		if t.Open {
+			return codec.String[string](d)
+		}
+		return codec.Enum(d, t.Names()...)
+	case ir.Int:
+		return readInt(d, t.Basic())
+	case ir.Float:
+		if t.Basic() == types.Float32 {
+			return codec.Float32[float32](d)
+		}
+		return codec.Float64[float64](d)
+	case ir.Number:
+		return codec.Number(d)
+	case ir.BigInt:
+		return codec.BigInt(d)
+	case ir.Bytes:
+		return codec.Bytes(d)
+	case ir.Time:
+		return codec.Time(d)
+	case ir.Duration:
+		return codec.Duration(d)
+	case ir.URL:
+		return codec.URL(d)
+	}
+	return codec.Raw(d)
+}
+
+func readInt(d *codec.Decoder, kind types.BasicKind) any {
+	switch kind {
+	case types.Int8:
+		return int64(codec.Int[int8](d))
+	case types.Int16:
+		return int64(codec.Int[int16](d))
+	case types.Int32:
+		return int64(codec.Int[int32](d))
+	case types.Int, types.Int64:
+		return codec.Int[int64](d)
+	case types.Uint8:
+		return uint64(codec.Int[uint8](d))
+	case types.Uint16:
+		return uint64(codec.Int[uint16](d))
+	case types.Uint32:
+		return uint64(codec.Int[uint32](d))
+	}
+	return codec.Int[uint64](d)
+}
