@@ -96,7 +96,7 @@ func (c *call) cacheKey() (key string, store Cache, err error) {
 		store = processCache
 	}
 
-	opts := conform.Options{Defaults: !code.raw, Equate: true}
+	opts := conform.Options{Strict: on(config.Strict), Defaults: !code.raw, Equate: true}
 	args, err := conform.Arguments(code.schema().tree, c.args, opts)
 	if err != nil {
 		return "", nil, badArguments(err)
@@ -105,8 +105,9 @@ func (c *call) cacheKey() (key string, store Cache, err error) {
 	if err != nil {
 		return "", nil, err
 	}
+	ttl := valueOr(config.CacheTTL, 0).String() // so that a shorter lifetime never meets an entry stored under a longer one
 	return digest([]byte(tool.Name), tool.InputSchema, tool.OutputSchema, []byte(code.origin), []byte(config.CacheID),
-		[]byte(instance), []byte(scope), args, input), store, nil
+		[]byte(instance), []byte(scope), []byte(ttl), args, input), store, nil
 }
 
 // digest hashes parts so that no two lists of them give the same input.
@@ -127,10 +128,17 @@ type flight struct {
 	err    error
 }
 
-var flights sync.Map // by cache key
+// A flightKey keeps a call from waiting for one that has longer to run than it has itself.
+type flightKey struct {
+	cacheKey string
+	timeout  time.Duration
+}
+
+var flights sync.Map // by flightKey
 
 // share runs work, or waits for the equal call that is running it.
-func share(ctx *Context, key string, work func() (Result, error)) (Result, error) {
+func share(ctx *Context, cacheKey string, work func() (Result, error)) (Result, error) {
+	key := flightKey{cacheKey, valueOr(ctx.Tool.Config.Timeout, 0)}
 	own := &flight{done: make(chan struct{})}
 	for {
 		found, inFlight := flights.LoadOrStore(key, own)

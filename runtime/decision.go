@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -66,6 +67,17 @@ func WithApprover(ctx context.Context, approver Approver) context.Context {
 func approverOf(ctx context.Context) Approver {
 	approver, _ := ctx.Value(approverKey{}).(Approver)
 	return approver
+}
+
+// withoutNulls takes null and blank values as not given. A form that sends "args": null
+// means no edit, and must not replace the approved arguments with none.
+func (d Decision) withoutNulls() Decision {
+	for _, value := range []*json.RawMessage{&d.Args, &d.Input} {
+		if text := bytes.TrimSpace(*value); len(text) == 0 || string(text) == "null" {
+			*value = nil
+		}
+	}
+	return d
 }
 
 func (d Decision) isEmpty() bool {

@@ -41,7 +41,7 @@ func callAttrs(ctx *Context, took time.Duration, err error) []slog.Attr {
 		outcome = string(KindOf(err))
 	}
 	attrs := []slog.Attr{
-		slog.String("tool", ctx.Tool.Name),
+		slog.String("tool", cut(ctx.Tool.Name, 256)),
 		slog.String("call_id", ctx.CallID),
 		slog.String("outcome", outcome),
 		slog.Duration("duration", took),

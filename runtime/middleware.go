@@ -26,53 +26,70 @@ func newLayer(middleware []Middleware) *layer {
 	l := &layer{}
 	l.handle = l.leave
 	for _, wrap := range slices.Backward(middleware) {
-		l.handle = wrap(l.handle)
+		l.handle = contain(wrap(l.handle))
 	}
 	return l
 }
+
+var errForeignContext = errors.New("a middleware passed on a context that is not derived from the call's")
 
 // leave hands the call on from the layer's innermost middleware: to the next layer, or to the pipeline.
 func (l *layer) leave(ctx context.Context, next Call) (Result, error) {
 	t := ContextOf(ctx).ticket
 	if t == nil {
-		return Result{}, errors.New("a middleware passed on a context that is not derived from the call's")
+		return Result{}, errForeignContext
 	}
 	if inner := t.tool.layers[slices.Index(t.tool.layers, l)+1:]; len(inner) > 0 {
 		return inner[0].handle(ctx, next)
 	}
+	t.paused.Store(nil) // only the last pass says where the call stands
 	return new(call).start(ctx, t, next.Args)
 }
 
-func (t *ticket) serveLayers(ctx context.Context, args []byte) (result Result, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			failed := asCallError(panicked(cause), Panic)
-			failed.Tool = t.tool.Name
-			result, err = Result{}, failed
-		}
-	}()
+func (t *ticket) serveLayers(ctx context.Context, args []byte) (Result, error) {
 	ctx = &Context{Context: ctx, Tool: t.tool, CallID: t.id, ticket: t}
-	result, err = t.tool.layers[0].handle(ctx, Call{ID: t.id, Name: t.tool.Name, Args: args})
-	if err != nil {
-		return Result{}, t.replaced(err)
+	return t.tool.layers[0].handle(ctx, Call{ID: t.id, Name: t.tool.Name, Args: args})
+}
+
+// contain holds one middleware to the pipeline's rules, so that those around it, such as
+// logs and traces, see the call's true outcome: a *CallError with no secret in it, never a panic.
+func contain(handle Handler) Handler {
+	return func(ctx context.Context, call Call) (result Result, err error) {
+		t := ContextOf(ctx).ticket
+		if t == nil {
+			return Result{}, errForeignContext
+		}
+		defer func() {
+			if cause := recover(); cause != nil {
+				failed := asCallError(panicked(cause), Panic)
+				failed.Tool, failed.Err = t.tool.Name, t.tool.maskError(failed.Err, call.Args, nil)
+				result, err = Result{}, failed
+			}
+		}()
+		if result, err = handle(ctx, call); err != nil {
+			probe(err)
+			return Result{}, t.replaced(err, call.Args)
+		}
+		if len(result.JSON) == 0 {
+			result.JSON = []byte("null")
+		}
+		return result, nil
 	}
-	if len(result.JSON) == 0 {
-		result.JSON = []byte("null")
-	}
-	return result, nil
 }
 
 // replaced makes a *CallError of what middleware returned, with the middleware's text and the kind beneath it.
-func (t *ticket) replaced(err error) error {
-	replacement := &CallError{Kind: Failed, Err: err}
-	if beneath, ok := errors.AsType[*CallError](err); ok {
-		if *replacement = *beneath; error(beneath) != err { //nolint:errorlint // asks whether it was wrapped
-			replacement.Tool, replacement.Err = "", err
-		}
+func (t *ticket) replaced(err error, args []byte) error {
+	replacement := &CallError{Kind: Failed}
+	beneath, ok := errors.AsType[*CallError](err)
+	if ok {
+		*replacement = *beneath
+	}
+	if error(beneath) != err { //nolint:errorlint // asks whether the text is the middleware's
+		replacement.Tool, replacement.Err = "", t.tool.maskError(err, args, nil)
 	}
 	if t.paused.Load() != nil {
 		replacement.Kind = Pending
-	} else if replacement.Kind == Pending {
+	} else if replacement.Kind == Pending || replacement.Kind == "" {
 		replacement.Kind = Failed
 	}
 	return replacement

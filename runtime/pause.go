@@ -1,9 +1,11 @@
 package runtime
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 )
 
 // A pause is where a call stands while it waits. It never holds the user's or the host's values.
@@ -23,16 +25,30 @@ func (c *call) gate() error {
 	if err != nil || !approval && tool.binding.askSchema == nil {
 		return err
 	}
+	approved, err := c.consult(approval)
+	if err != nil || approved || tool.binding.needsApproval == nil {
+		return err
+	}
+	// The predicate may go by the values that have only now come.
+	if approval, err = c.needsApproval(); approval {
+		_, err = c.consult(true)
+	}
+	return err
+}
+
+// consult puts the call to a person, takes over what they changed or supplied, and runs the guards again.
+func (c *call) consult(approval bool) (approved bool, err error) {
+	tool := c.ctx.Tool
 	decision, err := c.decide(Request{Approval: approval, InputSchema: tool.binding.askSchema})
 	if err != nil {
-		return err
+		return false, err
 	}
 	if decision.Args != nil {
 		c.args, c.isPlain = decision.Args, false
 	}
 	c.input, c.decoded = decision.Input, nil
 	// Even with nothing changed, time has passed while the person thought.
-	return c.check(tool.Config.Guard, tool.binding.guard)
+	return decision.Approve, c.check(tool.Config.Guard, tool.binding.guard)
 }
 
 // external takes the result of a call from the host.
@@ -82,8 +98,10 @@ func (c *call) ask(request Request, accept func(Request, Decision) (Decision, er
 		return Decision{}, nil
 	}
 	if asking := c.ctx.ticket.asking; asking != nil {
-		asking.Lock()
-		defer asking.Unlock()
+		if err := asking.take(&c.ctx); err != nil {
+			return Decision{}, notRun(err)
+		}
+		defer asking.yield()
 	}
 	const tries = 3
 	for range tries {
@@ -94,7 +112,7 @@ func (c *call) ask(request Request, accept func(Request, Decision) (Decision, er
 		if err != nil {
 			return Decision{}, fmt.Errorf("the call got no decision: %w", err)
 		}
-		if decision.isEmpty() {
+		if decision = decision.withoutNulls(); decision.isEmpty() {
 			return Decision{}, nil
 		}
 		decision.ID = request.ID
@@ -105,6 +123,25 @@ func (c *call) ask(request Request, accept func(Request, Decision) (Decision, er
 	}
 	return Decision{}, fmt.Errorf("the call got no decision that could be used: %s", request.Problem)
 }
+
+// A floor lets one call of a batch at a time speak to the approver.
+// Unlike the wait for a mutex, the wait for it ends with a context.
+type floor struct {
+	once  sync.Once
+	taken chan struct{}
+}
+
+func (f *floor) take(ctx context.Context) error {
+	f.once.Do(func() { f.taken = make(chan struct{}, 1) })
+	select {
+	case f.taken <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (f *floor) yield() { <-f.taken }
 
 // pause records where the call stands, and returns the error that says so.
 func (c *call) pause(p *pause) error {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"sync"
 	"sync/atomic"
 
 	"github.com/toolgen-dev/toolgen/runtime/internal/conform"
@@ -17,9 +16,9 @@ import (
 type ticket struct {
 	tool      *Tool
 	id        string
-	requestID string      // id, made unique within the batch
-	prior     *pause      // where an earlier run left the call
-	asking    *sync.Mutex // lets one call of a batch at a time speak to the approver
+	requestID string // id, made unique within the batch
+	prior     *pause // where an earlier run left the call
+	asking    *floor // nil outside a batch
 
 	decisions atomic.Pointer[[]Decision] // the first pass takes them, so one approval runs one call
 	paused    atomic.Pointer[pause]
@@ -173,10 +172,13 @@ func panicked(cause any) error {
 // explain gives the pipeline's error its tool's name, and takes the secrets out of its text.
 func (c *call) explain(err error) error {
 	explained := *asCallError(err, Failed)
+	if c.ctx.Tool.binding.standIn { // its error names the tool already
+		return &explained
+	}
 	explained.Tool = c.ctx.Tool.Name
 	// Generated decoders mask their own messages, and keep them more readable than a search for the secrets would.
 	if explained.Kind != BadArguments || c.ctx.Tool.binding.raw {
-		explained.Err = c.maskError(explained.Err)
+		explained.Err = c.ctx.Tool.maskError(explained.Err, c.args, c.input)
 	}
 	return &explained
 }
@@ -184,7 +186,7 @@ func (c *call) explain(err error) error {
 // asCallError gives err a kind, unless the pipeline or a relaying function has.
 // The error of another tool, called along the way, is only a cause.
 func asCallError(err error, kind Kind) *CallError {
-	if own, ok := errors.AsType[*CallError](err); ok && error(own) == err && own.Tool == "" { //nolint:errorlint // only the outermost error counts
+	if own, ok := errors.AsType[*CallError](err); ok && error(own) == err && own.Tool == "" && own.Kind != "" { //nolint:errorlint // only the outermost error counts
 		return own
 	}
 	return &CallError{Kind: kind, Err: err}

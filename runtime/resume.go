@@ -83,7 +83,7 @@ func (r *runner) assign(decisions []Decision, hasApprover bool) error {
 		if _, twice := open[d.ID]; twice {
 			return fmt.Errorf("there are two decisions for %q", d.ID)
 		}
-		open[d.ID] = d
+		open[d.ID] = d.withoutNulls()
 	}
 	for i, e := range r.entries {
 		if e.pause == nil {

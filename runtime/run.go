@@ -16,7 +16,7 @@ import (
 //
 // A call's failure is its outcome, for the model to read. Run itself fails only if a tool's
 // error is marked [Fatal] or ctx ends. It returns the batch even then, with the calls that
-// had not started failed.
+// had not started failed. A fatal error also fails the calls that had paused.
 func (s *Toolset) Run(ctx context.Context, calls []Call) (*Batch, error) {
 	r := &runner{set: s, entries: make([]entry, len(calls)), jobs: make([]job, len(calls))}
 	tools := finder{set: s}
@@ -47,7 +47,7 @@ type runner struct {
 	jobs    []job
 
 	running sync.WaitGroup
-	asking  sync.Mutex
+	asking  floor
 	paused  atomic.Bool
 	fatal   atomic.Pointer[error]
 }
@@ -69,10 +69,14 @@ func (j *job) prepare(tool *Tool, err error) {
 			Decode: func([]byte, bool) (struct{}, error) { return struct{}{}, nil },
 			Run:    func(context.Context, struct{}) (Result, error) { return Result{}, err },
 		})
+		j.ticket.tool.binding.standIn = true
 	}
 }
 
-var errAfterAbandoned = errors.New("an earlier call that had to finish first timed out and may still be running")
+var (
+	errAfterAbandoned = errors.New("an earlier call that had to finish first timed out and may still be running")
+	errAfterFatal     = errors.New("another call ended the run")
+)
 
 func (r *runner) run(ctx context.Context) (*Batch, error) {
 	var slots chan struct{}
@@ -119,7 +123,7 @@ func (r *runner) run(ctx context.Context) (*Batch, error) {
 func (r *runner) runOne(ctx context.Context, i int) {
 	e, j := &r.entries[i], &r.jobs[i]
 	if fatal := r.fatal.Load(); fatal != nil {
-		r.skip(i, errors.New("another call ended the run"))
+		r.skip(i, errAfterFatal)
 		return
 	}
 	t := &j.ticket
@@ -156,6 +160,14 @@ var errBehindPause = errors.New("the call waits for an earlier one")
 // conclude makes the batch, and binds a paused one to its scope and its tools' schemas.
 func (r *runner) conclude(ctx context.Context) (*Batch, error) {
 	b := &Batch{scope: ScopeOf(ctx), entries: r.entries}
+	if fatal := r.fatal.Load(); fatal != nil {
+		for i := range r.entries {
+			if !r.entries[i].finished {
+				r.skip(i, errAfterFatal)
+			}
+		}
+		return b, *fatal
+	}
 	if r.paused.Load() {
 		b.id = rand.Text()
 		if lifetime := r.set.pauseLifetime; lifetime > 0 {
@@ -164,9 +176,6 @@ func (r *runner) conclude(ctx context.Context) (*Batch, error) {
 		for i := range b.entries {
 			r.hold(i)
 		}
-	}
-	if fatal := r.fatal.Load(); fatal != nil {
-		return b, *fatal
 	}
 	return b, ctx.Err()
 }

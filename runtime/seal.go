@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -48,7 +49,7 @@ func Unseal(key []byte, token string) (*Batch, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := base64.RawURLEncoding.Strict().DecodeString(token)
+	data, err := base64.RawURLEncoding.Strict().DecodeString(strings.TrimSpace(token))
 	if err != nil || len(data) < headerSize || data[0] != sealVersion {
 		return nil, fmt.Errorf("%w: it is not a sealed batch that this release knows", ErrBatchDamaged)
 	}

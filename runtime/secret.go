@@ -22,16 +22,20 @@ func (t *Tool) Mask(args json.RawMessage) json.RawMessage {
 }
 
 // maskError takes the call's secret values out of err's text.
-func (c *call) maskError(err error) error {
-	code := c.ctx.Tool.binding
-	secrets := slices.Concat(secretsIn(code.schema(), c.args), secretsIn(code.asked(), c.input))
-	if err == nil || len(secrets) == 0 {
+func (t *Tool) maskError(err error, args, input []byte) error {
+	code := t.binding
+	if err == nil || code.standIn { // all of a stand-in's arguments count as secret, and would blot out its advice
+		return err
+	}
+	secrets := slices.Concat(secretsIn(code.schema(), args), secretsIn(code.asked(), input))
+	if len(secrets) == 0 {
 		return err
 	}
 	var forms []string
 	for _, secret := range secrets {
 		quoted := strconv.Quote(secret)
-		forms = append(forms, secret, quoted[1:len(quoted)-1], url.QueryEscape(secret), url.PathEscape(secret))
+		asJSON, _ := json.Marshal(secret) // a string always can be
+		forms = append(forms, secret, quoted[1:len(quoted)-1], string(asJSON[1:len(asJSON)-1]), url.QueryEscape(secret), url.PathEscape(secret))
 	}
 	// The longest go first, so that no secret is left in part because it begins with another.
 	slices.SortFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })

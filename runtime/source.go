@@ -13,7 +13,8 @@ type Source interface {
 	// Tools opens the source if need be and returns its current tools. It is called for
 	// each listing, so it should keep them, and return the same pointers until they change.
 	Tools(ctx context.Context) ([]*Tool, error)
-	// Close releases what Tools opened. It may be called on a source that was never used.
+	// Close releases what Tools opened. It may be called on a source that was never used,
+	// or while Tools runs; after it, Tools must open nothing.
 	Close() error
 }
 

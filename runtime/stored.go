@@ -1,6 +1,7 @@
 package runtime
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -84,15 +85,19 @@ func (s storedBatch) checksum() (string, error) {
 	return digest([]byte(strings.ReplaceAll(string(content), `\ufffd`, "\ufffd"))), err
 }
 
-// UnmarshalJSON reads what MarshalJSON wrote, in this release or an earlier one.
+// UnmarshalJSON reads what MarshalJSON wrote, in this release or an earlier one. Call it directly
+// to get [ErrBatchDamaged] for broken JSON too, which json.Unmarshal reports in its own way.
 func (b *Batch) UnmarshalJSON(data []byte) error {
 	var stored storedBatch
-	err := json.Unmarshal(data, &stored)
+	err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &stored)
 	if stored.Version > batchVersion {
 		return fmt.Errorf("%w: a later release wrote it, in version %d of the format", ErrBatchForeign, stored.Version)
 	}
 	if err != nil {
 		return fmt.Errorf("%w: %w", ErrBatchDamaged, err)
+	}
+	if stored.Version < 1 {
+		return fmt.Errorf("%w: it has no version, so it may be some other JSON", ErrBatchDamaged)
 	}
 	if sum, err := stored.checksum(); err != nil || sum != stored.Sum {
 		return fmt.Errorf("%w: its checksum does not match", ErrBatchDamaged)

@@ -8,8 +8,10 @@ import (
 	"time"
 )
 
-// maxAbandoned bounds the goroutines that a hanging tool can pile up.
-const maxAbandoned = 100
+const (
+	defaultTimeout = 30 * time.Second // in a toolset
+	maxAbandoned   = 100              // bounds the goroutines that a hanging tool can pile up
+)
 
 type work func(ctx context.Context, args any) (Result, error)
 
@@ -18,7 +20,8 @@ func bounded(ctx *Context, f work, args any) (Result, error) {
 	if err := ctx.Err(); err != nil {
 		return Result{}, notRun(err)
 	}
-	if limit := valueOr(ctx.Tool.Config.Timeout, 0); limit > 0 {
+	// A batch returns when its context ends, even if the tool has no timeout.
+	if limit := valueOr(ctx.Tool.Config.Timeout, 0); limit > 0 || ctx.ticket.asking != nil && ctx.Done() != nil {
 		return timed(*ctx, limit, f, args)
 	}
 	return recovering(ctx, f, args)
@@ -30,7 +33,15 @@ func recovering(ctx *Context, f work, args any) (result Result, err error) {
 			result, err = Result{}, panicked(cause)
 		}
 	}()
-	return f(ctx, args)
+	if result, err = f(ctx, args); err != nil {
+		probe(err)
+	}
+	return result, err
+}
+
+// probe calls err's methods, so that a nil pointer returned as an error panics where that is recovered.
+func probe(err error) {
+	_, _ = err.Error(), errors.Is(err, errExited)
 }
 
 // A race is between a function and its deadline. The first to set decided wins.
@@ -40,6 +51,7 @@ type race struct {
 	done    chan struct{}
 	result  Result
 	err     error
+	late    bool // the function returned after its context had ended
 }
 
 var errExited = &CallError{Kind: Panic, Err: errors.New("the tool ended its goroutine without returning")}
@@ -50,9 +62,11 @@ func timed(ctx Context, limit time.Duration, f work, args any) (Result, error) {
 	}
 	parent := ctx.Context
 	r := &race{ctx: ctx, done: make(chan struct{}), err: errExited}
-	var cancel context.CancelFunc
-	r.ctx.Context, cancel = context.WithTimeout(parent, limit)
-	defer cancel()
+	if limit > 0 {
+		var cancel context.CancelFunc
+		r.ctx.Context, cancel = context.WithTimeout(parent, limit)
+		defer cancel()
+	}
 	go r.run(f, args)
 
 	select {
@@ -63,7 +77,8 @@ func timed(ctx Context, limit time.Duration, f work, args any) (Result, error) {
 		}
 		<-r.done
 	}
-	if r.ctx.Err() != nil && errors.Is(r.err, r.ctx.Err()) {
+	// What a function returns on being interrupted is no outcome to retry or to cache.
+	if r.late {
 		return Result{}, cutShort(parent, limit)
 	}
 	return r.result, r.err
@@ -77,6 +92,7 @@ func (r *race) run(f work, args any) {
 		close(r.done)
 	}()
 	r.result, r.err = recovering(&r.ctx, f, args)
+	r.late = r.ctx.Err() != nil
 }
 
 // abandon gives the function up, unless it has just returned.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"time"
 )
 
 // A Tool is a function that a model can call, with the definition that the model reads.
@@ -25,6 +26,9 @@ type Tool struct {
 
 	binding *binding
 	layers  []*layer // the middleware of the toolsets that it has joined, outermost first
+
+	// fallback is Config.Timeout as long as nobody has chosen one, so that an outer toolset's default can still apply.
+	fallback *time.Duration
 }
 
 // A Call is a model's request to run a tool.

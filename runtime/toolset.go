@@ -41,7 +41,6 @@ func NewToolset(tools []*Tool, opts ...Option) (*Toolset, error) {
 			return nil, err
 		}
 	}
-	s.defaults.Timeout = or(s.defaults.Timeout, new(30*time.Second))
 	if s.logger != nil {
 		s.middleware = slices.Insert(s.middleware, 0, logCalls(s.logger))
 	}
@@ -74,7 +73,13 @@ func (s *Toolset) adopt(original *Tool) (*Tool, error) {
 	}
 	tool := *original
 	tool.Name = s.prefix + tool.Name
-	tool.Config = tool.Config.withDefaults(s.defaults)
+	if tool.Config.Timeout == tool.fallback {
+		tool.Config.Timeout = nil
+	}
+	if tool.Config = tool.Config.withDefaults(s.defaults); tool.Config.Timeout == nil {
+		tool.fallback = new(defaultTimeout)
+		tool.Config.Timeout = tool.fallback
+	}
 	if len(s.layers) > 0 && !slices.Contains(tool.layers, s.layers[0]) {
 		tool.layers = slices.Concat(s.layers, tool.layers)
 	}

@@ -5,6 +5,7 @@
 package conform
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -28,25 +29,15 @@ func Arguments(schema *jsontree.Value, args []byte, opts Options) ([]byte, error
 	return w.arguments(args)
 }
 
-// Mask returns args with every secret value replaced, and the secrets that it found.
-// Where it cannot tell what is secret, as in broken JSON, it hides all.
-func Mask(schema *jsontree.Value, args []byte) (masked []byte, secrets []string) {
-	w := walker{root: schema, masking: true}
-	masked, err := w.arguments(args)
-	if err != nil {
-		return []byte(hidden), w.secrets
-	}
-	return masked, w.secrets
-}
-
-const hidden = `"***"`
-
 type walker struct {
 	Options
 	root     *jsontree.Value
 	wrappers int
-	masking  bool
-	secrets  []string
+	unsorted []byte // room for order
+
+	masking bool
+	secrets []string
+	tainted map[*jsontree.Value]bool // what holdsSecrets has found
 }
 
 func (w *walker) arguments(args []byte) ([]byte, error) {
@@ -68,7 +59,7 @@ func (w *walker) arguments(args []byte) ([]byte, error) {
 
 func (w *walker) value(out []byte, in *scan.Scanner, schema *jsontree.Value) []byte {
 	kind := jsontree.KindAt(in.Peek())
-	if w.masking && (isSecret(schema) || isSecret(w.follow(schema))) {
+	if w.masking && w.mustHide(schema, kind, in) {
 		return w.hide(out, in)
 	}
 	if kind == jsontree.String && !w.admits(schema, kind) {
@@ -94,7 +85,8 @@ func (w *walker) unwrap(out []byte, in *scan.Scanner, schema *jsontree.Value) []
 	inner := scan.Scanner{Text: text, Depth: in.Depth}
 	kind := jsontree.KindAt(inner.Peek())
 	if w.Strict || w.wrappers >= maxWrappers || kind == jsontree.Null || !w.admits(schema, kind) || scan.Valid(text, in.Depth) != nil {
-		if w.masking && (kind == jsontree.Object || kind == jsontree.Array) {
+		if w.masking && w.holdsSecrets(schema) {
+			w.note(&jsontree.Value{Kind: jsontree.String, Text: text})
 			return append(out, hidden...)
 		}
 		return scan.AppendString(out, text)
@@ -137,89 +129,85 @@ func (w *walker) array(out []byte, in *scan.Scanner, schema *jsontree.Value) []b
 	return append(out, ']')
 }
 
+// A member is one key and its value, already written.
 type member struct {
-	rank  int // the position in the schema; keys that it does not list come last
-	key   string
-	value []byte // nil for a null that means absent
+	rank       int // the position in the schema; keys that it does not list come last
+	key        string
+	start, end int // in the output, with the comma after it
 }
 
 func (w *walker) object(out []byte, in *scan.Scanner, schema *jsontree.Value) []byte {
 	var members []member
-	seen := map[string]bool{}
+	write := func(rank int, key string, value func([]byte) []byte) {
+		start := len(out)
+		out = append(value(append(scan.AppendString(out, key), ':')), ',')
+		members = append(members, member{rank, key, start, len(out)})
+	}
+	given := map[string]bool{}
 	in.Open()
+	out = append(out, '{')
 	for first := true; in.More('}', first); first = false {
-		m := w.member(in.Key(), in, schema)
-		if _, repeated := seen[m.key]; repeated {
-			in.Stop(fmt.Errorf("the key %.60q is repeated; send it once", m.key))
+		key := in.Key()
+		if _, repeated := given[key]; repeated {
+			in.Stop(fmt.Errorf("the key %.60q is repeated; send it once", key))
 		}
-		if seen[m.key] = m.value != nil; m.value != nil {
-			members = append(members, m)
+		rank, property := w.property(schema, key)
+		if given[key] = !w.meansAbsent(in, schema, key); given[key] {
+			write(rank, key, func(out []byte) []byte { return w.value(out, in, property) })
+		} else {
+			in.Skip()
 		}
 	}
 	if w.Defaults && in.Err == nil {
-		members = append(members, w.defaults(schema, seen, in.Depth+1)...)
+		for rank, property := range schema.Get("properties").Entries() {
+			if value := property.Value.Get("default"); value != nil && !given[property.Key] {
+				text := scan.Scanner{Text: value.String(), Depth: in.Depth + 1}
+				write(rank, property.Key, func(out []byte) []byte { return w.value(out, &text, property.Value) })
+			}
+		}
 	}
-	slices.SortStableFunc(members, func(a, b member) int {
+	w.order(out, members)
+	return append(bytes.TrimSuffix(out, []byte(",")), '}')
+}
+
+// order sorts the members at the end of out. Those in order stay where they are, so nesting costs no copies.
+func (w *walker) order(out []byte, members []member) {
+	compare := func(a, b member) int {
 		if w.Equate {
 			return cmp.Compare(a.key, b.key)
 		}
 		return cmp.Compare(a.rank, b.rank)
-	})
-
-	out = append(out, '{')
-	for i, m := range members {
-		if i > 0 {
-			out = append(out, ',')
-		}
-		out = append(append(scan.AppendString(out, m.key), ':'), m.value...)
 	}
-	return append(out, '}')
+	if slices.IsSortedFunc(members, compare) {
+		return
+	}
+	start := members[0].start
+	w.unsorted = append(w.unsorted[:0], out[start:]...)
+	slices.SortStableFunc(members, compare)
+	at := start
+	for _, m := range members {
+		at += copy(out[at:], w.unsorted[m.start-start:m.end-start])
+	}
 }
 
-func (w *walker) member(key string, in *scan.Scanner, object *jsontree.Value) member {
+// property returns a key's rank in object and the schema of its value.
+func (w *walker) property(object *jsontree.Value, key string) (int, *jsontree.Value) {
 	properties := object.Get("properties")
-	rank := properties.Index(key)
-	if rank < 0 {
-		others := object.Get("additionalProperties")
-		if w.masking && others.Is("false") { // it may be a secret's key, misspelt
-			return member{len(properties.Entries()), key, w.hide(nil, in)}
-		}
-		return member{len(properties.Entries()), key, w.value(nil, in, others)}
+	if rank := properties.Index(key); rank >= 0 {
+		return rank, properties.Members[rank].Value
 	}
-	schema := properties.Members[rank].Value
-	if in.Peek() == 'n' && !object.Get("required").Has(key) && !w.names(schema, jsontree.Null) {
-		in.Skip()
-		return member{key: key}
+	others := object.Get("additionalProperties")
+	if w.masking && others.Is("false") { // it may be a secret's key, misspelt
+		others = secretSchema
 	}
-	return member{rank, key, w.value(nil, in, schema)}
+	return len(properties.Entries()), others
 }
 
-func (w *walker) defaults(object *jsontree.Value, given map[string]bool, depth int) (members []member) {
-	for rank, property := range object.Get("properties").Entries() {
-		if value := property.Value.Get("default"); value != nil && !given[property.Key] {
-			in := scan.Scanner{Text: value.String(), Depth: depth}
-			members = append(members, member{rank, property.Key, w.value(nil, &in, property.Value)})
-		}
+// meansAbsent reports whether the next value is a null for an optional key that has no use for one.
+func (w *walker) meansAbsent(in *scan.Scanner, object *jsontree.Value, key string) bool {
+	if in.Peek() != 'n' {
+		return false
 	}
-	return members
-}
-
-// hide skips a secret value, and notes each string and number in it.
-func (w *walker) hide(out []byte, in *scan.Scanner) []byte {
-	if secret, err := jsontree.Parse(in.Skip()); err == nil {
-		w.note(secret)
-	}
-	return append(out, hidden...)
-}
-
-func (w *walker) note(secret *jsontree.Value) {
-	if secret.Text != "" && (secret.Kind == jsontree.String || secret.Kind == jsontree.Number) {
-		w.secrets = append(w.secrets, secret.Text)
-	}
-	for _, item := range secret.Items {
-		w.note(item)
-	}
-	for _, m := range secret.Members {
-		w.note(m.Value)
-	}
+	schema := object.Get("properties").Get(key)
+	return schema != nil && !object.Get("required").Has(key) && !w.names(schema, jsontree.Null)
 }

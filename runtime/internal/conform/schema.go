@@ -7,16 +7,6 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/internal/scan"
 )
 
-// HasSecrets reports whether any part of schema is marked as secret.
-func HasSecrets(schema *jsontree.Value) bool {
-	return isSecret(schema) || slices.ContainsFunc(schema.List(), HasSecrets) ||
-		slices.ContainsFunc(schema.Entries(), func(m jsontree.Member) bool { return HasSecrets(m.Value) })
-}
-
-func isSecret(schema *jsontree.Value) bool {
-	return schema.Get("writeOnly").Is("true") || schema.Get("format").Is("password")
-}
-
 // follow returns the schema that a reference, or an allOf of one, stands for.
 func (w *walker) follow(schema *jsontree.Value) *jsontree.Value {
 	const maxHops = 32 // ends a ring of references
