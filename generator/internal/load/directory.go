@@ -96,10 +96,10 @@ func readSources(paths []string) (sources []source, outputs []string, err error)
 		if err != nil {
 			return nil, nil, err
 		}
-		if src := (source{path, data}); src.isOutput() {
+		if IsOutput(path, data) {
 			outputs = append(outputs, path)
 		} else {
-			sources = append(sources, src)
+			sources = append(sources, source{path, data})
 		}
 	}
 	return sources, outputs, nil
@@ -107,12 +107,12 @@ func readSources(paths []string) (sources []source, outputs []string, err error)
 
 var outputName = regexp.MustCompile(`^tools_(\d+_)?gen\.go$`)
 
-// isOutput goes by lines, since conflict markers keep a file from parsing.
-func (s source) isOutput() bool {
-	if !outputName.MatchString(filepath.Base(s.path)) {
+// IsOutput reports whether a file is toolgen's to replace. It goes by lines, since conflict markers keep a file from parsing.
+func IsOutput(path string, data []byte) bool {
+	if !outputName.MatchString(filepath.Base(path)) {
 		return false
 	}
-	text := bytes.TrimSpace(bytes.TrimPrefix(s.data, []byte("\ufeff")))
+	text := bytes.TrimSpace(bytes.TrimPrefix(data, []byte("\ufeff")))
 	for line := range bytes.Lines(text) {
 		if string(bytes.TrimSpace(line)) == Header {
 			return true
