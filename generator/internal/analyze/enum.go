@@ -35,7 +35,11 @@ func (r *typer) constants(out *ir.Type, t *types.Named) {
 		if slices.ContainsFunc(out.Values, func(v ir.Value) bool { return v.Name == name }) {
 			r.diags.Addf(c.Pos(), "two constants of %s would both travel as %q; rename one", t.Obj().Name(), name)
 		}
-		out.Values = append(out.Values, ir.Value{Name: name, Number: c.Val().ExactString(), Description: doc.Text(r.build.Comments(c))})
+		value := ir.Value{Name: name, Number: c.Val().ExactString(), Description: doc.Text(r.build.Comments(c))}
+		if r.canName(c) && r.source(c).Constraint == nil {
+			value.Const = c
+		}
+		out.Values = append(out.Values, value)
 	}
 }
 

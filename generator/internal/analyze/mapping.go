@@ -112,6 +112,10 @@ func (r *typer) mapped(out *ir.Type, at site) bool {
 		return true
 	}
 	r.named.Set(out.Go, out)
+	subject, _ := deref(out.Go)
+	if named, ok := types.Unalias(subject).(*types.Named); ok {
+		out.Name = typeName(named)
+	}
 	out.Kind, out.Member = ir.Mapped, through.name
 	out.Elem = r.of(through.wire, at)
 	return true

@@ -8,6 +8,8 @@ import (
 	"github.com/toolgen-dev/toolgen/generator/internal/load"
 )
 
+var predeclared = []string{"bool", "byte", "error", "false", "len", "new", "nil", "string", "true"}
+
 // checkNames reports tools that share a name, and generated names that the user or another tool has taken.
 func (p *packageState) checkNames() {
 	byName := map[string][]*ir.Tool{}
@@ -24,6 +26,11 @@ func (p *packageState) checkNames() {
 	for _, t := range p.out.Types {
 		generated.add(t.Name+"Schema", claim{t.Source, t.Name}, "rename one of them")
 		generated.add(t.Name+"FromJSON", claim{t.Source, t.Name}, "rename one of them")
+	}
+	for _, name := range predeclared {
+		if pos := p.out.Scope[name]; pos.IsValid() && len(generated.taken) > 0 {
+			p.diags.Addf(pos, "this hides Go's own %s, which generated code needs; rename it", name)
+		}
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/toolgen-dev/toolgen/generator/internal/doc"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/generator/internal/load"
+	"github.com/toolgen-dev/toolgen/generator/internal/schema"
 	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 	"github.com/toolgen-dev/toolgen/generator/internal/validate"
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -51,6 +52,8 @@ func (a *analyzer) tool(d *declaration) {
 	a.returns(d)
 	a.hooks(d)
 	a.examples(d)
+	a.limitSize(d.tool.Input.Object, site{d.tool.Pos, d.tool.FullName() + ": arguments"})
+	a.limitSize(d.tool.Output, site{d.tool.Pos, d.tool.FullName() + ": result"})
 	if d.tool.Ask != nil && d.options.On("external") {
 		a.diags.Addf(d.fn.Pos(), "%s cannot both ask the user and be external, as the user's values are never stored; remove one", d.fn.Name())
 	}
@@ -144,5 +147,13 @@ func (a *analyzer) examples(d *declaration) {
 				a.diags.Addf(example.SubjectPos, "the example does not fit %s: %s", d.tool.Name, oneLine(err))
 			}
 		})
+	}
+}
+
+// limitSize refuses a schema that would take long to write and that no model could read.
+func (a *analyzer) limitSize(t *ir.Type, at site) {
+	const limit = 100_000
+	if t != nil && schema.Size(t) > limit {
+		a.errorf(at, "its schema would describe more than %d values; use a smaller type", limit)
 	}
 }

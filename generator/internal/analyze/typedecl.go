@@ -17,7 +17,9 @@ func (a *analyzer) checkTypeDirectives(obj types.Object, directives directive.Li
 		case d.Kind == directive.Type && isGeneric(obj):
 			problem = "has type parameters, so it has no one schema; mark an alias of an instance"
 		case d.Kind == directive.Type:
-			t := a.arguments.of(obj.Type(), site{obj.Pos(), obj.Name() + ": value"})
+			at := site{obj.Pos(), obj.Name() + ": value"}
+			t := a.arguments.of(obj.Type(), at)
+			a.limitSize(t, at)
 			a.out.Types = append(a.out.Types, &ir.NamedType{Source: a.source(obj), Name: obj.Name(), Type: t})
 		case !isNamed:
 			problem = "is an alias; put the directive on the type that it stands for, or use //toolgen:map"

@@ -123,8 +123,10 @@ type Embedded struct {
 // A Value is one member of an Enum or of Constants.
 type Value struct {
 	Name        string // as it travels
-	Number      string // of Constants
 	Description string
+	// One of Constants has a Number, and a Const if generated code can name that in every build.
+	Number string
+	Const  *types.Const
 }
 
 // A Variant is one of a Union's structs.

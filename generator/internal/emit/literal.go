@@ -1,0 +1,74 @@
+package emit
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/schema"
+)
+
+// tall is a composite literal's braces, with a line for each element.
+func tall(elements ...jen.Code) *jen.Statement {
+	return jen.Custom(jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}, elements...)
+}
+
+func keyed(key string, value jen.Code) jen.Code { return jen.Id(key).Op(":").Add(value) }
+
+// prose is a string literal with a line of source for each line of text.
+func prose(text string) jen.Code {
+	literal := new(jen.Statement)
+	for line := range strings.Lines(text) {
+		if len(*literal) > 0 {
+			literal.Op("+").Line()
+		}
+		literal.Lit(line)
+	}
+	return literal
+}
+
+// verbatim is a string literal for JSON or a pattern, in backquotes where that spares escapes.
+func verbatim(text string) jen.Code {
+	if strings.ContainsAny(text, `"\`) && strconv.CanBackquote(text) {
+		return jen.Id("`" + text + "`")
+	}
+	return jen.Lit(text)
+}
+
+func quotedAll(texts []string) (literals []jen.Code) {
+	for _, text := range texts {
+		literals = append(literals, jen.Lit(text))
+	}
+	return literals
+}
+
+// A raw string cannot hold these two. In JSON they only occur within strings, where an escape says the same.
+var rawSafe = strings.NewReplacer("`", `\u0060`, "\ufeff", `\ufeff`)
+
+// schema spells a schema over several lines, for code that is indented by depth tabs.
+func (f *file) schema(s schema.Schema, depth int) jen.Code {
+	return f.codec("Schema").Call(jen.Id("`" + rawSafe.Replace(s.Indent(strings.Repeat("\t", depth))) + "`"))
+}
+
+// duration spells d in the largest unit that divides it.
+func (f *file) duration(d time.Duration) jen.Code {
+	if d == 0 {
+		return f.qual("time", "Duration").Call(jen.Lit(0))
+	}
+	unit, name := time.Nanosecond, "Nanosecond"
+	for _, larger := range []struct {
+		factor time.Duration
+		name   string
+	}{{1000, "Microsecond"}, {1000, "Millisecond"}, {1000, "Second"}, {60, "Minute"}, {60, "Hour"}} {
+		if d%(unit*larger.factor) != 0 {
+			break
+		}
+		unit, name = unit*larger.factor, larger.name
+	}
+	if d == unit {
+		return f.qual("time", name)
+	}
+	return jen.Id(strconv.FormatInt(int64(d/unit), 10)).Op("*").Add(f.qual("time", name))
+}

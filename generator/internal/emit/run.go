@@ -1,0 +1,62 @@
+package emit
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+)
+
+// run calls the tool's function and writes what it returns.
+func (b *binder) run() jen.Code {
+	tool := b.tool
+	call := b.call(&ir.Hook{Name: tool.GoName, Method: tool.Receiver != nil, Params: tool.Params, Variadic: tool.Variadic})
+	b.hint = b.base + "Result"
+	var body []jen.Code
+	switch {
+	case tool.Returns == ir.Ready:
+		body = []jen.Code{returnWithError(call, tool.HasError)}
+	case tool.Returns == ir.Nothing && tool.HasError:
+		body = []jen.Code{jen.Return(b.runtime("Result").Values(), call)}
+	case tool.Returns == ir.Nothing:
+		body = []jen.Code{call, jen.Return(b.runtime("Result").Values(), jen.Nil())}
+	case tool.Returns == ir.Single:
+		body = []jen.Code{b.withError(b.local("result")).Op(":=").Add(call), b.result()}
+	default:
+		body = append(b.collect(call), b.result())
+	}
+	return b.head(tool.Params).Params(b.runtime("Result"), jen.Error()).Block(body...)
+}
+
+// withError lists the targets of the call's results.
+func (b *binder) withError(targets ...jen.Code) *jen.Statement {
+	if b.tool.HasError {
+		targets = append(targets, b.local("err"))
+	}
+	return jen.List(targets...)
+}
+
+// collect gathers several results in a struct, which it declares.
+func (b *binder) collect(call jen.Code) []jen.Code {
+	name := b.global(lowerFirst(b.hint))
+	b.structs[b.tool.Output], b.structs[b.tool.Supplied] = name, name
+	var fields, targets []jen.Code
+	for _, field := range b.tool.Output.Fields {
+		fields = append(fields, jen.Id(field.Selector).Add(b.goType(field.Type)))
+		targets = append(targets, b.local("result").Dot(field.Selector))
+	}
+	b.helper().Type().Id(name).Struct(fields...)
+	body := []jen.Code{jen.Var().Add(b.local("result")).Id(name)}
+	if b.tool.HasError {
+		body = append(body, jen.Var().Add(b.local("err")).Error())
+	}
+	return append(body, b.withError(targets...).Op("=").Add(call))
+}
+
+func (b *binder) result() jen.Code {
+	err := jen.Nil()
+	if b.tool.HasError {
+		err = b.local("err")
+	}
+	write := b.write(b.tool.Output, b.local("e"), place{expr: b.local("result")})
+	return jen.Return(b.codec("Result").Call(err, jen.Func().Params(b.encoderParam()).Block(write)))
+}
