@@ -1,0 +1,80 @@
+// Package scripttest runs txtar scripts that use the toolgen command as a user would.
+package scripttest
+
+import (
+	"context"
+	_ "embed" // for the replay package's source
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/toolgen-dev/toolgen/generator/cli"
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+)
+
+// Main is the TestMain of a package that calls Run. It makes the test binary serve as toolgen too.
+func Main(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"toolgen": func() { os.Exit(cli.Run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) },
+	})
+}
+
+//go:embed replay/replay.go
+var replaySource []byte
+
+// Run runs the scripts in a folder of the repository's testdata. With UPDATE=1 in
+// the environment, it rewrites the files that a script compares with cmp.
+//
+// Each starts offline in the module example.com/app, which requires this checkout and
+// holds the package replay, unless it brings its own go.mod. $TOOLGEN_ROOT is the checkout.
+func Run(t *testing.T, folder string) {
+	root := goOutput(t, "list", "-m", "-f", "{{.Dir}}")
+	vars := []string{"TOOLGEN_ROOT=" + root, "GOPROXY=off", "GOTOOLCHAIN=local"}
+	for _, name := range []string{"GOCACHE", "GOMODCACHE"} {
+		vars = append(vars, name+"="+goOutput(t, "env", name))
+	}
+	testscript.Run(t, testscript.Params{
+		Dir:                 filepath.Join(root, "testdata", folder),
+		UpdateScripts:       os.Getenv("UPDATE") == "1",
+		RequireExplicitExec: true,
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, vars...)
+			return addModule(env.WorkDir, root)
+		},
+	})
+}
+
+func goOutput(t *testing.T, args ...string) string {
+	t.Helper()
+	out, err := exec.Command("go", args...).Output()
+	if err != nil {
+		t.Fatalf("go %s: %v", strings.Join(args, " "), err)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+func addModule(dir, root string) error {
+	if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
+		return nil
+	}
+	sums, err := os.ReadFile(filepath.Join(root, "go.sum"))
+	if err != nil {
+		return err
+	}
+	core := strings.TrimSuffix(ir.RuntimePath, "/runtime")
+	mod := fmt.Sprintf("module example.com/app\n\ngo 1.26.0\n\nrequire %s v0.1.0\n\nreplace %[1]s => %q\n", core, root)
+	if err := os.MkdirAll(filepath.Join(dir, "replay"), 0o777); err != nil {
+		return err
+	}
+	for name, content := range map[string][]byte{"go.mod": []byte(mod), "go.sum": sums, "replay/replay.go": replaySource} {
+		if err := os.WriteFile(filepath.Join(dir, name), content, 0o666); err != nil {
+			return err
+		}
+	}
+	return nil
+}
