@@ -1,0 +1,142 @@
+// Package oteltool traces and measures tool calls by OpenTelemetry's conventions for generative AI.
+//
+// Each call is a span named "execute_tool NAME" and a point in the histogram
+// gen_ai.execute_tool.duration. The conventions are still in development, and
+// this package follows them as they change.
+package oteltool
+
+import (
+	"bytes"
+	"context"
+	"strings"
+	"time"
+
+	"go.opentelemetry.io/otel"
+	"go.opentelemetry.io/otel/attribute"
+	"go.opentelemetry.io/otel/codes"
+	"go.opentelemetry.io/otel/metric"
+	semconv "go.opentelemetry.io/otel/semconv/v1.41.0" // the last that has the gen_ai attributes
+	"go.opentelemetry.io/otel/trace"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+// A Config says where the telemetry goes. The zero value uses the global providers and records no content.
+type Config struct {
+	TracerProvider trace.TracerProvider
+	MeterProvider  metric.MeterProvider
+
+	// CaptureContent adds a call's arguments and its result or error text to its span, up to 16 KiB of each.
+	// Secret arguments are masked, and the result of a call that had any is left out.
+	CaptureContent bool
+}
+
+const (
+	scopeName = "toolgen/oteltool"
+
+	// outcomeKey holds "ok" or the error's kind. It alone shows a pause, which is no error.
+	outcomeKey = attribute.Key("toolgen.outcome")
+
+	// unknownName stands for every name that a model invents, as each would start a time series of its own.
+	unknownName = "_OTHER"
+)
+
+// Middleware returns the middleware that records each call. Give it to [runtime.Use] first, so that it covers the others.
+func Middleware(config Config) runtime.Middleware {
+	if config.TracerProvider == nil {
+		config.TracerProvider = otel.GetTracerProvider()
+	}
+	if config.MeterProvider == nil {
+		config.MeterProvider = otel.GetMeterProvider()
+	}
+	duration, err := config.MeterProvider.Meter(scopeName).Float64Histogram("gen_ai.execute_tool.duration",
+		metric.WithUnit("s"),
+		metric.WithDescription("How long a tool call took."),
+		metric.WithExplicitBucketBoundaries(0.01, 0.02, 0.04, 0.08, 0.16, 0.32, 0.64, 1.28, 2.56, 5.12, 10.24, 20.48, 40.96, 81.92))
+	if err != nil {
+		otel.Handle(err) // the instrument works all the same
+	}
+	r := &recorder{config.TracerProvider.Tracer(scopeName), duration, config.CaptureContent}
+	return r.wrap
+}
+
+type recorder struct {
+	tracer   trace.Tracer
+	duration metric.Float64Histogram
+	capture  bool
+}
+
+var toolType = semconv.GenAIToolTypeKey.String("function")
+
+func (r *recorder) wrap(next runtime.Handler) runtime.Handler {
+	return func(ctx context.Context, call runtime.Call) (runtime.Result, error) {
+		start, about := time.Now(), runtime.ContextOf(ctx)
+		ctx, span := r.tracer.Start(ctx, spanName(call.Name), trace.WithAttributes(describe(about)...))
+		defer span.End()
+
+		result, err := next(ctx, call)
+		r.conclude(ctx, span, call.Name, runtime.KindOf(err), time.Since(start))
+		if r.capture && span.IsRecording() {
+			captureContent(span, about.Tool.Mask(call.Args), result, err)
+		}
+		return result, err
+	}
+}
+
+func spanName(tool string) string { return "execute_tool " + clip(tool, 256) }
+
+func describe(call *runtime.Context) []attribute.KeyValue {
+	attrs := []attribute.KeyValue{semconv.GenAIOperationNameExecuteTool, toolType}
+	add := func(key attribute.Key, value string) {
+		if value != "" {
+			attrs = append(attrs, key.String(clip(value, 1024)))
+		}
+	}
+	add(semconv.GenAIToolNameKey, call.Tool.Name)
+	add(semconv.GenAIToolDescriptionKey, call.Tool.Description)
+	add(semconv.GenAIToolCallIDKey, call.CallID)
+	add(semconv.GenAIConversationIDKey, call.Session().ID)
+	return attrs
+}
+
+// conclude records how the call ended. An error's text may quote arguments, so only its kind goes here.
+func (r *recorder) conclude(ctx context.Context, span trace.Span, tool string, kind runtime.Kind, took time.Duration) {
+	if kind == runtime.UnknownTool {
+		tool = unknownName
+		span.SetName(spanName(tool))
+	}
+	attrs := []attribute.KeyValue{semconv.GenAIToolNameKey.String(clip(tool, 256)), toolType}
+	switch kind {
+	case "":
+		span.SetAttributes(outcomeKey.String("ok"))
+	case runtime.Pending:
+		span.SetAttributes(outcomeKey.String(string(kind)))
+		return // it is measured once, when it is resumed
+	default:
+		errorType := semconv.ErrorTypeKey.String(string(kind))
+		span.SetAttributes(outcomeKey.String(string(kind)), errorType)
+		span.SetStatus(codes.Error, string(kind))
+		attrs = append(attrs, errorType)
+	}
+	r.duration.Record(ctx, took.Seconds(), metric.WithAttributes(attrs...))
+}
+
+func captureContent(span trace.Span, maskedArgs []byte, result runtime.Result, err error) {
+	const limit = 16 << 10
+	span.SetAttributes(semconv.GenAIToolCallArgumentsKey.String(clip(string(maskedArgs), limit)))
+	switch {
+	case runtime.KindOf(err) == runtime.Pending:
+	case err != nil:
+		span.SetStatus(codes.Error, clip(err.Error(), limit))
+	case !bytes.Contains(maskedArgs, []byte(`"***"`)): // a result may repeat a secret, and nothing marks it there
+		span.SetAttributes(semconv.GenAIToolCallResultKey.String(clip(string(result.JSON), limit)))
+	}
+}
+
+// clip bounds text and makes it valid UTF-8, without which an exporter refuses a whole batch of spans.
+func clip(text string, limit int) string {
+	if len(text) > limit {
+		return strings.ToValidUTF8(text[:limit], "") + "…"
+	}
+	return strings.ToValidUTF8(text, "\ufffd")
+}
