@@ -3,36 +3,92 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"os"
+	"sync"
 
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/generator"
+	"github.com/toolgen-dev/toolgen/generator/internal/directive"
+	"github.com/toolgen-dev/toolgen/runtime/toolcli"
 )
 
-// Run runs toolgen with the arguments that follow the program's name, and returns its exit code.
+// Run runs toolgen in the working directory, with the arguments that follow the program's name.
+//
+// It returns the exit code: 0 when done, 1 if output is out of date or a call failed,
+// 2 if it could not do the job, and 3 if a call paused with nobody to ask.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	var cfg generator.Config
-	root := &cobra.Command{
-		Use: "toolgen [packages]", SilenceErrors: true, SilenceUsage: true,
-		RunE: func(cmd *cobra.Command, patterns []string) error {
-			cfg.Patterns = patterns
-			changes, err := plan(cmd.Context(), cfg)
-			if err != nil {
-				return err
-			}
-			return apply(changes)
-		},
+	if _, isFile := stderr.(*os.File); !isFile {
+		stderr = &lockedWriter{w: stderr}
 	}
-	root.Flags().StringSliceVar(&cfg.Tags, "tags", nil, "build tags")
-	root.SetArgs(append([]string{}, args...))
+	root := newRoot()
+	root.SetArgs(append([]string{}, args...)) // nil would mean the process's
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	if err := root.ExecuteContext(ctx); err != nil {
-		fmt.Fprintln(stderr, err)
-		return 2
+
+	err := root.ExecuteContext(ctx)
+	if code, ok := errors.AsType[exit](err); ok {
+		return int(code)
 	}
-	return 0
+	if mistakes, ok := errors.AsType[diagnostics](err); ok {
+		fmt.Fprintln(stderr, mistakes)
+	} else if err != nil {
+		fmt.Fprintln(stderr, "toolgen:", err)
+	}
+	return toolcli.ExitCode(err)
+}
+
+// An exit is the error of a command that has said all there is to say.
+type exit int
+
+const (
+	exitFindings exit = 1
+	exitUnable   exit = 2
+)
+
+func (e exit) Error() string { return fmt.Sprint("exit code ", int(e)) }
+
+// An app holds the flags that all commands share.
+type app struct {
+	tags []string
+}
+
+func (a *app) config(patterns []string) generator.Config {
+	return generator.Config{Patterns: patterns, Tags: a.tags}
+}
+
+func newRoot() *cobra.Command {
+	a := &app{}
+	root := a.generateCommand()
+	root.Version = version()
+	root.SilenceErrors, root.SilenceUsage = true, true
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
+	})
+	root.PersistentFlags().Var((*tagList)(&a.tags), "tags", "build tags, separated by commas")
+	root.AddCommand(
+		a.checkCommand(),
+		a.listCommand(),
+		a.schemaCommand(),
+		a.callCommand(),
+		a.initCommand(),
+		&cobra.Command{Use: "directives", Short: "The //toolgen: comments and their options", Long: directive.Help()},
+	)
+	return root
+}
+
+// A lockedWriter lets the tools' process and the command write at once, as a file does.
+type lockedWriter struct {
+	mu sync.Mutex
+	w  io.Writer
+}
+
+func (l *lockedWriter) Write(p []byte) (int, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.w.Write(p)
 }

@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+)
+
+const checkHelp = `Check that the generated files are up to date, and write nothing.
+
+It prints a diff of stale, missing and orphaned output, and the command that
+mends it. The exit code is 1 if there is any, and 2 for mistakes in the source.`
+
+func (a *app) checkCommand() *cobra.Command {
+	var format string
+	names := slices.Sorted(maps.Keys(formats))
+	cmd := &cobra.Command{
+		Use:               "check [packages]",
+		Short:             "Check that the generated files are up to date",
+		Long:              checkHelp,
+		ValidArgsFunction: completeDirs,
+		RunE: func(cmd *cobra.Command, patterns []string) error {
+			write := formats[format]
+			if write == nil {
+				return fmt.Errorf("unknown format %q; --format takes %s", format, strings.Join(names, ", "))
+			}
+			r, err := a.check(cmd.Context(), patterns)
+			if err != nil {
+				return err
+			}
+			if err := write(cmd, r); err != nil {
+				return err
+			}
+			return r.verdict()
+		},
+	}
+	cmd.Flags().StringVar(&format, "format", "text", "the report's `format`: "+strings.Join(names, ", "))
+	_ = cmd.RegisterFlagCompletionFunc("format", cobra.FixedCompletions(names, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+	return cmd
+}
+
+// A report is what check found: mistakes, or else changes.
+type report struct {
+	mistakes diagnostics
+	changes  []change
+	fix      string // the command that makes the changes
+}
+
+func (a *app) check(ctx context.Context, patterns []string) (report, error) {
+	changes, err := plan(ctx, a.config(patterns))
+	if mistakes, ok := errors.AsType[diagnostics](err); ok {
+		return report{mistakes: mistakes}, nil
+	}
+	if len(changes) == 0 {
+		return report{}, err
+	}
+	words := []string{invocation(ctx)}
+	if len(a.tags) > 0 {
+		words = append(words, "--tags", shellWord(strings.Join(a.tags, ",")))
+	}
+	for _, pattern := range patterns {
+		words = append(words, shellWord(pattern))
+	}
+	return report{changes: changes, fix: strings.Join(words, " ")}, nil
+}
+
+func (r report) verdict() error {
+	switch {
+	case len(r.mistakes) > 0:
+		return exitUnable
+	case len(r.changes) > 0:
+		return exitFindings
+	}
+	return nil
+}
+
+var plainWord = regexp.MustCompile(`^[\w./,:@+-]+$`)
+
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

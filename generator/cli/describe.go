@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/toolcli"
+)
+
+func (a *app) listCommand() *cobra.Command { return a.describing(toolcli.List) }
+
+func (a *app) schemaCommand() *cobra.Command { return a.describing(toolcli.Schema) }
+
+// describing makes a command that takes packages and describes their tools. It compiles nothing.
+func (a *app) describing(newCommand func(toolcli.Lister) *cobra.Command) *cobra.Command {
+	var cmd *cobra.Command
+	cmd = newCommand(func(ctx context.Context, patterns []string) ([]*runtime.Tool, error) {
+		c, err := a.catalog(ctx, patterns)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range c.excluded {
+			if named(c.included, e.Name) == nil {
+				cmd.PrintErrln(e.whyExcluded())
+			}
+		}
+		return c.definitions(), nil
+	})
+	cmd.Use += " [packages]"
+	cmd.Args, cmd.ValidArgsFunction = cobra.ArbitraryArgs, completeDirs
+	return cmd
+}

@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/spell"
+)
+
+const generateHelp = `Toolgen turns Go functions marked //toolgen:tool into tools that a model can call.
+
+With no command, it writes tools_gen.go for each of the packages, "." by default,
+and removes output that no tool needs any more. If it finds a mistake in any
+package, it reports them all and writes nothing.`
+
+func (a *app) generateCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "toolgen [packages]",
+		Long:              generateHelp,
+		Args:              cobra.ArbitraryArgs,
+		ValidArgsFunction: completeDirs,
+		RunE: func(cmd *cobra.Command, patterns []string) error {
+			changes, err := plan(cmd.Context(), a.config(patterns))
+			if err != nil {
+				return explainWord(cmd, patterns, err)
+			}
+			return apply(changes)
+		},
+	}
+}
+
+// explainWord adds advice to the go command's error for a word that was not meant as an import path.
+func explainWord(root *cobra.Command, patterns []string, err error) error {
+	if _, loaded := errors.AsType[diagnostics](err); loaded || len(patterns) == 0 || strings.ContainsAny(patterns[0], `./\`) {
+		return err
+	}
+	word, names := patterns[0], []string{"--version"}
+	for _, cmd := range root.Commands() {
+		names = append(names, cmd.Name())
+	}
+	if info, statErr := os.Stat(word); statErr == nil && info.IsDir() {
+		return fmt.Errorf("%w; for the package in that folder, write ./%s", err, word)
+	}
+	if advice := spell.Suggest(word, names); advice != "" {
+		return fmt.Errorf("%q is neither a command nor a package%s", word, advice)
+	}
+	return err
+}
+
+func completeDirs(*cobra.Command, []string, string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return nil, cobra.ShellCompDirectiveFilterDirs
+}

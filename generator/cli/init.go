@@ -1,0 +1,147 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"go/token"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/generator/internal/spell"
+)
+
+const initHelp = `Add a first tool and the go:generate line to the package in a folder, "." by default.
+
+They go in a new file. No existing file changes.`
+
+const firstTool = `// %[1]s returns a greeting for a person.
+//
+// Args:
+//   - name: Whom to greet.
+//
+//toolgen:tool readonly
+//toolgen:param name minlen=1
+func %[1]s(name string) string {
+	return "Hello, " + name + "!"
+}
+`
+
+func (a *app) initCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:               "init [folder]",
+		Short:             "Add a first tool and the go:generate line to a package",
+		Long:              initHelp,
+		Args:              cobra.MaximumNArgs(1),
+		ValidArgsFunction: completeDirs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir, err := filepath.Abs(append(args, ".")[0])
+			if err != nil {
+				return err
+			}
+			s, err := a.survey(cmd.Context(), dir)
+			if err != nil {
+				return err
+			}
+			return s.start(cmd)
+		},
+	}
+}
+
+// A site is the package that init adds to, which may have no files yet.
+type site struct {
+	*ir.Package
+	generates bool // a file has the go:generate line
+}
+
+var generateLine = regexp.MustCompile(`(?m)^//go:generate .*\btoolgen\b`)
+
+func (a *app) survey(ctx context.Context, dir string) (site, error) {
+	if module, err := exec.CommandContext(ctx, "go", "env", "GOMOD", "GOWORK").Output(); err != nil {
+		return site{}, fmt.Errorf("go env: %w", err)
+	} else if found := string(bytes.TrimSpace(module)); found == "" || found == os.DevNull {
+		return site{}, errors.New(`this folder is in no Go module; run "go mod init" first`)
+	}
+	sources, _ := fs.Glob(os.DirFS(dir), "[^._]*.go") // the pattern is sound
+	s := site{Package: &ir.Package{Dir: dir}}
+	for _, name := range sources {
+		source, err := os.ReadFile(filepath.Join(dir, name))
+		if err != nil {
+			return site{}, err
+		}
+		s.generates = s.generates || generateLine.Match(source)
+	}
+	if sources != nil {
+		packages, err := a.analyze(ctx, []string{dir})
+		if err != nil {
+			return site{}, err
+		}
+		s.Package = packages[0]
+	}
+	if len(s.Tools) > 0 {
+		return site{}, fmt.Errorf("package %s has tools already, such as %s", s.Name, s.Tools[0].Name)
+	}
+	if s.Name == "" {
+		s.Name = packageName(dir)
+	}
+	return s, nil
+}
+
+// packageName makes a name of the folder's.
+func packageName(dir string) string {
+	name := strings.NewReplacer("-", "", ".", "", " ", "").Replace(strings.ToLower(filepath.Base(dir)))
+	if !token.IsIdentifier(name) || name == "_" {
+		return "tools"
+	}
+	return name
+}
+
+func (s site) start(cmd *cobra.Command) error {
+	function := unused("Greet", func(name string) bool { return s.Scope[name].IsValid() || s.Scope[name+"Tool"].IsValid() })
+	path := unused(filepath.Join(s.Dir, "tools"), func(stem string) bool {
+		_, err := os.Lstat(stem + ".go")
+		return err == nil
+	}) + ".go"
+	toolgen := invocation(cmd.Context())
+
+	source := fmt.Sprintf("package %s\n\n", s.Name)
+	if !s.generates {
+		source += fmt.Sprintf("//go:generate %s\n\n", toolgen)
+	}
+	if err := os.MkdirAll(s.Dir, 0o777); err != nil {
+		return err
+	}
+	if err := os.WriteFile(path, fmt.Appendf([]byte(source), firstTool, function), 0o666); err != nil {
+		return err
+	}
+	s.advise(cmd, path, toolgen, spell.Snake(function))
+	return nil
+}
+
+func (s site) advise(cmd *cobra.Command, path, toolgen, tool string) {
+	var target, flag string
+	if dir := filepath.ToSlash(relative(s.Dir)); dir != "." {
+		if filepath.IsLocal(dir) {
+			dir = "./" + dir
+		}
+		target, flag = " "+shellWord(dir), " -p "+shellWord(dir)
+	}
+	cmd.PrintErrf("Wrote %s. Next:\n\n\tgo generate%s\n\tgo mod tidy\n\t%s call%s %s name=World\n", relative(path), target, toolgen, flag, tool)
+}
+
+// unused returns name, with a number after it if it is taken.
+func unused(name string, taken func(string) bool) string {
+	candidate := name
+	for n := 2; taken(candidate); n++ {
+		candidate = fmt.Sprint(name, n)
+	}
+	return candidate
+}

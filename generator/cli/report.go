@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/diff"
+	"github.com/spf13/cobra"
+)
+
+// formats holds the writer for each value of check's --format.
+var formats = map[string]func(*cobra.Command, report) error{
+	"text":   writeText,
+	"json":   writeJSON,
+	"github": writeGitHub,
+}
+
+func writeText(cmd *cobra.Command, r report) error {
+	if len(r.mistakes) > 0 {
+		return r.mistakes
+	}
+	for _, c := range r.changes {
+		if _, err := cmd.OutOrStdout().Write(c.diff()); err != nil {
+			return err
+		}
+	}
+	for _, c := range r.changes {
+		cmd.PrintErrf("%s is %s\n", relative(c.path), c.state)
+	}
+	if r.fix != "" {
+		cmd.PrintErrln("To mend this, run:", r.fix)
+	}
+	return nil
+}
+
+// diff returns the change as a patch in the form that git writes.
+func (c change) diff() []byte {
+	name := filepath.ToSlash(relative(c.path))
+	from, to := "a/"+name, "b/"+name
+	switch c.state {
+	case missing:
+		from = "/dev/null"
+	case orphaned:
+		to = "/dev/null"
+	}
+	_, patch, _ := bytes.Cut(diff.Diff(from, c.have, to, c.want), []byte("\n")) // without the "diff" line
+	return patch
+}
+
+// firstLine returns where a stale file begins to differ.
+func (c change) firstLine() int {
+	if c.state != stale {
+		return 1
+	}
+	same := 0
+	for same < min(len(c.have), len(c.want)) && c.have[same] == c.want[same] {
+		same++
+	}
+	return 1 + bytes.Count(c.have[:same], []byte("\n"))
+}
+
+// A problem is a mistake or a change, for a program to read.
+type problem struct {
+	Kind    string `json:"kind"`
+	File    string `json:"file"`
+	Line    int    `json:"line"`
+	Column  int    `json:"column"`
+	Message string `json:"message"`
+	Diff    string `json:"diff,omitempty"`
+}
+
+// problems spells each file's path with spell.
+func (r report) problems(spell func(path string) string) []problem {
+	problems := []problem{}
+	for _, d := range r.mistakes {
+		problems = append(problems, problem{"mistake", filepath.ToSlash(spell(d.Pos.Filename)), d.Pos.Line, d.Pos.Column, d.Message, ""})
+	}
+	for _, c := range r.changes {
+		message := fmt.Sprintf("%s is %s; run: %s", filepath.Base(c.path), c.state, r.fix)
+		problems = append(problems, problem{string(c.state), filepath.ToSlash(spell(c.path)), c.firstLine(), 1, message, string(c.diff())})
+	}
+	return problems
+}
+
+func writeJSON(cmd *cobra.Command, r report) error {
+	enc := json.NewEncoder(cmd.OutOrStdout())
+	enc.SetEscapeHTML(false)
+	enc.SetIndent("", "  ")
+	return enc.Encode(struct {
+		Version  int       `json:"version"`
+		Problems []problem `json:"problems"`
+		Fix      string    `json:"fix,omitempty"`
+	}{1, r.problems(relative), r.fix})
+}
+
+// The escapes of GitHub's workflow commands, without which a message could end its line and begin another command.
+var (
+	githubText     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	githubProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+func writeGitHub(cmd *cobra.Command, r report) error {
+	for _, p := range r.problems(inWorkspace) {
+		_, err := fmt.Fprintf(cmd.OutOrStdout(), "::error file=%s,line=%d,col=%d,title=toolgen::%s\n",
+			githubProperty.Replace(p.File), p.Line, p.Column, githubText.Replace(p.Message))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// inWorkspace spells path from the repository's root, where GitHub looks for it whichever folder the step runs in.
+func inWorkspace(path string) string {
+	if rel, err := filepath.Rel(os.Getenv("GITHUB_WORKSPACE"), path); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	return relative(path)
+}

@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"context"
+	"os/exec"
+	"path"
+	"runtime/debug"
+	"slices"
+	"strings"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+)
+
+var (
+	modulePath  = path.Dir(ir.RuntimePath)
+	commandPath = modulePath + "/cmd/toolgen"
+)
+
+// version returns the release of this module that the program was built from.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(info.Deps, &info.Main) {
+			if module.Path == modulePath && module.Version != "" && module.Replace == nil {
+				return module.Version
+			}
+		}
+	}
+	return "(devel)"
+}
+
+// invocation returns how to run toolgen here: through the go command if the module has it as a tool.
+func invocation(ctx context.Context) string {
+	tools, _ := exec.CommandContext(ctx, "go", "list", "-e", "-find", "tool").Output() // with no module, there are none
+	if slices.Contains(strings.Fields(string(tools)), commandPath) {
+		return "go tool toolgen"
+	}
+	return "toolgen"
+}

@@ -1,0 +1,144 @@
+// Package driver is the child's side of a host: it runs the user's tools on the parent's orders.
+//
+// Its source is compiled into the user's program, against the user's version of the
+// runtime. So it may import nothing else but the standard library.
+package driver
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"sync"
+	"syscall"
+	"time"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+// Grace is how long running tools have to clean up after the parent has hung up.
+const Grace = time.Second
+
+// A Driver collects the tools and the provided values, and then serves them.
+type Driver struct {
+	ctx    context.Context // holds the provided values, and ends when the parent hangs up
+	tools  []*runtime.Tool
+	orders chan Order
+
+	writing sync.Mutex
+	out     *json.Encoder
+}
+
+// Connect opens the pipes. From then on the process does not outlive its parent, even in a provider that hangs.
+func Connect() *Driver {
+	var in, out uintptr
+	if _, err := fmt.Sscan(os.Getenv(PipesVariable), &in, &out); err != nil {
+		fmt.Fprintln(os.Stderr, "only toolgen can start this program")
+		os.Exit(2)
+	}
+	os.Unsetenv(PipesVariable)
+	keepPrivate(syscall.CloseOnExec, in, out)
+	// An interrupt reaches the whole process group, but is the parent's to act on.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+
+	ctx, hangUp := context.WithCancel(context.Background())
+	d := &Driver{ctx: ctx, orders: make(chan Order), out: json.NewEncoder(os.NewFile(out, "replies"))}
+	d.out.SetEscapeHTML(false) // it would rewrite results
+	go func() {
+		d.listen(json.NewDecoder(os.NewFile(in, "orders")))
+		hangUp()
+		time.Sleep(Grace)
+		os.Exit(0)
+	}()
+	return d
+}
+
+// keepPrivate hides the pipes from programs that tools start. Systems differ in the type of a descriptor.
+func keepPrivate[FD ~int | ~uintptr](closeOnExec func(FD), pipes ...uintptr) {
+	for _, pipe := range pipes {
+		closeOnExec(FD(pipe))
+	}
+}
+
+func (d *Driver) listen(in *json.Decoder) {
+	defer close(d.orders)
+	for {
+		var order Order
+		if in.Decode(&order) != nil {
+			return
+		}
+		d.orders <- order
+	}
+}
+
+func (d *Driver) send(message any) error {
+	d.writing.Lock()
+	defer d.writing.Unlock()
+	return d.out.Encode(message)
+}
+
+// Context returns the context for a provider.
+func (d *Driver) Context() context.Context { return d.ctx }
+
+// Check ends the process if a step of its start has failed.
+func (d *Driver) Check(step string, err error) {
+	if err != nil {
+		_ = d.send(Hello{Error: fmt.Sprintf("%s: %v", step, err)}) // with no parent, nobody is left to tell
+		os.Exit(2)
+	}
+}
+
+// Provide gives value to the inject parameters of its type.
+func Provide[T any](d *Driver, value T) { d.ctx = runtime.Provide(d.ctx, value) }
+
+// Add takes the tool of that name from tools.
+func (d *Driver) Add(name string, tools ...*runtime.Tool) {
+	d.tools = append(d.tools, tools[slices.IndexFunc(tools, func(tool *runtime.Tool) bool { return tool.Name == name })])
+}
+
+// Serve runs calls until the parent hangs up and they have ended.
+func (d *Driver) Serve() {
+	set, err := runtime.NewToolset(d.tools)
+	d.Check("make the toolset", err)
+	var hello Hello
+	for _, tool := range d.tools {
+		hello.Tools = append(hello.Tools, define(tool))
+	}
+	d.Check("define the tools", d.send(hello))
+
+	var cancels sync.Map // by the order's ID
+	var running sync.WaitGroup
+	for order := range d.orders {
+		if order.Cancel {
+			if cancel, ok := cancels.Load(order.ID); ok {
+				cancel.(context.CancelFunc)()
+			}
+			continue
+		}
+		ctx, cancel := context.WithCancel(d.ctx)
+		cancels.Store(order.ID, cancel)
+		running.Go(func() {
+			defer cancels.Delete(order.ID)
+			defer cancel()
+			d.obey(ctx, set, order)
+		})
+	}
+	running.Wait()
+	// A cancelled call returns before its function does.
+	for slices.ContainsFunc(d.tools, func(tool *runtime.Tool) bool { return tool.Abandoned() > 0 }) {
+		time.Sleep(5 * time.Millisecond)
+	}
+}
+
+func define(tool *runtime.Tool) Definition {
+	c := tool.Config
+	return Definition{
+		Name: tool.Name, Title: tool.Title, Description: tool.Description,
+		InputSchema: tool.InputSchema, OutputSchema: tool.OutputSchema, Examples: tool.Examples,
+		TakesContext: tool.TakesContext, MayPause: tool.MayPause(),
+		ReadOnly: c.ReadOnly, Idempotent: c.Idempotent, Destructive: c.Destructive,
+		Sequential: c.Sequential, ShowResult: c.ShowResult, Stop: c.Stop,
+	}
+}

@@ -1,0 +1,159 @@
+package host
+
+import (
+	"context"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/emit"
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+)
+
+//go:embed driver/driver.go driver/call.go driver/message.go
+var driverSource embed.FS
+
+// The overlay's own packages lie inside the user's, from where even an internal one can be imported.
+const (
+	mainDir   = "toolgen_host"
+	driverDir = "toolgen_host/driver"
+)
+
+const setupFile = `package %s
+
+import toolgenDriver %q
+
+func %s() {
+	toolgenHost := toolgenDriver.Connect()
+%s	toolgenHost.Serve()
+}
+`
+
+const mainFile = `package main
+
+import tools %q
+
+func main() { tools.ToolgenMain() }
+`
+
+// An overlay holds the files that the go command sees in place of the disk's, by path. Nil hides one.
+type overlay map[string][]byte
+
+// compile builds the child in scratch, and returns its path.
+func (b *Build) compile(ctx context.Context, pkg *ir.Package, setup, scratch string) (string, error) {
+	files := overlay{}
+	for _, each := range b.packages {
+		if err := files.regenerate(each); err != nil {
+			return "", err
+		}
+	}
+	target, err := files.addProgram(pkg, setup)
+	if err != nil {
+		return "", err
+	}
+	index, err := files.write(scratch)
+	if err != nil {
+		return "", err
+	}
+	program := filepath.Join(scratch, pkg.Name+".exe") // Windows needs the suffix, and no other system minds it
+	if _, err := b.run(ctx, "build", "-overlay="+index, "-buildvcs=false", "-o", program, target); err != nil {
+		return "", fmt.Errorf("build %s: %w", pkg.Path, err)
+	}
+	return program, nil
+}
+
+func (o overlay) regenerate(pkg *ir.Package) error {
+	files, err := emit.Package(pkg)
+	if err != nil {
+		return err
+	}
+	for _, old := range pkg.Outputs {
+		o[old] = nil
+	}
+	for _, file := range files {
+		if _, err := os.Stat(file.Path); err == nil && !slices.Contains(pkg.Outputs, file.Path) {
+			return fmt.Errorf("toolgen's output belongs at %s, but the file there lacks its header; rename it", file.Path)
+		}
+		o[file.Path] = file.Content
+	}
+	return nil
+}
+
+// addProgram adds the driver and a main that sets it up, and returns the directory to build.
+func (o overlay) addProgram(pkg *ir.Package, setup string) (string, error) {
+	names, _ := fs.Glob(driverSource, "driver/*") // the pattern is sound
+	for _, name := range names {
+		o[filepath.Join(pkg.Dir, driverDir, path.Base(name))], _ = driverSource.ReadFile(name)
+	}
+	addSetup := func(function string) {
+		o[filepath.Join(pkg.Dir, "toolgen_host.go")] = fmt.Appendf(nil, setupFile, pkg.Name, path.Join(pkg.Path, driverDir), function, setup)
+	}
+	if pkg.Name == "main" {
+		addSetup("main")
+		return pkg.Dir, o.hideMain(pkg.Dir)
+	}
+	addSetup("ToolgenMain")
+	o[filepath.Join(pkg.Dir, mainDir, "main.go")] = fmt.Appendf(nil, mainFile, pkg.Path)
+	return filepath.Join(pkg.Dir, mainDir), nil
+}
+
+// hideMain renames the user's main to _, which keeps its imports in use and every position as it was.
+func (o overlay) hideMain(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		name := filepath.Join(dir, entry.Name())
+		if _, replaced := o[name]; replaced || !strings.HasSuffix(name, ".go") {
+			continue
+		}
+		source, _ := os.ReadFile(name) // the go command reports a file that it needs and cannot read
+		if at := offsetOfMain(source); at >= 0 {
+			copy(source[at:], "_   ")
+			o[name] = source
+		}
+	}
+	return nil
+}
+
+func offsetOfMain(source []byte) int {
+	file, _ := parser.ParseFile(token.NewFileSet(), "", string(source), parser.SkipObjectResolution)
+	for _, decl := range file.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Recv == nil && fn.Name.Name == "main" {
+			return int(fn.Name.Pos() - file.FileStart)
+		}
+	}
+	return -1
+}
+
+// write stores the files in scratch, and returns the path of their index.
+func (o overlay) write(scratch string) (string, error) {
+	replace := map[string]string{}
+	for name, content := range o {
+		replace[name] = ""
+		if content == nil {
+			continue
+		}
+		replace[name] = filepath.Join(scratch, strconv.Itoa(len(replace))+"_"+filepath.Base(name))
+		if err := os.WriteFile(replace[name], content, 0o600); err != nil {
+			return "", err
+		}
+	}
+	index, err := json.Marshal(map[string]any{"Replace": replace})
+	if err != nil {
+		return "", err
+	}
+	name := filepath.Join(scratch, "overlay.json")
+	return name, os.WriteFile(name, index, 0o600)
+}

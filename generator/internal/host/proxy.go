@@ -1,0 +1,98 @@
+package host
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/host/driver"
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+// proxy returns a tool that has the child run the real one. The child validates, gates, times,
+// retries and caches, so the proxy has only the policies that concern a batch or the host.
+func proxy(c *child, d driver.Definition) *runtime.Tool {
+	code := runtime.Binding[[]byte]{
+		Decode: func(args []byte, _ bool) ([]byte, error) { return args, nil },
+		Run: func(ctx context.Context, args []byte) (runtime.Result, error) {
+			return c.relay(runtime.ContextOf(ctx), d.Name, args)
+		},
+	}
+	if d.MayPause { // so that the proxy says so too
+		code.NeedsApproval = func(context.Context, []byte) (bool, error) { return false, nil }
+	}
+	return runtime.Bind(runtime.Tool{
+		Name: d.Name, Title: d.Title, Description: d.Description,
+		InputSchema: d.InputSchema, OutputSchema: d.OutputSchema, Examples: d.Examples,
+		TakesContext: d.TakesContext,
+		Config: runtime.Config{
+			Timeout: new(time.Duration(0)), Retries: new(0),
+			ReadOnly: d.ReadOnly, Idempotent: d.Idempotent, Destructive: d.Destructive,
+			Sequential: d.Sequential, ShowResult: d.ShowResult, Stop: d.Stop,
+		},
+	}, code)
+}
+
+// A suspension is what a proxy keeps while the real call is paused.
+type suspension struct {
+	Batch    []byte
+	Refusals int // of decisions, in a row
+}
+
+// maxRefusals ends a call whose approver keeps giving answers that cannot be used, as the runtime does.
+const maxRefusals = 3
+
+func (c *child) relay(ctx *runtime.Context, tool string, args []byte) (runtime.Result, error) {
+	order := driver.Order{Scope: runtime.ScopeOf(ctx), CallID: ctx.CallID, Tool: tool, Args: args}
+	var prior suspension
+	if state, decisions := ctx.Resumed(); state != nil {
+		if err := json.Unmarshal(state, &prior); err != nil {
+			return runtime.Result{}, err
+		}
+		order.Args, order.Paused, order.Decisions = nil, prior.Batch, decisions
+	}
+	switch reply, err := c.exchange(ctx, order); {
+	case err != nil:
+		return runtime.Result{}, err
+	case reply.Failure != nil:
+		return runtime.Result{}, restore(reply.Failure)
+	case reply.Paused != nil:
+		return runtime.Result{}, suspend(reply, prior.Refusals)
+	default:
+		return reply.Result, nil
+	}
+}
+
+func suspend(reply driver.Reply, refusals int) error {
+	next := suspension{Batch: reply.Paused}
+	if reply.Refused != "" {
+		if next.Refusals = refusals + 1; next.Refusals == maxRefusals {
+			return fmt.Errorf("the call got no decision that could be used: %s", reply.Refused)
+		}
+		for i := range reply.Requests {
+			reply.Requests[i].Problem = reply.Refused
+		}
+	}
+	state, err := json.Marshal(next)
+	if err != nil {
+		return err
+	}
+	return runtime.Suspend(state, reply.Requests...)
+}
+
+var marks = map[runtime.Mark]func(error) error{
+	runtime.MarkTransient: runtime.Transient,
+	runtime.MarkPermanent: runtime.Permanent,
+	runtime.MarkHint:      runtime.Hint,
+	runtime.MarkFatal:     runtime.Fatal,
+}
+
+func restore(f *driver.Failure) error {
+	err := errors.New(f.Text)
+	if mark := marks[f.Mark]; mark != nil {
+		err = mark(err)
+	}
+	return &runtime.CallError{Kind: f.Kind, Err: err, Stack: f.Stack}
+}

@@ -1,0 +1,124 @@
+package host
+
+import (
+	"errors"
+	"fmt"
+	"go/types"
+	"slices"
+	"strings"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+)
+
+// A wiring writes the statements that hand the tools, their receivers and their injected values to the driver.
+// They stand in the user's package, so all their names have a prefix. They spell no imported type, and so need no imports.
+type wiring struct {
+	Config
+	code      strings.Builder
+	variables map[string]string // by the type of their value
+}
+
+func wire(cfg Config) (string, error) {
+	w := &wiring{Config: cfg, variables: map[string]string{}}
+	var errs []error
+	for _, tool := range cfg.Tools {
+		errs = append(errs, w.addTool(tool))
+	}
+	return w.code.String(), errors.Join(errs...)
+}
+
+func (w *wiring) line(format string, args ...any) {
+	fmt.Fprintf(&w.code, "\t"+format+"\n", args...)
+}
+
+func (w *wiring) addTool(tool *ir.Tool) error {
+	var errs []error
+	for _, p := range tool.Params {
+		if p.Role == ir.Injected && w.provided(p.Go) == "" {
+			errs = append(errs, w.missing(tool, "its parameter "+p.Name, p.Go))
+		}
+	}
+	recv := tool.Receiver
+	if recv == nil {
+		w.line("toolgenHost.Add(%q, %sTool())", tool.Name, tool.GoName)
+		return errors.Join(errs...)
+	}
+	switch variable := w.receiver(recv); {
+	case variable == "" && recv.Pointer:
+		errs = append(errs, w.missing(tool, "its receiver", types.NewPointer(recv.Type)))
+	case variable == "":
+		errs = append(errs, w.missing(tool, "its receiver", recv.Type))
+	case recv.Interface:
+		w.line("toolgenHost.Add(%q, %sTools(%s)...)", tool.Name, recv.Type.Obj().Name(), variable)
+	default:
+		w.line("toolgenHost.Add(%q, %s.%sTool())", tool.Name, variable, tool.GoName)
+	}
+	return errors.Join(errs...)
+}
+
+// receiver returns the variable whose methods to use, or "". A variable has both kinds of method.
+func (w *wiring) receiver(recv *ir.Receiver) string {
+	if !recv.Interface {
+		if variable := w.provided(types.NewPointer(recv.Type)); variable != "" {
+			return variable
+		}
+	}
+	if variable := w.provided(recv.Type); variable != "" {
+		return variable
+	}
+	if fields, ok := recv.Type.Underlying().(*types.Struct); ok && fields.NumFields() == 0 {
+		return "new(" + recv.Type.Obj().Name() + ")"
+	}
+	return ""
+}
+
+// provided returns the variable that holds the value of type t, or "" if nothing provides one.
+// A provider is called once, and only if a tool needs it.
+func (w *wiring) provided(t types.Type) string {
+	key := typeKey(t)
+	if variable := w.variables[key]; variable != "" {
+		return variable
+	}
+	i := slices.IndexFunc(w.Package.Providers, func(p *ir.Provider) bool { return typeKey(p.Type) == key && w.Build.Includes(p.Source) })
+	if i < 0 {
+		return ""
+	}
+	provider, variable := w.Package.Providers[i], fmt.Sprint("toolgenValue", len(w.variables))
+	w.variables[key] = variable
+	call := provider.Name + "()"
+	if provider.TakesContext {
+		call = provider.Name + "(toolgenHost.Context())"
+	}
+	if provider.HasError {
+		w.line("%s, toolgenErr := %s", variable, call)
+		w.line("toolgenHost.Check(%q, toolgenErr)", "the provider "+provider.Name+" failed")
+	} else {
+		w.line("%s := %s", variable, call)
+	}
+	w.line("toolgenDriver.Provide(toolgenHost, %s)", variable)
+	return variable
+}
+
+// typeKey compares types that may come from the separate type checks of two build constraints.
+func typeKey(t types.Type) string {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		return "*" + typeKey(pointer.Elem())
+	}
+	return types.Unalias(t).String()
+}
+
+func (w *wiring) missing(tool *ir.Tool, what string, t types.Type) error {
+	spelled := types.TypeString(t, func(pkg *types.Package) string {
+		if pkg.Path() == w.Package.Path {
+			return ""
+		}
+		return pkg.Name()
+	})
+	for _, p := range w.Package.Providers {
+		if typeKey(p.Type) == typeKey(t) {
+			return fmt.Errorf("%s needs a %s for %s, and %s provides one only in builds for %s", tool.Name, spelled, what, p.Name, p.When())
+		}
+	}
+	return fmt.Errorf("%s needs a %s for %s; add a function to package %s that returns one:\n\n\t//toolgen:provide\n\tfunc provide(ctx context.Context) (%[2]s, error)",
+		tool.Name, spelled, what, w.Package.Name)
+}

@@ -1,0 +1,134 @@
+package toolcli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+const callHelp = `Run one tool and print its result.
+
+The arguments are one JSON object, key=value pairs, or - to read JSON from
+standard input. Pairs are typed by the tool's schema. Repeat a key to make a
+list, and write outer.inner=value for a nested object.
+
+A call that needs approval, input or an external result asks for it if standard
+input is a terminal. With nobody to ask it stops there, and the exit code is 3.`
+
+// Call returns the command that runs one tool and prints its result.
+//
+// The tool comes from the toolset that open returns, which needs no other and is closed
+// afterwards. Shell completion takes its names and keys from list.
+func Call(list Lister, open func(ctx context.Context, name string) (*runtime.Toolset, error)) *cobra.Command {
+	return newCall(list, func(ctx context.Context, name string) (*runtime.Toolset, func() error, error) {
+		set, err := open(ctx, name)
+		return set, set.Close, err
+	})
+}
+
+type opener func(ctx context.Context, name string) (set *runtime.Toolset, release func() error, err error)
+
+func newCall(list Lister, open opener) *cobra.Command {
+	var yes bool
+	cmd := &cobra.Command{
+		Use:               "call NAME [JSON | key=value... | -]",
+		Short:             "Run one tool and print its result",
+		Long:              callHelp,
+		ValidArgsFunction: completeCall(list),
+		Args: func(cmd *cobra.Command, words []string) error {
+			if len(words) == 0 {
+				return fmt.Errorf("call needs the name of a tool; %q shows them", cmd.Root().Name()+" list")
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, words []string) error {
+			ctx := withScope(cmd.Context())
+			args, err := parseArguments(ctx, words[1:], cmd.InOrStdin())
+			if err != nil {
+				return err
+			}
+			set, release, err := open(ctx, words[0])
+			if err != nil {
+				return err
+			}
+			c := caller{set: set, yes: yes, person: newTerminal(cmd.InOrStdin(), cmd.ErrOrStderr()), stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr()}
+			return errors.Join(c.call(ctx, words[0], args), release())
+		},
+	}
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "approve the call without asking")
+	return cmd
+}
+
+// A caller makes one call on behalf of the person who typed the command.
+type caller struct {
+	set            *runtime.Toolset
+	yes            bool
+	person         *terminal // nil if there is nobody to ask
+	stdout, stderr io.Writer
+	reporting      sync.Mutex
+}
+
+func (c *caller) call(ctx context.Context, name string, args arguments) error {
+	tool, err := c.set.Lookup(ctx, name)
+	if err != nil {
+		return err
+	}
+	ctx = runtime.WithProgress(runtime.WithApprover(ctx, c.decide), c.report)
+	// Run's own error, a fatal one or the context's, is in the outcome too.
+	batch, _ := c.set.Run(ctx, []runtime.Call{{ID: "call_1", Name: name, Args: args.encode(tool.InputSchema)}})
+	if batch.Paused() {
+		return c.unanswered(batch.Requests())
+	}
+	outcome := batch.Outcomes()[0]
+	if failed, ok := errors.AsType[*runtime.CallError](outcome.Err); ok {
+		if len(failed.Stack) > 0 {
+			return fmt.Errorf("%w\n\n%s", failed, strings.TrimSpace(string(failed.Stack)))
+		}
+		return failed
+	}
+	return c.print(outcome.Result)
+}
+
+func (c *caller) print(result runtime.Result) error {
+	if _, err := fmt.Fprintln(c.stdout, strings.TrimSuffix(result.Text(), "\n")); err != nil {
+		return err
+	}
+	for _, media := range result.Media {
+		about := fmt.Sprintf("%s %s", media.MIMEType, cmp.Or(media.URI, media.Name))
+		fmt.Fprintf(c.stderr, "Not shown: %s (%d bytes)\n", oneLine(strings.TrimSpace(about)), len(media.Data))
+	}
+	return nil
+}
+
+func (c *caller) report(p runtime.Progress) {
+	count := fmt.Sprintf("%.10g", p.Done)
+	if p.Total > 0 {
+		count += fmt.Sprintf("/%.10g", p.Total)
+	}
+	c.reporting.Lock()
+	defer c.reporting.Unlock()
+	fmt.Fprintln(c.stderr, strings.TrimSpace("["+count+"] "+oneLine(p.Message)))
+}
+
+// unanswered says what the call waits for, and how to give it.
+func (c *caller) unanswered(requests []runtime.Request) error {
+	r := requests[0]
+	text := "the call waits for approval; run it in a terminal, or pass --yes"
+	switch {
+	case c.person != nil:
+		text = "the call got no answer"
+	case r.External:
+		text = "the call waits for its external result; run it in a terminal to give one"
+	case r.InputSchema != nil:
+		text = "the call waits for the user's input; run it in a terminal to give it"
+	}
+	return &runtime.CallError{Kind: runtime.Pending, Tool: r.Tool, Err: errors.New(text)}
+}

@@ -1,0 +1,132 @@
+package toolcli
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/toolgen-dev/toolgen/runtime/internal/jsontree"
+	"github.com/toolgen-dev/toolgen/runtime/internal/scan"
+)
+
+// A shape is a part of a schema, read just far enough to turn typed text into JSON.
+// It validates nothing: the tool does that, and has the better messages.
+type shape struct {
+	root, node *jsontree.Value // nil for a schema that says nothing
+}
+
+type property struct {
+	shape
+	name     string
+	required bool
+}
+
+func parseShape(schema json.RawMessage) shape {
+	root, err := jsontree.Parse(string(schema))
+	if err != nil {
+		return shape{}
+	}
+	return shape{root, root}
+}
+
+// choices returns the schemas that s refers to or is made of, after its own.
+func (s shape) choices() []*jsontree.Value {
+	found := []*jsontree.Value{s.node}
+	for i := 0; i < len(found); i++ {
+		node := found[i]
+		next := slices.Concat(node.Get("anyOf").List(), node.Get("oneOf").List(), node.Get("allOf").List())
+		if ref := node.Get("$ref"); ref != nil {
+			next = append(next, s.root.Resolve(ref.Text))
+		}
+		for _, choice := range next {
+			if !slices.Contains(found, choice) {
+				found = append(found, choice)
+			}
+		}
+	}
+	return found
+}
+
+// keyword returns the value of the first choice that has the key.
+func (s shape) keyword(key string) *jsontree.Value {
+	for _, choice := range s.choices() {
+		if value := choice.Get(key); value != nil {
+			return value
+		}
+	}
+	return nil
+}
+
+func (s shape) is(kind string) bool {
+	return slices.ContainsFunc(s.choices(), func(choice *jsontree.Value) bool { return choice.Get("type").Has(kind) })
+}
+
+func (s shape) isSecret() bool {
+	return s.keyword("writeOnly").Is("true") || s.keyword("format").Is("password")
+}
+
+// holdsSecret is isSecret for the value and for every part of it.
+func (s shape) holdsSecret(seen map[*jsontree.Value]bool) bool {
+	if s.node == nil || seen[s.node] {
+		return false
+	}
+	seen[s.node] = true
+	return s.isSecret() || s.items().holdsSecret(seen) || s.others().holdsSecret(seen) ||
+		slices.ContainsFunc(s.properties(), func(p property) bool { return p.holdsSecret(seen) })
+}
+
+func (s shape) items() shape { return shape{s.root, s.keyword("items")} }
+
+func (s shape) others() shape { return shape{s.root, s.keyword("additionalProperties")} }
+
+func (s shape) properties() []property {
+	var found []property
+	for _, choice := range s.choices() {
+		for _, m := range choice.Get("properties").Entries() {
+			found = append(found, property{shape{s.root, m.Value}, m.Key, choice.Get("required").Has(m.Key)})
+		}
+	}
+	return found
+}
+
+// member returns the shape of an object's value, and whether the schema names its key.
+func (s shape) member(key string) (shape, bool) {
+	for _, p := range s.properties() {
+		if p.name == key {
+			return p.shape, true
+		}
+	}
+	return s.others(), false
+}
+
+// read returns the value that text stands for. Where a string is wanted, that is the text itself,
+// however much it looks like JSON. Where a list is wanted, a single item makes one.
+func (s shape) read(text string) *jsontree.Value {
+	if !s.is("array") || s.is("string") {
+		return s.readOne(text)
+	}
+	if list, err := jsontree.Parse(text); err == nil && list.Kind == jsontree.Array {
+		return list
+	}
+	if strings.HasPrefix(text, `["`) { // a mistyped list must not pass for one odd item
+		return literal(text)
+	}
+	return &jsontree.Value{Kind: jsontree.Array, Items: []*jsontree.Value{s.items().readOne(text)}}
+}
+
+func (s shape) readOne(text string) *jsontree.Value {
+	if s.is("string") || scan.Valid(text, 0) != nil {
+		return literal(text)
+	}
+	value, _ := jsontree.Parse(text) // it is valid
+	return value
+}
+
+func literal(text string) *jsontree.Value { return &jsontree.Value{Kind: jsontree.String, Text: text} }
+
+func (s shape) description() string {
+	if text := s.keyword("description"); text != nil {
+		return text.Text
+	}
+	return ""
+}

@@ -1,0 +1,56 @@
+package toolcli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+)
+
+// A terminal is where a person can be asked.
+type terminal struct {
+	fd    int
+	lines *bufio.Reader
+	out   io.Writer
+}
+
+// newTerminal returns nil unless in is a terminal. Text that comes down a pipe is nobody's consent.
+func newTerminal(in io.Reader, out io.Writer) *terminal {
+	file, ok := in.(*os.File)
+	if !ok || !term.IsTerminal(int(file.Fd())) {
+		return nil
+	}
+	return &terminal{fd: int(file.Fd()), lines: bufio.NewReader(file), out: out}
+}
+
+func (t *terminal) say(text string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		fmt.Fprintln(t.out, oneLine(line))
+	}
+}
+
+// ask returns the line that the person types, or with an error nothing.
+func (t *terminal) ask(ctx context.Context, prompt string, secret bool) (string, error) {
+	read := func() ([]byte, error) { return t.lines.ReadBytes('\n') }
+	if secret {
+		state, err := term.GetState(t.fd)
+		if err != nil {
+			return "", err
+		}
+		defer func() { _ = term.Restore(t.fd, state) }() // an interrupted read would leave the echo off
+		read = func() ([]byte, error) { return term.ReadPassword(t.fd) }
+	}
+	fmt.Fprint(t.out, oneLine(prompt)+" ")
+	line, err := interruptible(ctx, read)
+	if secret || err != nil {
+		fmt.Fprintln(t.out) // the terminal has not ended the prompt's line
+	}
+	if err != nil {
+		return "", err
+	}
+	return strings.TrimRight(string(line), "\r\n"), nil
+}

@@ -1,0 +1,66 @@
+// Package toolcli gives a toolset a command line: list, schema and call.
+//
+// [Run] is a whole program. [List], [Schema] and [Call] are its commands,
+// for a program that has others or finds its tools only when asked.
+package toolcli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+// A Lister returns tools to describe. They are never called, so a definition with no function will do.
+//
+// Commands take no arguments for it, unless the program changes their Args.
+type Lister func(ctx context.Context, args []string) ([]*runtime.Tool, error)
+
+// Run runs the command in args, which follow the program's name, and returns the exit code. It leaves set open.
+func Run(ctx context.Context, set *runtime.Toolset, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	list := func(ctx context.Context, _ []string) ([]*runtime.Tool, error) { return set.Tools(withScope(ctx)) }
+	borrow := func(context.Context, string) (*runtime.Toolset, func() error, error) {
+		return set, func() error { return nil }, nil
+	}
+	root := &cobra.Command{Use: filepath.Base(os.Args[0]), SilenceErrors: true, SilenceUsage: true}
+	root.AddCommand(List(list), Schema(list), newCall(list, borrow))
+	root.SetArgs(append([]string{}, args...)) // nil would mean the process's
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := root.ExecuteContext(ctx)
+	if err != nil {
+		fmt.Fprintf(stderr, "%s: %v\n", root.Name(), err)
+	}
+	return ExitCode(err)
+}
+
+// ExitCode returns the exit code for a command's error: 0 for nil, 1 for a call that failed,
+// 3 for one that paused with nobody to ask, and 2 for anything else, such as an unknown tool.
+func ExitCode(err error) int {
+	failed, isCall := errors.AsType[*runtime.CallError](err)
+	switch {
+	case err == nil:
+		return 0
+	case !isCall || failed.Kind == runtime.UnknownTool:
+		return 2
+	case failed.Kind == runtime.Pending:
+		return 3
+	}
+	return 1
+}
+
+// withScope keeps the program's scope if it has set one. The default is the same
+// in every run, so that a cache on disk serves the next.
+func withScope(ctx context.Context) context.Context {
+	if runtime.ScopeOf(ctx) != "" {
+		return ctx
+	}
+	return runtime.WithScope(ctx, "cli")
+}
