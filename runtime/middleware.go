@@ -85,7 +85,10 @@ func (t *ticket) replaced(err error, args []byte) error {
 		*replacement = *beneath
 	}
 	if error(beneath) != err { //nolint:errorlint // asks whether the text is the middleware's
-		replacement.Tool, replacement.Err = "", t.tool.maskError(err, args, nil)
+		replacement.Tool, replacement.Err = "", err
+	}
+	if replacement.Kind != BadArguments || replacement.Tool == "" { // a decoder's message is masked already
+		replacement.Err = t.tool.maskError(replacement.Err, args, nil)
 	}
 	if t.paused.Load() != nil {
 		replacement.Kind = Pending

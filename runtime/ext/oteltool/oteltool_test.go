@@ -176,7 +176,7 @@ func TestCapturedContent(t *testing.T) {
 		}
 		for _, call := range [][2]string{
 			{"work", `{"key":"hunter2"}`}, {"work", `{"do":"fail","key":"hunter2"}`}, {"work", `{"do":"panic","key":"hunter2"}`},
-			{"work", `{"key":"hunter2`}, {"wrok", `{"key":"hunter2"}`},
+			{"work", `{"key":"hunter2`}, {"other", `{"key":"hunter2"}`},
 		} {
 			if _, span := h.run(t.Context(), call[0], call[1]); strings.Contains(everything(span), "hunter2") || !strings.Contains(everything(span), "***") {
 				t.Errorf("%s: got %s", call, everything(span))

@@ -1,0 +1,42 @@
+package conform_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"testing"
+
+	"github.com/toolgen-dev/toolgen/runtime/internal/conform"
+	"github.com/toolgen-dev/toolgen/runtime/internal/jsontree"
+)
+
+var schema, _ = jsontree.Parse(`{"type":"object","$defs":{"ring":{"$ref":"#/$defs/ring"},"fork":{"anyOf":[{"$ref":"#/$defs/fork"},{"type":"integer"}]}},
+	"properties":{"n":{"type":"integer","default":1},"self":{"$ref":"#"},"ring":{"$ref":"#/$defs/ring"},"fork":{"$ref":"#/$defs/fork"},
+		"page":{"type":"object","default":{},"properties":{"size":{"type":"integer","default":5}}},
+		"list":{"type":"array","items":{"$ref":"#"}},"key":{"writeOnly":true}}}`)
+
+func TestDefaultsAreSpelledOutAtEveryLevel(t *testing.T) {
+	got, err := conform.Arguments(schema, []byte(`{"list":[{"page":{"size":0},"n":null}],"fork":"2","ring":"3"}`), conform.Options{Defaults: true})
+	if want := `{"n":1,"ring":"3","fork":2,"page":{"size":5},"list":[{"n":1,"page":{"size":0}}]}`; err != nil || string(got) != want {
+		t.Errorf("got %s, %v\nwant %s", got, err, want)
+	}
+}
+
+// The plain form is JSON, and is its own plain form, or what a person approved would differ from what runs.
+func FuzzThePlainFormIsFinal(f *testing.F) {
+	for _, seed := range []string{``, `"{}"`, `{"z":1.50,"self":"{\"n\":\"1e2\"}","key":[1]}`, `{"list":[{"n":null},"{}"],"fork":-0.0}`, `{"a":"\ud800`} {
+		f.Add([]byte(seed), true, false)
+	}
+	f.Fuzz(func(t *testing.T, args []byte, defaults, equate bool) {
+		if masked, _ := conform.Mask(schema, args); !json.Valid(masked) {
+			t.Errorf("masked as %s", masked)
+		}
+		opts := conform.Options{Defaults: defaults, Equate: equate}
+		plain, err := conform.Arguments(schema, args, opts)
+		if err != nil {
+			return
+		}
+		if again, err := conform.Arguments(schema, plain, opts); err != nil || !json.Valid(plain) || !bytes.Equal(again, plain) {
+			t.Errorf("got %s, then %s, %v", plain, again, err)
+		}
+	})
+}
