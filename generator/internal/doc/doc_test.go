@@ -139,6 +139,7 @@ func TestDescriptions(t *testing.T) {
 		"Like so:\n```\nArgs:\na: 1\n```\nDone.":              "",
 		"| a | b |\n| 1 | 2 |":                                "",
 		"Default '' or '', not ``nil``; a “quotation”.":       "",
+		"Quote with `` in SQL.\n\nThe default is ''.":         "",
 		"See [spec].\n\n[spec]: https://example.com\n\nMore.": "See [spec].\n\nMore.\n\n[spec]: https://example.com",
 		"F does.\n:raises Error: if it\n    must.":            "F does.\n:raises Error: if it must.",
 		"F does.\n+optional\n+1 is up.\nnolint:lll":           "F does. +1 is up.",

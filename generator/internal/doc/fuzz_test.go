@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/doc"
 )
@@ -50,8 +51,12 @@ func checkAnyComment(t *testing.T, text string) {
 	t.Helper()
 	versions := asSaved(t, onFunc(prefixed("// ", text)))
 	want := parseFunc(t, versions[0], doc.Auto)
+	options := cmp.Options{noPositions}
+	if quotation.MatchString(text) {
+		options = append(options, cmpopts.AcyclicTransformer("uncurl", strings.NewReplacer("“", "``", "”", "''").Replace))
+	}
 	for _, src := range versions[1:] {
-		if diff := cmp.Diff(want, parseFunc(t, src, doc.Auto), noPositions); diff != "" {
+		if diff := cmp.Diff(want, parseFunc(t, src, doc.Auto), options); diff != "" {
 			t.Fatalf("%q differs from %q:\n%s", src, versions[0], diff)
 		}
 	}
@@ -62,6 +67,9 @@ func checkAnyComment(t *testing.T, text string) {
 		}
 	}
 }
+
+// quotation is a pair of marks that gofmt may curl into what a real quotation looks like, so that nobody can tell them apart.
+var quotation = regexp.MustCompile("(?s)(``|[“„]).*(''|``|[“”])")
 
 // sentence is a line that ends in words and a full stop, and so holds more than a header, a type or a marker.
 var sentence = regexp.MustCompile(`^[^+#/]* ([a-z]+\.)\n?$`)

@@ -112,7 +112,7 @@ func (r *renderer) start(text string, b block, closed bool) {
 }
 
 var (
-	curlyQuotes = regexp.MustCompile(`[„“][^“”]*[“”]|[“”]`)
+	curlyQuotes = regexp.MustCompile(`[„“][^“”\n]*[“”]|[“”]`)
 	uncurl      = strings.NewReplacer("“", "``", "”", "''")
 )
 
