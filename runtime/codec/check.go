@@ -72,6 +72,9 @@ func MultipleOf[T integer](d *Decoder, v, step T) T {
 
 // Unique checks that no item comes twice.
 func Unique[S ~[]T, T comparable](d *Decoder, items S) S {
+	if d.holes {
+		return items
+	}
 	seen := make(map[T]bool, len(items))
 	for _, item := range items {
 		if seen[item] {
@@ -128,7 +131,9 @@ func Size[T ~[]byte](d *Decoder, data T, least, most int) T {
 
 // Entries checks a map's size.
 func Entries[M ~map[K]V, K comparable, V any](d *Decoder, entries M, least, most int) M {
-	d.length(len(entries), least, most, "entry", "entries")
+	if !d.holes {
+		d.length(len(entries), least, most, "entry", "entries")
+	}
 	return entries
 }
 

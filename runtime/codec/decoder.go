@@ -30,6 +30,7 @@ type Decoder struct {
 	mistakes []mistake
 	count    int  // of all mistakes, also those past the ones kept
 	refused  bool // the current value has a mistake, so its checks have nothing to add
+	holes    bool // the last container had refused items or keys, so it does not hold what came
 	absent   bool // the current value is a required one that did not come
 }
 

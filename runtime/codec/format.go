@@ -13,14 +13,19 @@ type format struct {
 	valid func(string) bool
 }
 
+const (
+	wantTime = `an RFC 3339 time such as "2026-03-14T15:00:00Z"`
+	wantURI  = `an absolute URI such as "https://example.com/page"`
+)
+
 var formats = map[string]format{
 	"date":      {`a date such as "2026-03-14"`, isDate},
-	"date-time": {`an RFC 3339 time such as "2026-03-14T15:00:00Z"`, parses(parseTime)},
+	"date-time": {wantTime, parses(parseTime)},
 	"email":     {`an email address such as "name@example.com"`, isEmail},
 	"hostname":  {`a host name such as "example.com"`, isHostname},
 	"ipv4":      {`an IPv4 address such as "192.0.2.1"`, isIPv4},
 	"ipv6":      {`an IPv6 address such as "2001:db8::1"`, isIPv6},
-	"uri":       {`an absolute URI such as "https://example.com/page"`, parses(parseURI)},
+	"uri":       {wantURI, parses(parseURI)},
 	"uuid":      {"a UUID of 8-4-4-4-12 hexadecimal digits", isUUID},
 }
 

@@ -8,7 +8,12 @@ import (
 	"unicode"
 )
 
-const maxMistakes = 20
+const (
+	maxMistakes = 20   // are listed
+	maxCounted  = 1000 // end the reading, as a mistake costs far more than a value does
+)
+
+var errTooMany = errors.New("too many mistakes to count")
 
 // A mistake is one thing wrong with the arguments.
 type mistake struct {
@@ -39,7 +44,9 @@ func (d *Decoder) record(m mistake) {
 	if !d.full() {
 		d.mistakes = append(d.mistakes, m)
 	}
-	d.count++
+	if d.count++; d.count == maxCounted {
+		d.in.Stop(errTooMany)
+	}
 }
 
 // refuse records that the value just read cannot be used.
@@ -78,18 +85,26 @@ func (d *Decoder) mask(since int) {
 
 // err reports broken JSON alone, as the mistakes before it may be its symptoms.
 func (d *Decoder) err() error {
-	if d.in.Err != nil || d.count == 0 {
+	if d.count == 0 {
+		return d.in.Err
+	}
+	cutShort := errors.Is(d.in.Err, errTooMany)
+	if d.in.Err != nil && !cutShort {
 		return d.in.Err
 	}
 	if d.count == 1 {
 		return errors.New(d.mistakes[0].String())
 	}
 	var text strings.Builder
-	fmt.Fprintf(&text, "%d mistakes:", d.count)
+	if cutShort {
+		fmt.Fprintf(&text, "at least %d mistakes; the first %d:", maxCounted, maxMistakes)
+	} else {
+		fmt.Fprintf(&text, "%d mistakes:", d.count)
+	}
 	for _, m := range d.mistakes {
 		text.WriteString("\n- " + m.String())
 	}
-	if more := d.count - len(d.mistakes); more > 0 {
+	if more := d.count - len(d.mistakes); more > 0 && !cutShort {
 		fmt.Fprintf(&text, "\nand %d more", more)
 	}
 	return errors.New(text.String())

@@ -35,11 +35,11 @@ func (d *Decoder) number(want string) (string, bool) {
 
 // Int reads an integer in T's range. It never passes through a float.
 func Int[T integer](d *Decoder) T {
-	d.in.Peek()
-	if n, decimals, end := d.in.Short(); end > 0 && decimals == 0 && T(n) >= 0 && uint64(T(n)) == n {
-		d.in.Pos = end
+	start := d.in.Pos
+	if n, ok := d.in.ShortInt(); ok && fits[T](n) {
 		return T(n)
 	}
+	d.in.Pos = start
 	text, ok := d.number("an integer")
 	if !ok {
 		return 0
@@ -47,13 +47,15 @@ func Int[T integer](d *Decoder) T {
 	return parseInt[T](d, text)
 }
 
+func fits[T integer](n int64) bool { return int64(T(n)) == n && (T(n) < 0) == (n < 0) }
+
 func parseInt[T integer](d *Decoder, text string) T {
 	digits, whole := scan.Integer(text, 400)
 	if !whole {
 		d.refuse("an integer", describe(text), "")
 		return 0
 	}
-	if n, err := strconv.ParseInt(digits, 10, 64); err == nil && int64(T(n)) == n && (T(n) < 0) == (n < 0) {
+	if n, err := strconv.ParseInt(digits, 10, 64); err == nil && fits[T](n) {
 		return T(n)
 	}
 	if n, err := strconv.ParseUint(digits, 10, 64); err == nil && uint64(T(n)) == n && T(n) >= 0 {
@@ -69,16 +71,11 @@ func parseInt[T integer](d *Decoder, text string) T {
 
 // Float64 reads a number.
 func Float64[T ~float64](d *Decoder) T {
-	d.in.Peek()
-	if n, decimals, end := d.in.Short(); end > 0 {
-		d.in.Pos = end
-		// Both operands are exact, so the quotient is correctly rounded.
-		return T(float64(int64(n)) / powersOfTen[decimals])
+	if f, ok := d.in.ShortFloat(); ok {
+		return T(f)
 	}
 	return T(d.float(64))
 }
-
-var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14}
 
 // Float32 reads a number in float32's range.
 func Float32[T ~float32](d *Decoder) T { return T(d.float(32)) }
@@ -107,16 +104,17 @@ func Number(d *Decoder) json.Number {
 }
 
 // BigInt reads an integer of up to 10,000 digits; the time to convert one grows faster than its length.
+// An exponent may add no more digits than a float64 has, or a few bytes of text could fill the memory.
 func BigInt(d *Decoder) big.Int {
-	const maxDigits = 10_000
+	const maxDigits, maxAdded = 10_000, 308
 	var n big.Int
 	text, ok := d.number("an integer")
 	if !ok {
 		return n
 	}
-	digits, whole := scan.Integer(text, maxDigits)
+	digits, whole := scan.Integer(text, min(maxDigits, len(text)+maxAdded))
 	if !whole {
-		d.refuse(fmt.Sprintf("an integer of at most %d digits", maxDigits), describe(text), "")
+		d.refuse(fmt.Sprintf("an integer of at most %d digits, written out in full", maxDigits), describe(text), "")
 		return n
 	}
 	n.SetString(digits, 10)

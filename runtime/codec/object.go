@@ -1,18 +1,11 @@
 package codec
 
 import (
-	"slices"
+	"math/bits"
 
 	"github.com/toolgen-dev/toolgen/runtime/internal/nearest"
+	"github.com/toolgen-dev/toolgen/runtime/internal/scan"
 )
-
-// A Field is one key of a closed object.
-type Field struct {
-	Name     string // needs no escapes in JSON
-	Default  string // JSON text, read in place of an absent value
-	Required bool
-	Secret   bool
-}
 
 // An Object steps through the fields of a closed object.
 type Object struct {
@@ -21,11 +14,10 @@ type Object struct {
 
 	d      *Decoder
 	fields []Field
-	seen   uint64 // of the first 64 fields
-	rest   []bool // of the others
-	unseen int
-	at     int // the current field; the one after it is the best guess for the next key
-	count  int // the decoder's mistakes before the current field
+	seen   uint64       // of the first 64 fields
+	rest   map[int]bool // of the others
+	at     int          // the current field; the one after it is the best guess for the next key
+	count  int          // the decoder's mistakes before the current field
 
 	phase    phase
 	wrapped  bool // the object came as JSON text
@@ -42,18 +34,68 @@ const (
 )
 
 // Object starts to read an object that has the given fields and no others.
-func (d *Decoder) Object(fields []Field) Object {
-	wrapped, ok := d.open('{', "an object")
-	if !ok {
-		return Object{d: d, count: d.count, phase: closed}
+func (d *Decoder) Object(fields []Field) (o Object) {
+	o.open(d, fields) // in place, as this function is inlined and that one is not
+	return o
+}
+
+func (o *Object) open(d *Decoder, fields []Field) {
+	o.d, o.fields, o.at = d, fields, -1
+	if d.in.Peek() != '{' {
+		if o.wrapped = d.unwrap('{', "an object"); !o.wrapped {
+			o.count, o.phase = d.count, closed
+			return
+		}
 	}
-	return Object{d: d, fields: fields, unseen: len(fields), at: -1, count: d.count, wrapped: wrapped}
+	o.count = d.count
+	d.in.Open()
 }
 
 // Next moves to the next field that has a value to read. After those that came,
 // it stops at each absent field with a default, and at each required one, whose
 // reader then says what was wanted.
 func (o *Object) Next() bool {
+	// This is the short way, for a well-formed member with nothing to report. It changes
+	// nothing until it is sure, and leaves all else to step.
+	d := o.d
+	if o.phase > reading || o.borrowed || d.count != o.count {
+		return o.step()
+	}
+	text := d.in.Text
+	c, i := scan.Token(text, d.in.Pos)
+	if c == ',' && o.phase == reading {
+		_, i = scan.Token(text, i+1)
+	} else if c == '}' {
+		d.in.Pos, o.phase, o.at = i+1, filling, -1
+		d.in.Depth--
+		return o.fill()
+	} else if o.phase == reading {
+		return o.step()
+	}
+	if i > len(text)-windowSize {
+		return o.step()
+	}
+	// Models tend to write keys in the schema's order, so the next field is tried first.
+	ahead, fields, at := text[i:i+windowSize], o.fields, o.at+1
+	if w := (window{scan.Eight(ahead), scan.Eight(ahead[8:])}); uint(at) >= uint(len(fields)) || !fields[at].starts(w) {
+		for at = len(fields) - 1; at >= 0 && !fields[at].starts(w); {
+			at--
+		}
+	}
+	if uint(at) >= 64 || o.seen&(1<<uint(at)) != 0 {
+		return o.step()
+	}
+	name := fields[at].Name
+	if c, i = scan.Token(text, i+len(name)+len(`"":`)); c == 'n' {
+		return o.step()
+	}
+	o.Key, o.at, o.phase, d.in.Pos = name, at, reading, i
+	o.seen |= 1 << uint(at)
+	return true
+}
+
+// step is Next for any input.
+func (o *Object) step() bool {
 	d := o.d
 	if o.borrowed || d.count != o.count {
 		o.settle()
@@ -69,7 +111,7 @@ func (o *Object) Next() bool {
 		}
 		field := &o.fields[o.at]
 		o.Key = field.Name
-		if field.Required || !d.Null() {
+		if d.in.Peek(); field.Required || !d.Null() {
 			return true
 		}
 		if field.Default != "" {
@@ -81,21 +123,10 @@ func (o *Object) Next() bool {
 
 // readKey moves to the field that the next key names. It skips the value of an unknown or repeated key.
 func (o *Object) readKey() bool {
-	in := &o.d.in
-	if !in.AtKey() {
-		return false
+	key := o.d.in.Key()
+	if next := o.at + 1; next < len(o.fields) && o.fields[next].Name == key {
+		return o.enter(next)
 	}
-	// Models tend to write keys in the schema's order.
-	if next := o.at + 1; next < len(o.fields) {
-		name := o.fields[next].Name
-		if end := in.Pos + 1 + len(name); end < len(in.Text) && in.Text[end] == '"' && in.Text[in.Pos+1:end] == name {
-			in.Pos = end + 1
-			in.Colon()
-			return o.enter(next)
-		}
-	}
-	key := in.ReadString()
-	in.Colon()
 	for i := range o.fields {
 		if o.fields[i].Name == key {
 			return o.enter(i)
@@ -114,12 +145,12 @@ func (o *Object) enter(i int) bool {
 		o.seen |= 1 << uint(i)
 	} else {
 		if o.rest == nil {
-			o.rest = make([]bool, len(o.fields))
+			o.rest = map[int]bool{}
 		}
 		o.rest[i] = true
 	}
 	o.at = i
-	o.unseen--
+	o.fields[i].learn()
 	return true
 }
 
@@ -127,7 +158,7 @@ func (o *Object) has(i int) bool {
 	if i < 64 {
 		return o.seen&(1<<uint(i)) != 0
 	}
-	return o.rest != nil && o.rest[i]
+	return o.rest[i]
 }
 
 func (o *Object) skip(key, claim, advice string) {
@@ -141,8 +172,8 @@ func (o *Object) adviceFor(unknown string) string {
 		return "no keys are allowed"
 	}
 	names := make([]string, len(o.fields))
-	for i, field := range o.fields {
-		names[i] = field.Name
+	for i := range o.fields {
+		names[i] = o.fields[i].Name
 	}
 	if hint := nearest.Hint(unknown, names); hint != "" {
 		return hint
@@ -152,7 +183,7 @@ func (o *Object) adviceFor(unknown string) string {
 
 // fill moves to the next absent field that is required or has a default, or else closes the object.
 func (o *Object) fill() bool {
-	if o.unseen > 0 && o.d.in.Err == nil {
+	if bits.OnesCount64(o.seen) < len(o.fields) && o.d.in.Err == nil {
 		for o.at++; o.at < len(o.fields); o.at++ {
 			if field := &o.fields[o.at]; (field.Required || field.Default != "") && !o.has(o.at) {
 				return o.borrow(field)
@@ -187,52 +218,4 @@ func (o *Object) settle() {
 		d.locate(o.count, keyStep(o.Key))
 		o.count = d.count
 	}
-}
-
-// Variant looks into the next object for the key that tells a union's variants apart.
-// It returns the key's value, one of tags, and leaves the object to be read;
-// or it returns "" and skips the object.
-func (d *Decoder) Variant(key string, tags ...string) string {
-	start := d.in.Pos
-	wrapped := d.in.Peek() != '{'
-	if wrapped && !d.unwrap('{', "an object") {
-		return ""
-	}
-	value := d.member(key)
-	if wrapped {
-		d.pop()
-	}
-	if d.in.Err != nil {
-		return ""
-	}
-	d.in.Pos = start
-
-	count := d.count
-	d.push(value)
-	d.absent = value == ""
-	tag := Enum(d, tags...)
-	d.absent = false
-	d.pop()
-	if d.count == count && slices.Contains(tags, tag) {
-		return tag
-	}
-	d.locate(count, keyStep(key))
-	d.in.Skip()
-	return ""
-}
-
-// member returns the text of key's value in the next object, or "".
-func (d *Decoder) member(key string) string {
-	ahead := d.in.Lookahead()
-	ahead.Peek()
-	ahead.Open()
-	for first := true; ahead.More('}', first); first = false {
-		if name, value := ahead.Key(), ahead.Skip(); name == key && ahead.Err == nil {
-			return value
-		}
-	}
-	if ahead.Err != nil {
-		d.in.Stop(ahead.Err)
-	}
-	return ""
 }

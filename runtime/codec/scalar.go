@@ -8,10 +8,18 @@ import (
 	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime/internal/nearest"
+	"github.com/toolgen-dev/toolgen/runtime/internal/scan"
 )
 
 // Bool reads a boolean.
 func Bool[T ~bool](d *Decoder) T {
+	if d.in.Take("true") {
+		return true
+	}
+	return T(!d.in.Take("false") && d.boolean())
+}
+
+func (d *Decoder) boolean() bool {
 	const want = "true or false"
 	switch c := d.in.Peek(); {
 	case c == 't':
@@ -33,11 +41,14 @@ func Bool[T ~bool](d *Decoder) T {
 
 // String reads a string. Nothing is ever converted to one.
 func String[T ~string](d *Decoder) T {
-	if d.in.Peek() != '"' {
-		d.mismatch("a string")
-		return ""
+	if text, start := d.in.Text, d.in.Pos+1; scan.At(text, start-1) == '"' {
+		if end := scan.Plain(text, start); scan.At(text, end) == '"' {
+			d.in.Pos = end + 1
+			return T(text[start:end])
+		}
 	}
-	return T(d.in.ReadString())
+	text, _ := d.text("a string")
+	return T(text)
 }
 
 func (d *Decoder) text(want string) (string, bool) {
@@ -122,12 +133,12 @@ func Bytes(d *Decoder) []byte {
 
 // Time reads an RFC 3339 time.
 func Time(d *Decoder) time.Time {
-	return parsed(d, formats["date-time"].want, parseTime)
+	return parsed(d, wantTime, parseTime)
 }
 
 // URL reads an absolute URI.
 func URL(d *Decoder) url.URL {
-	return parsed(d, formats["uri"].want, parseURI)
+	return parsed(d, wantURI, parseURI)
 }
 
 // Duration reads a duration. A bare number is refused, as nobody can tell its unit.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/internal/scan"
 )
 
 // Schema returns a schema that generated code spells over several lines, without the white space.
@@ -51,8 +52,10 @@ func Arguments[A any](read func(*Decoder, *A)) func(args []byte, strict bool) (*
 // decodeObject takes no input, and null, as the empty object.
 func decodeObject[A any](data []byte, strict bool, into *A, read func(*Decoder, *A)) error {
 	text := string(data)
-	if trimmed := strings.TrimSpace(text); trimmed == "" || trimmed == "null" {
-		text = "{}"
+	if scan.At(text, 0) != '{' {
+		if trimmed := strings.TrimSpace(text); trimmed == "" || trimmed == "null" {
+			text = "{}"
+		}
 	}
 	d := newDecoder(text, strict)
 	read(d, into)

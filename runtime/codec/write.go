@@ -31,19 +31,55 @@ func WriteInt[T integer](e *Encoder, v *T) {
 }
 
 // WriteFloat64 writes a finite number.
-func WriteFloat64[T ~float64](e *Encoder, v *T) { e.float(float64(*v), 64) }
+func WriteFloat64[T ~float64](e *Encoder, v *T) {
+	if f := float64(*v); !e.shortFloat(f) {
+		e.float(f, 64)
+	}
+}
+
+// shortFloat writes f if it has at most 9 digits before the point and 6 after, as most
+// measures and prices do. No two such numbers share a float64, so these digits are its shortest.
+func (e *Encoder) shortFloat(f float64) bool {
+	const scale = 1_000_000
+	size := math.Abs(f)
+	scaled := int64(size*scale + 0.5)
+	if size >= 1e9 || float64(scaled)/scale != size {
+		return false
+	}
+	if math.Signbit(f) {
+		e.out = append(e.out, '-')
+	}
+	e.out = strconv.AppendUint(e.out, uint64(scaled)/scale, 10)
+	fraction := uint64(scaled) % scale
+	if fraction != 0 {
+		e.out = append(e.out, '.')
+	}
+	for ; fraction != 0; fraction = fraction * 10 % scale {
+		e.out = append(e.out, '0'+byte(fraction*10/scale))
+	}
+	return true
+}
 
 // WriteFloat32 writes a finite number with no more digits than a float32 has.
 func WriteFloat32[T ~float32](e *Encoder, v *T) { e.float(float64(*v), 32) }
 
+// float spells f as encoding/json does.
 func (e *Encoder) float(f float64, bits int) {
-	notation := byte('f')
-	if size := math.Abs(f); math.IsNaN(f) || math.IsInf(f, 0) {
+	if math.IsNaN(f) || math.IsInf(f, 0) {
 		fail(fmt.Errorf("JSON has no number for %v", f))
-	} else if size >= 1e21 || size < 1e-6 && size != 0 {
-		notation = 'e'
 	}
-	e.out = strconv.AppendFloat(e.out, f, notation, -1, bits)
+	least, most := 1e-6, 1e21
+	if bits == 32 {
+		least, most = float64(float32(least)), float64(float32(most))
+	}
+	if size := math.Abs(f); size == 0 || least <= size && size < most {
+		e.out = strconv.AppendFloat(e.out, f, 'f', -1, bits)
+		return
+	}
+	e.out = strconv.AppendFloat(e.out, f, 'e', -1, bits)
+	if n := len(e.out); string(e.out[n-3:n-1]) == "-0" { // 1e-07
+		e.out = append(e.out[:n-2], e.out[n-1])
+	}
 }
 
 // WriteNumber writes a number's digits. The zero value is 0.

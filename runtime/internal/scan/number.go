@@ -1,6 +1,7 @@
 package scan
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 )
@@ -45,29 +46,61 @@ func (s *Scanner) digits(want string) {
 	}
 }
 
-// Short reads the usual number: no sign, no exponent and at most 15 digits, which
-// a float64 holds exactly. Its value is digits / 10^decimals, and end is where it
-// stops. For any other text, end is 0. Short does not move the scanner.
-func (s *Scanner) Short() (digits uint64, decimals, end int) {
-	text, start, point := s.Text, s.Pos, 0
-	for end = start; end < len(text); end++ {
-		if c := text[end]; isDigit(c) {
-			digits = digits*10 + uint64(c-'0')
-		} else if c == '.' && point == 0 && end > start {
-			point = end
-		} else if c|0x20 == 'e' || c == '.' {
-			return 0, 0, 0
-		} else {
-			break
-		}
+// maxExact is how many digits a float64 always holds exactly.
+const maxExact = 15
+
+// ShortInt reads the usual integer: at most 15 digits, with no point or exponent.
+// For any other text, it does not move the scanner.
+func (s *Scanner) ShortInt() (n int64, ok bool) {
+	text, start, sign := s.Text, s.Pos, int64(1)
+	if At(text, start) == '-' {
+		start, sign = start+1, -1
 	}
-	if n := end - start; n == 0 || n > 15 || point == end-1 && point > 0 || n > 1 && text[start] == '0' && point != start+1 {
-		return 0, 0, 0
+	n, end := accumulate(text, start, 0)
+	if !isWhole(text, start, end) || end-start > maxExact || goesOn[At(text, end)] {
+		return 0, false
 	}
-	if point > 0 {
+	s.Pos = end
+	return sign * n, true
+}
+
+// ShortFloat reads the usual number: at most 15 digits, with no exponent.
+// For any other text, it does not move the scanner.
+func (s *Scanner) ShortFloat() (f float64, ok bool) {
+	text, start, sign := s.Text, s.Pos, 1.0
+	if At(text, start) == '-' {
+		start, sign = start+1, -1
+	}
+	n, point := accumulate(text, start, 0)
+	end, decimals := point, 0
+	if At(text, point) == '.' && isDigit(At(text, point+1)) {
+		n, end = accumulate(text, point+1, n)
 		decimals = end - point - 1
 	}
-	return digits, decimals, end
+	if !isWhole(text, start, point) || point-start+decimals > maxExact || goesOn[At(text, end)] {
+		return 0, false
+	}
+	s.Pos = end
+	// Both operands are exact, so the quotient is correctly rounded.
+	return sign * float64(n) / powersOfTen[decimals], true
+}
+
+var (
+	goesOn      = [256]bool{'.': true, 'e': true, 'E': true}
+	powersOfTen = [maxExact]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14}
+)
+
+// isWhole reports whether the digits from start to end may come before a number's point.
+func isWhole(text string, start, end int) bool {
+	return end == start+1 || end > start && text[start] != '0'
+}
+
+// accumulate adds the digits from i on to the end of n.
+func accumulate(text string, i int, n int64) (sum int64, end int) {
+	for ; uint(i) < uint(len(text)) && isDigit(text[i]); i++ {
+		n = n*10 + int64(text[i]-'0')
+	}
+	return n, i
 }
 
 // Integer rewrites a number as plain decimal digits: 3.0, 3e0 and 30e-1 are all "3".
@@ -81,8 +114,7 @@ func Integer(number string, maxDigits int) (string, bool) {
 	if significant == "" {
 		return "0", true
 	}
-	// ParseInt gives 0 for no exponent and the nearest bound for a huge one.
-	shift, _ := strconv.ParseInt(exponent, 10, 32)
+	shift, _ := strconv.ParseInt(cmp.Or(exponent, "0"), 10, 32) // a huge one gives the nearest bound
 	zeros := shift + int64(len(digits)-len(significant)-len(fraction))
 	if zeros < 0 || int64(len(significant))+zeros > int64(maxDigits) {
 		return "", false

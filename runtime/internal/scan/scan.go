@@ -7,7 +7,6 @@ package scan
 import (
 	"errors"
 	"fmt"
-	"strings"
 	"unicode/utf8"
 )
 
@@ -32,19 +31,34 @@ type Scanner struct {
 
 	// ends remembers where the larger containers end that Lookahead passed over.
 	ends map[int]int
+	// covered counts the bytes passed over that lie in such containers.
+	covered int
 }
 
-// Peek moves over white space and returns the next byte, or 0 at the end.
-func (s *Scanner) Peek() byte {
-	const space = 1<<' ' | 1<<'\t' | 1<<'\r' | 1<<'\n'
-	for i := s.Pos; i < len(s.Text); i++ {
-		if c := s.Text[i]; c > ' ' || uint64(space)>>c&1 == 0 {
-			s.Pos = i
-			return c
+// At returns the byte at i, or 0 past the end.
+func At(text string, i int) byte {
+	if uint(i) < uint(len(text)) { // unsigned, so that the compiler adds no check of its own
+		return text[i]
+	}
+	return 0
+}
+
+// Token returns the first byte from i on that is not white space, or 0 at the end, and its index.
+func Token(text string, i int) (c byte, at int) {
+	for ; uint(i) < uint(len(text)); i++ {
+		if c = text[i]; c > ' ' || !isSpace[c] {
+			return c, i
 		}
 	}
-	s.Pos = len(s.Text)
-	return 0
+	return 0, i
+}
+
+var isSpace = [256]bool{' ': true, '\t': true, '\r': true, '\n': true}
+
+// Peek moves over white space and returns the next byte, or 0 at the end.
+func (s *Scanner) Peek() (c byte) {
+	c, s.Pos = Token(s.Text, s.Pos)
+	return c
 }
 
 // Stop ends the scan with err, unless it has failed already.
@@ -125,10 +139,19 @@ func (s *Scanner) Key() string {
 	return key
 }
 
+// Take reads word if it comes next.
+func (s *Scanner) Take(word string) bool {
+	end := s.Pos + len(word)
+	if end > len(s.Text) || s.Text[s.Pos:end] != word {
+		return false
+	}
+	s.Pos = end
+	return true
+}
+
 // Word reads true, false or null.
 func (s *Scanner) Word(word string) {
-	if strings.HasPrefix(s.Text[s.Pos:], word) {
-		s.Pos += len(word)
+	if s.Take(word) {
 		return
 	}
 	for i := 0; s.Pos < len(s.Text) && s.Text[s.Pos] == word[i]; i++ {
@@ -143,7 +166,7 @@ func (s *Scanner) Skip() string {
 	start := s.Pos
 	switch c {
 	case '"':
-		s.skipString()
+		s.skipString(start + 1)
 	case '{':
 		s.skipContainer('}')
 	case '[':
@@ -161,10 +184,11 @@ func (s *Scanner) Skip() string {
 }
 
 func (s *Scanner) skipContainer(bracket byte) {
+	// Only bytes that no inner entry covers count, which keeps ends small however deep the text is.
 	const worthRemembering = 128
-	start := s.Pos
+	start, covered := s.Pos, s.covered
 	if end, ok := s.ends[start]; ok {
-		s.Pos = end
+		s.Pos, s.covered = end, covered+end-start
 		return
 	}
 	s.Open()
@@ -174,8 +198,8 @@ func (s *Scanner) skipContainer(bracket byte) {
 		}
 		s.Skip()
 	}
-	if s.ends != nil && s.Err == nil && s.Pos-start > worthRemembering {
-		s.ends[start] = s.Pos
+	if s.ends != nil && s.Err == nil && s.Pos-start-(s.covered-covered) > worthRemembering {
+		s.ends[start], s.covered = s.Pos, covered+s.Pos-start
 	}
 }
 

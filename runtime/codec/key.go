@@ -1,0 +1,44 @@
+package codec
+
+import (
+	"strings"
+	"sync/atomic"
+
+	"github.com/toolgen-dev/toolgen/runtime/internal/scan"
+)
+
+// A Field is one key of a closed object.
+type Field struct {
+	Name     string // needs no escapes in JSON
+	Default  string // JSON text, read in place of an absent value
+	Required bool
+	Secret   bool
+
+	usual atomic.Pointer[spelling] // nil until the key first comes, so that a program's start pays nothing
+}
+
+// A window is 16 bytes of text.
+type window struct{ low, high uint64 }
+
+const windowSize = 16
+
+func windowOf(text string) window { return window{scan.Eight(text), scan.Eight(text[8:])} }
+
+// A spelling is a key as it is usually written, "name": with no escape and no space,
+// in a form that two comparisons recognise.
+type spelling struct{ text, mask window }
+
+// learn gives f its spelling, if that fits in a window.
+func (f *Field) learn() {
+	size := len(f.Name) + len(`"":`)
+	if size > windowSize || f.usual.Load() != nil {
+		return
+	}
+	padding := strings.Repeat("\x00", windowSize-size)
+	f.usual.Store(&spelling{windowOf(`"` + f.Name + `":` + padding), windowOf(strings.Repeat("\xff", size) + padding)})
+}
+
+func (f *Field) starts(w window) bool {
+	s := f.usual.Load()
+	return s != nil && w.low&s.mask.low == s.text.low && w.high&s.mask.high == s.text.high
+}
