@@ -1,0 +1,150 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"go/build"
+	"io"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolgen-dev/toolgen/generator"
+	"github.com/toolgen-dev/toolgen/generator/internal/contract"
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/generator/internal/load"
+	"github.com/toolgen-dev/toolgen/generator/internal/project"
+	"github.com/toolgen-dev/toolgen/generator/internal/revision"
+)
+
+const diffHelp = `Show how the tools' contracts changed, from the sources at a git revision to
+those in the work tree. It changes neither the work tree nor the index.
+
+The exit code is 1 if a change breaks callers or drops a safeguard.`
+
+func (a *app) diffCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:   "diff REF [packages]",
+		Short: "Show how the tools' contracts changed since a git revision",
+		Long:  diffHelp,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return fmt.Errorf("name the git revision to compare with, as in %q", "toolgen diff main")
+			}
+			after, err := a.analyze(cmd.Context(), args[1:])
+			if err != nil {
+				return err
+			}
+			before, err := a.analyzeAt(cmd.Context(), args[0], args[1:])
+			if err != nil {
+				return err
+			}
+			return writeChanges(cmd.OutOrStdout(), contract.Compare(before, after), asJSON)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the changes as JSON")
+	return cmd
+}
+
+// analyzeAt is analyze for the sources at a git revision.
+func (a *app) analyzeAt(ctx context.Context, ref string, patterns []string) ([]*ir.Package, error) {
+	old, err := revision.Checkout(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	defer old.Remove()
+	if patterns = patternsIn(old, patterns); len(patterns) == 0 {
+		return nil, nil
+	}
+	p, err := project.Load(ctx, load.Config{Dir: old.Dir, Patterns: patterns, Tags: a.tags, Env: old.Env})
+	if err != nil {
+		return nil, fmt.Errorf("at %s: %w", ref, err)
+	}
+	var mistakes diagnostics
+	for _, d := range p.Diagnostics {
+		d.Pos.Filename = ref + ":" + old.Name(d.Pos.Filename)
+		mistakes = append(mistakes, generator.Diagnostic(d))
+	}
+	if mistakes != nil {
+		return nil, mistakes
+	}
+	return p.Packages, nil
+}
+
+// patternsIn returns the patterns as they apply to a revision, without the folders in which it has no Go files.
+func patternsIn(old *revision.Copy, patterns []string) (kept []string) {
+	if len(patterns) == 0 {
+		patterns = []string{"."}
+	}
+	for _, pattern := range patterns {
+		dir, _, recursive := strings.Cut(pattern, "...")
+		switch {
+		case filepath.IsAbs(dir):
+			pattern = filepath.Join(old.Locate(dir), pattern[len(dir):])
+			dir = old.Locate(dir)
+		case build.IsLocalImport(pattern):
+			dir = filepath.Join(old.Dir, dir)
+		default:
+			kept = append(kept, pattern)
+			continue
+		}
+		if hasGoFiles(dir, recursive) {
+			kept = append(kept, pattern)
+		}
+	}
+	return kept
+}
+
+func hasGoFiles(dir string, recursive bool) (found bool) {
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if found = found || strings.HasSuffix(path, ".go"); found || err != nil {
+			return fs.SkipAll
+		}
+		if entry.IsDir() && path != dir && !recursive {
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return found
+}
+
+func writeChanges(w io.Writer, changes []contract.Change, asJSON bool) (err error) {
+	if asJSON {
+		encoder := json.NewEncoder(w)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		err = encoder.Encode(append([]contract.Change{}, changes...))
+	} else {
+		_, err = io.WriteString(w, changeLines(changes))
+	}
+	if err == nil && slices.ContainsFunc(changes, func(c contract.Change) bool { return c.Breaking }) {
+		return exitFindings
+	}
+	return err
+}
+
+// changeLines puts the breaking changes first. It names packages only if there are several.
+func changeLines(changes []contract.Change) string {
+	several := slices.ContainsFunc(changes, func(c contract.Change) bool { return c.Package != changes[0].Package })
+	var breaking, compatible strings.Builder
+	for _, c := range changes {
+		subject := c.Tool
+		if several {
+			subject = c.Package + " " + subject
+		}
+		if c.Path != "" {
+			subject += ": " + c.Path
+		}
+		if c.Breaking {
+			fmt.Fprintf(&breaking, "breaking    %s: %s\n", subject, c.Message)
+		} else {
+			fmt.Fprintf(&compatible, "compatible  %s: %s\n", subject, c.Message)
+		}
+	}
+	return breaking.String() + compatible.String()
+}
