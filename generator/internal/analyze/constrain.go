@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"cmp"
 	"encoding/json"
 	"go/types"
 	"slices"
@@ -33,7 +34,7 @@ func (a *analyzer) constrain(field *ir.Field, options directive.Options, at site
 	}
 
 	_, isPointer := field.Type.Go.Underlying().(*types.Pointer)
-	if isPointer || field.Type.Kind == ir.Nullable || options.On("optional") {
+	if isPointer || field.Type.Kind == ir.Nullable || field.Type.Optional || options.On("optional") {
 		field.Required = false
 	}
 	field.Required = field.Required || options.On("required")
@@ -62,7 +63,7 @@ func (c *constraints) checkDefault(field *ir.Field, option directive.Option) {
 func (c *constraints) check(t *ir.Type, value json.RawMessage, option directive.Option) bool {
 	err := validate.Value(t, value)
 	if err != nil {
-		c.errorf(option, "%s does not fit: %s", option.Key, oneLine(err))
+		c.errorf(option, "%s does not fit: %s", asWritten(option), oneLine(err))
 	}
 	return err == nil
 }
@@ -110,11 +111,11 @@ func (c *constraints) apply(t *ir.Type) *ir.Type {
 		c.oneOf(&rules, t)
 	case ir.Bool:
 		c.oneOf(&rules, t)
-	case ir.Time, ir.URL:
+	case ir.Time, ir.URL, ir.Text:
 		c.ownFormat(t)
 	}
 	for _, option := range c.left {
-		c.errorf(option, "%s does not apply to %s; remove it, or change the type", option.Key, c.spell(t.Go))
+		c.errorf(option, "%s does not apply to %s; remove it, or change the type", asWritten(option), c.spell(t.Go))
 	}
 	if c.left = nil; rules.IsZero() {
 		return t
@@ -127,7 +128,7 @@ func (c *constraints) applyWithin(t *ir.Type) *ir.Type {
 		return t
 	}
 	if t.Elem == nil || t.Elem == t { // still being worked out, as it holds itself
-		c.errorf(c.left[0], "%s does not apply to the recursive type %s; remove it", c.left[0].Key, c.spell(t.Go))
+		c.errorf(c.left[0], "%s does not apply to the recursive type %s; remove it", asWritten(c.left[0]), c.spell(t.Go))
 		c.left = nil
 		return t
 	}
@@ -138,7 +139,8 @@ func (c *constraints) applyWithin(t *ir.Type) *ir.Type {
 
 // ownFormat accepts a tag that states the format which the type has anyway.
 func (c *constraints) ownFormat(t *ir.Type) {
-	if format, _ := c.left.Get("format"); t.Kind == ir.Time && format.Value == "date-time" || t.Kind == ir.URL && format.Value == "uri" {
+	own := cmp.Or(t.Format, map[ir.Kind]string{ir.Time: "date-time", ir.URL: "uri"}[t.Kind])
+	if format, _ := c.left.Get("format"); format.Value == own {
 		c.take("format")
 	}
 }

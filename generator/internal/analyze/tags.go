@@ -34,6 +34,16 @@ var (
 	keywordAt  = regexp.MustCompile(`^[A-Za-z_]+=`)
 )
 
+// asWritten names an option in a message. Some only exist as a tag's keyword.
+func asWritten(option directive.Option) string {
+	for _, keyword := range []string{"exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minLength", "maxLength", "uniqueItems"} {
+		if tagKeywords[keyword] == option.Key {
+			return keyword
+		}
+	}
+	return option.Key
+}
+
 // readTags reads a jsonschema tag, which is a plain description or a list of keywords, and jsonschema_description.
 func (a *analyzer) readTags(tag reflect.StructTag, at site) tagged {
 	out := tagged{description: tag.Get("jsonschema_description")}

@@ -87,13 +87,10 @@ func (r *typer) ofNamed(out *ir.Type, t *types.Named, at site) {
 	if out.Kind = wellKnown[qualified(t)]; out.Kind != ir.Invalid {
 		return
 	}
-	if strings.HasPrefix(qualified(t), "database/sql.Null") {
-		value := t.Underlying().(*types.Struct).Field(0)
-		out.Kind, out.Member = ir.Nullable, value.Name()
-		out.Elem = r.of(value.Type(), at)
+	directives := r.directivesOf(t.Obj())
+	if !directives.Has(directive.Schema) && r.column(out, t, at) {
 		return
 	}
-	directives := r.directivesOf(t.Obj())
 	out.Description = r.describeType(t.Obj())
 	_, isStruct := t.Underlying().(*types.Struct)
 	switch {
@@ -102,7 +99,9 @@ func (r *typer) ofNamed(out *ir.Type, t *types.Named, at site) {
 	case directives.Has(directive.Enum) && isBasic(t, types.IsInteger):
 		r.constants(out, t)
 	case hasCodec(t, "Text", r.reading):
-		out.Kind = ir.Text
+		if out.Kind, out.Format = ir.Text, textFormat(t); out.Format != "" {
+			out.Description = "" // the format says it in a word
+		}
 	case method(t, "ProtoReflect") != nil || method(t, "ProtoMessage") != nil:
 		r.errorf(at, "%s is a protobuf message, whose JSON its fields do not show; use a plain struct, or adapt it with %s", r.spell(t), r.mapAdvice(t))
 	case hasCodec(t, "JSON", r.reading):
@@ -116,6 +115,23 @@ func (r *typer) ofNamed(out *ir.Type, t *types.Named, at site) {
 		out.Name = typeName(t)
 		r.ofKind(out, at)
 	}
+}
+
+// textFormat knows the UUID of any library, and the standard time inside a wrapper.
+func textFormat(t *types.Named) string {
+	if t.Obj().Name() == "UUID" && types.Identical(t.Underlying(), types.NewArray(types.Typ[types.Byte], 16)) {
+		return "uuid"
+	}
+	for _, name := range []string{"MarshalText", "UnmarshalText"} {
+		sig := method(t, name)
+		if sig == nil {
+			return ""
+		}
+		if owner, _ := deref(sig.Recv().Type()); qualified(owner) != "time.Time" {
+			return ""
+		}
+	}
+	return "date-time"
 }
 
 func (r *typer) mapAdvice(t types.Type) string {

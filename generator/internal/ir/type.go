@@ -24,12 +24,12 @@ const (
 	Time
 	Duration
 	URL
-	Text      // by its own text methods
+	Text      // by its own text methods, which may be known to use Format
 	Enum      // a string among Values, or like them if Open
 	Constants // an integer that travels as the name of one of Values
 	Any
 	Raw      // json.RawMessage
-	Declared // by its own JSON methods, with Schema
+	Declared // by its own JSON methods, with Schema; Optional if its zero value stands for null
 
 	Slice  // of Elem
 	Array  // of Len times Elem
@@ -38,7 +38,7 @@ const (
 	Union  // of Variants, told apart by the key Tag
 
 	Pointer  // to Elem
-	Nullable // an sql.Null type, which holds Elem in the field Member
+	Nullable // an sql.Null type or one like it, which holds Elem in the field Member
 	Mapped   // Elem on the wire, converted by the function Member
 	Quoted   // Elem inside a string
 	Checked  // Elem, held to Rules
@@ -61,6 +61,8 @@ type Type struct {
 	Variants  []Variant
 	Tag       string
 	Schema    json.RawMessage
+	Optional  bool
+	Format    string
 	Member    string
 	Rules     Rules
 }

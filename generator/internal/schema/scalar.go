@@ -46,6 +46,10 @@ func (b *builder) scalar(s Schema, t *ir.Type) Schema {
 		for i, bound := range ranges[t.Basic()] {
 			s = s.with([]string{"minimum", "maximum"}[i], bound)
 		}
+	case ir.Text:
+		if t.Format != "" {
+			return s.with("format", t.Format)
+		}
 	case ir.Duration:
 		return s.with("pattern", durationPattern)
 	case ir.URL:

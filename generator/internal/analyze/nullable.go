@@ -1,0 +1,53 @@
+package analyze
+
+import (
+	"go/types"
+	"strings"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+)
+
+// nullableValue returns the field that holds the value of a database's nullable column, or nil for another type.
+// Beside the sql.Null types, these are the ones built like them whose own methods write the value alone,
+// such as pgtype.Text, uuid.NullUUID and decimal.NullDecimal.
+func nullableValue(t *types.Named) *types.Var {
+	fields, ok := t.Underlying().(*types.Struct)
+	if !ok || fields.NumFields() != 2 || fields.Field(1).Name() != "Valid" || !isBasic(fields.Field(1).Type(), types.IsBoolean) {
+		return nil
+	}
+	value := fields.Field(0)
+	_, isScalar := value.Type().Underlying().(*types.Basic)
+	alike := value.Exported() && hasCodec(t, "JSON", false) && (isScalar || hasCodec(value.Type(), "Text", false))
+	if alike || strings.HasPrefix(qualified(t), "database/sql.Null") {
+		return value
+	}
+	return nil
+}
+
+// columnSchemas describes what the JSON methods of pgx's other common columns read and write. Code from
+// sqlc is full of them. A result may also be "infinity" or "NaN", so it promises less.
+var columnSchemas = map[string]struct{ read, written string }{
+	"UUID":        {`{"type":"string","format":"uuid"}`, `{"type":["string","null"],"format":"uuid"}`},
+	"Date":        {`{"type":"string","format":"date"}`, `{"type":["string","null"]}`},
+	"Timestamptz": {`{"type":"string","format":"date-time"}`, `{"type":["string","null"]}`},
+	"Timestamp":   {`{"type":"string","examples":["2026-03-14T15:00:00"]}`, `{"type":["string","null"]}`},
+	"Numeric":     {`{"type":"number"}`, `{"type":["number","string","null"]}`},
+}
+
+// column fills in out if t is a nullable column, and reports whether it is.
+func (r *typer) column(out *ir.Type, t *types.Named, at site) bool {
+	name, isPgx := strings.CutPrefix(qualified(t), "github.com/jackc/pgx/v5/pgtype.")
+	if schemas, ok := columnSchemas[name]; ok && isPgx {
+		out.Kind, out.Optional, out.Schema = ir.Declared, true, []byte(schemas.written)
+		if r.reading {
+			out.Schema = []byte(schemas.read)
+		}
+		return true
+	}
+	value := nullableValue(t)
+	if value != nil {
+		out.Kind, out.Member = ir.Nullable, value.Name()
+		out.Elem = r.of(value.Type(), at)
+	}
+	return value != nil
+}
