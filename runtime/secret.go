@@ -31,8 +31,9 @@ func (t *Tool) maskError(err error, args, input []byte) error {
 	if len(secrets) == 0 {
 		return err
 	}
+	slices.Sort(secrets)
 	var forms []string
-	for _, secret := range secrets {
+	for _, secret := range slices.Compact(secrets) {
 		quoted := strconv.Quote(secret)
 		asJSON, _ := json.Marshal(secret) // a string always can be
 		forms = append(forms, secret, quoted[1:len(quoted)-1], string(asJSON[1:len(asJSON)-1]), url.QueryEscape(secret), url.PathEscape(secret))
@@ -40,10 +41,13 @@ func (t *Tool) maskError(err error, args, input []byte) error {
 	// The longest go first, so that no secret is left in part because it begins with another.
 	slices.SortFunc(forms, func(a, b string) int { return cmp.Compare(len(b), len(a)) })
 	var pairs []string
-	for _, form := range forms {
-		pairs = append(pairs, form, "***")
+	text := err.Error()
+	for _, form := range slices.Compact(forms) {
+		if len(form) <= len(text) {
+			pairs = append(pairs, form, "***")
+		}
 	}
-	return &rewordedError{strings.NewReplacer(pairs...).Replace(err.Error()), err}
+	return &rewordedError{strings.NewReplacer(pairs...).Replace(text), err}
 }
 
 func secretsIn(schema parsedSchema, values []byte) []string {

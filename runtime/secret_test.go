@@ -47,6 +47,9 @@ func TestMask(t *testing.T) {
 			t.Errorf("%s: got %s, want %s", args, got, want)
 		}
 	}
+	if got := tool.Mask([]byte(`{"open":"` + strings.Repeat("a", 16<<20) + `"}`)); string(got) != `"***"` {
+		t.Errorf("arguments past the limit give %.20s", got)
+	}
 	if got := echo(`{}`, unset).Mask([]byte(`{"key": "s`)); string(got) != `{"key": "s` {
 		t.Errorf("a tool with no secrets gives %s", got)
 	}

@@ -10,6 +10,9 @@ import (
 // Mask returns args with every secret value replaced, and the secrets that it found.
 // Where it cannot tell what is secret, as in broken JSON, it hides all.
 func Mask(schema *jsontree.Value, args []byte) (masked []byte, secrets []string) {
+	if len(args) > scan.MaxSize {
+		return []byte(hidden), nil
+	}
 	w := walker{root: schema, masking: true, tainted: map[*jsontree.Value]bool{}}
 	masked, err := w.arguments(args)
 	if err != nil {
