@@ -5,6 +5,7 @@ package generator
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"go/token"
 	"slices"
@@ -74,6 +75,9 @@ func (out *Output) add(pkg *ir.Package) error {
 	files, err := emit.Package(pkg)
 	if err != nil {
 		return err
+	}
+	if pkg.Dependency && len(files)+len(pkg.Outputs) > 0 {
+		return errors.New("it belongs to a dependency; run toolgen in its own module")
 	}
 	for _, file := range files {
 		out.Files = append(out.Files, File(file))

@@ -17,8 +17,8 @@ import (
 // Package analyzes one package. The result is fit to generate from only if diags has not grown.
 func Package(fset *token.FileSet, pkg *load.Package, diags *diag.List) *ir.Package {
 	out := &ir.Package{
-		Path: pkg.Path, Name: pkg.Name, Dir: pkg.Dir, ToolsFunc: "Tools",
-		Scope: pkg.Declared, Imports: pkg.Imported, Outputs: pkg.Outputs,
+		Path: pkg.Path, Name: pkg.Name, Dir: pkg.Dir, Dependency: pkg.Dependency, ToolsFunc: "Tools",
+		Scope: pkg.Declared, Imports: pkg.Imported, Outputs: pkg.Outputs, Constraint: pkg.Constraint(),
 	}
 	shared := &packageState{fset: fset, diags: diags, pkg: pkg, out: out, scanned: map[*load.File]*directive.File{}}
 	shared.readDefaults()

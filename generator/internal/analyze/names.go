@@ -61,10 +61,6 @@ func (c claims) addTool(tool *ir.Tool) {
 	}
 	c.add(owner+"."+tool.GoName+"Tool", own, "rename one of them")
 	c.add(owner+".Tools", claim{recv.Source, owner}, "rename it")
-	if recv.When() != "" && tool.When() != "" && recv.When() != tool.When() {
-		c.diags.Addf(tool.Pos, "%s is built for %s but %s for %s, so no one file can list its tools; declare the type without a constraint, or with the same",
-			tool.GoName, tool.When(), owner, recv.When())
-	}
 }
 
 func (c claims) add(name string, own claim, remedy string) {

@@ -74,7 +74,10 @@ func (a *analyzer) receiver(d *declaration) *ir.Receiver {
 		a.diags.Addf(d.fn.Pos(), "the interface of %s has no name of its own; declare it without =", d.fn.Name())
 		return nil
 	}
-	return &ir.Receiver{Source: a.source(named.Obj()), Type: named, Name: recv.Name(), Pointer: isPointer, Interface: d.owner != nil}
+	return &ir.Receiver{
+		Source: a.source(named.Obj()), Type: named, Name: recv.Name(), Pointer: isPointer, Interface: d.owner != nil,
+		Declarations: a.pkg.Declarations(named.Obj()),
+	}
 }
 
 // introduce sets the name, title and description.

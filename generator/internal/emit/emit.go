@@ -49,16 +49,16 @@ type output struct {
 }
 
 func (out *output) file(when constraint.Expr) *file {
-	text := ir.Source{Constraint: when}.When()
-	if out.byConstraint[text] == nil {
+	key := text(when)
+	if out.byConstraint[key] == nil {
 		f := newFile(out.pkg, out.names, when)
 		if when != nil {
 			out.numbered++
 			f.name = fmt.Sprintf("tools_%d_gen.go", out.numbered)
 		}
-		out.files, out.byConstraint[text] = append(out.files, f), f
+		out.files, out.byConstraint[key] = append(out.files, f), f
 	}
-	return out.byConstraint[text]
+	return out.byConstraint[key]
 }
 
 // A file collects declarations. Helpers follow the ones that users call.
@@ -114,12 +114,4 @@ func (f *file) render() ([]byte, error) {
 	var content bytes.Buffer
 	err := source.Render(&content)
 	return content.Bytes(), err
-}
-
-// withCurrentLanguage keeps a constraint such as go1.21 from lowering the file's language version below the runtime's.
-func withCurrentLanguage(when constraint.Expr) constraint.Expr {
-	if constraint.GoVersion(when) == "" {
-		return when
-	}
-	return &constraint.AndExpr{X: when, Y: &constraint.TagExpr{Tag: "go1.26"}}
 }

@@ -8,34 +8,29 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/generator/internal/load"
 )
 
 // A list is the tools that one function returns: the package's own, or those of one receiver.
 type list struct {
-	ir.Source // its constraint is that of the function
-	receiver  *ir.Receiver
-	tools     []*ir.Tool
+	receiver *ir.Receiver
+	tools    []*ir.Tool
 }
 
 func lists(pkg *ir.Package) []*list {
-	// A type that has a method in every build is in every build, even if each declares it anew.
-	everywhere := map[string]bool{}
-	for _, tool := range pkg.Tools {
-		everywhere[owner(tool)] = everywhere[owner(tool)] || tool.Constraint == nil || tool.Receiver == nil
+	type key struct {
+		owner       string
+		isInterface bool
 	}
 	var all []*list
-	byKey := map[[2]string]*list{}
+	byKey := map[key]*list{}
 	for _, tool := range pkg.Tools {
-		var home ir.Source
-		if !everywhere[owner(tool)] {
-			home = tool.Receiver.Source
+		k := key{owner(tool), tool.Receiver != nil && tool.Receiver.Interface}
+		if byKey[k] == nil {
+			byKey[k] = &list{}
+			all = append(all, byKey[k])
 		}
-		key := [2]string{owner(tool), home.When()}
-		if byKey[key] == nil {
-			byKey[key] = &list{Source: home}
-			all = append(all, byKey[key])
-		}
-		byKey[key].add(tool)
+		byKey[k].add(tool)
 	}
 	return all
 }
@@ -54,43 +49,81 @@ func (l *list) add(tool *ir.Tool) {
 	}
 }
 
-// runs splits the tools wherever the constraint changes.
-func (l *list) runs() (runs [][]*ir.Tool) {
-	for i, tool := range l.tools {
-		if i == 0 || tool.When() != l.tools[i-1].When() {
-			runs = append(runs, nil)
+// homes returns the constraints under which the function is declared, which for a receiver are those of its type.
+func (l *list) homes(pkg *ir.Package) []constraint.Expr {
+	switch {
+	case l.receiver == nil:
+		return []constraint.Expr{pkg.Constraint}
+	case slices.ContainsFunc(l.tools, func(tool *ir.Tool) bool { return tool.Constraint == nil }):
+		// A type that has a method in every build is in every build, even if each declares it anew.
+		return []constraint.Expr{nil}
+	}
+	return l.receiver.Declarations
+}
+
+// A run is consecutive tools that the same builds have.
+type run struct {
+	when  constraint.Expr // nil if they are in every build that has the list
+	tools []*ir.Tool
+}
+
+// runs returns the tools that builds under one of the list's homes may have.
+func (l *list) runs(home constraint.Expr, homes []constraint.Expr) []run {
+	var runs []run
+	for _, tool := range l.tools {
+		when := tool.Constraint
+		switch {
+		case load.Implies(home, when):
+			when = nil
+		case !load.Compatible(home, when), slices.ContainsFunc(homes, func(other constraint.Expr) bool { return same(other, when) }):
+			continue // it belongs to another declaration of the type
 		}
-		runs[len(runs)-1] = append(runs[len(runs)-1], tool)
+		if len(runs) == 0 || !same(runs[len(runs)-1].when, when) {
+			runs = append(runs, run{when: when})
+		}
+		last := &runs[len(runs)-1]
+		last.tools = append(last.tools, tool)
 	}
 	return runs
 }
 
 // list declares the function that returns l, and then its tools.
 func (out *output) list(l *list) {
-	home := out.file(l.Constraint)
-	name, head := home.listHead(l)
-	body := new(jen.Statement)
-	home.declare(fmt.Sprintf("%s returns %s, in source order. Each call makes new ones.", name, l.subject()),
-		head.Add(home.toolSlice()).Block(jen.Return(body)))
+	homes := l.homes(out.pkg)
+	bodies := make([]*jen.Statement, len(homes))
+	for i, home := range homes {
+		f := out.file(home)
+		name, head := f.listHead(l)
+		bodies[i] = new(jen.Statement)
+		f.declare(fmt.Sprintf("%s returns %s, in source order. Each call makes new ones.", name, l.subject()),
+			head.Add(f.toolSlice()).Block(jen.Return(bodies[i])))
+	}
+	calls := map[*ir.Tool]jen.Code{}
+	for _, tool := range l.tools {
+		calls[tool] = out.file(tool.Constraint).tool(tool, l.receiver)
+	}
+	for i, home := range homes {
+		f := out.file(home)
+		var parts []jen.Code
+		for _, run := range l.runs(home, homes) {
+			var items []jen.Code
+			for _, tool := range run.tools {
+				items = append(items, calls[tool])
+			}
+			parts = append(parts, out.part(l, home, run.when, tall(items...)))
+		}
+		bodies[i].Add(f.concat(parts))
+	}
+}
 
-	var parts []jen.Code
-	for _, run := range l.runs() {
-		f := out.file(run[0].Constraint)
-		var calls []jen.Code
-		for _, tool := range run {
-			calls = append(calls, f.tool(tool, l.receiver))
-		}
-		tools := f.toolSlice().Add(tall(calls...))
-		if f != home {
-			tools = out.conditional(l, f, tools)
-		}
-		parts = append(parts, tools)
+func (f *file) concat(parts []jen.Code) jen.Code {
+	switch len(parts) {
+	case 0:
+		return jen.Nil()
+	case 1:
+		return parts[0]
 	}
-	if len(parts) == 1 {
-		body.Add(parts[0])
-		return
-	}
-	body.Add(home.qual("slices", "Concat")).Custom(jen.Options{Open: "(", Close: ")", Separator: ",", Multi: true}, parts...)
+	return f.qual("slices", "Concat").Custom(jen.Options{Open: "(", Close: ")", Separator: ",", Multi: true}, parts...)
 }
 
 func (l *list) subject() string {
@@ -111,21 +144,16 @@ func (f *file) listHead(l *list) (name string, head *jen.Statement) {
 	return "Tools", jen.Func().Params(f.receiverParam(l.receiver)).Id("Tools").Params()
 }
 
-// conditional returns a call that gives tools in the builds that have f, and nothing in the others.
-func (out *output) conditional(l *list, f *file, tools jen.Code) *jen.Statement {
+// part returns an expression, for the builds under home, that gives items where when holds and nothing elsewhere.
+func (out *output) part(l *list, home, when constraint.Expr, items jen.Code) jen.Code {
+	if when == nil {
+		return out.file(home).toolSlice().Add(items)
+	}
+	f, stub := out.file(within(home, when)), out.file(within(home, negation(when)))
 	name := f.global(lowerFirst(owner(l.tools[0]) + "TaggedTools"))
-	f.helper().Func().Id(name).Params(f.receiverParam(l.receiver)).Add(f.toolSlice()).Block(jen.Return(tools))
-
-	stub := out.file(negation(f.when))
+	f.helper().Func().Id(name).Params(f.receiverParam(l.receiver)).Add(f.toolSlice()).Block(jen.Return(f.toolSlice().Add(items)))
 	stub.helper().Func().Id(name).Params(stub.receiverType(l.receiver)).Add(stub.toolSlice()).Block(jen.Return(jen.Nil()))
 	return jen.Id(name).Call(f.receiverVar(l.receiver))
-}
-
-func negation(when constraint.Expr) constraint.Expr {
-	if not, ok := when.(*constraint.NotExpr); ok {
-		return not.X
-	}
-	return &constraint.NotExpr{X: when}
 }
 
 func (f *file) toolSlice() *jen.Statement { return jen.Index().Op("*").Add(f.runtime("Tool")) }

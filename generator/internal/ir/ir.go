@@ -14,6 +14,8 @@ import (
 // A Package is all that toolgen knows of one Go package.
 type Package struct {
 	Path, Name, Dir string
+	// Dependency is set if Dir is in the module cache, a vendor folder or another module's checkout.
+	Dependency bool
 	// ToolsFunc names the function that returns the package's plain functions as tools.
 	ToolsFunc string
 	Tools     []*Tool // in source order
@@ -23,6 +25,8 @@ type Package struct {
 	Scope, Imports map[string]token.Pos
 	// Outputs lists the files that an earlier run wrote.
 	Outputs []string
+	// Constraint says which builds may have ToolsFunc. It is nil for all.
+	Constraint constraint.Expr
 }
 
 // A Source is where something is declared.
@@ -100,6 +104,8 @@ type Receiver struct {
 	Name      string // of the method's receiver variable
 	Pointer   bool
 	Interface bool
+	// Declarations holds a constraint for each file that declares the type.
+	Declarations []constraint.Expr
 }
 
 // Arguments are the parameters that one party supplies.

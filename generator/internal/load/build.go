@@ -116,9 +116,10 @@ func (b *Build) scopeAt(pos token.Pos) *fileScope {
 
 // Errors returns the type errors within the declaration of obj, a function's body
 // aside. If obj is a constant or type that is invalid only because another one
-// is, it returns that one's errors.
+// is, it returns that one's errors. It is an error too if obj is a type, or a
+// field of one, that the package declares otherwise for some of b's builds.
 func (b *Build) Errors(obj types.Object) []diag.Diagnostic {
-	return b.errors(obj, map[types.Object]bool{})
+	return append(b.errors(obj, map[types.Object]bool{}), b.divergence(obj.Pos())...)
 }
 
 func (b *Build) errors(obj types.Object, seen map[types.Object]bool) []diag.Diagnostic {

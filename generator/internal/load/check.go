@@ -86,7 +86,7 @@ func (u *unit) checkFiles() *types.Package {
 		Error: func(err error) {
 			// A message that starts with a tab only continues the one before it.
 			if e, ok := errors.AsType[types.Error](err); ok && !explained[e.Pos] && !strings.HasPrefix(e.Msg, "\t") {
-				u.report(e.Pos, e.Msg)
+				u.report(e.Pos, e.Msg+u.leftOut(e.Msg))
 			}
 		},
 	}

@@ -18,8 +18,7 @@ var (
 		riscv riscv64 s390 s390x sparc sparc64 wasm`)
 )
 
-// platforms lists, in the order tried, enough of Go's ports to cover each
-// supported system and architecture and their usual pairs.
+// platforms lists Go's ports, in the order tried.
 var platforms = strings.Fields(`
 	linux/amd64 darwin/amd64 windows/amd64 linux/arm64 darwin/arm64 windows/arm64
 	linux/386 linux/arm linux/loong64 linux/mips linux/mips64 linux/mips64le linux/mipsle

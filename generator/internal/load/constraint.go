@@ -68,6 +68,15 @@ func Compatible(x, y constraint.Expr) bool {
 	return ok
 }
 
+// Implies reports whether every build that satisfies x satisfies y. Nil is no constraint.
+func Implies(x, y constraint.Expr) bool {
+	if y == nil || constraintText(x) == constraintText(y) {
+		return true
+	}
+	_, ok := fixedConfiguration(nil).satisfying(and(x, &constraint.NotExpr{X: y}))
+	return !ok
+}
+
 func and(x, y constraint.Expr) constraint.Expr {
 	if x == nil {
 		return y

@@ -1,8 +1,14 @@
 package load
 
 import (
+	"bytes"
+	"cmp"
 	"go/ast"
 	"go/token"
+	"maps"
+	"os"
+	"slices"
+	"strings"
 )
 
 // declareNames fills pkg.Declared and pkg.Imported.
@@ -11,19 +17,64 @@ func (l *loader) declareNames(pkg *Package) error {
 	for _, f := range pkg.Files {
 		l.declareFile(pkg, f)
 	}
-	if pkg.Builds == nil {
-		return nil // nothing is generated, so the tests need not be parsed
-	}
 	sources, _, err := readSources(pkg.tests)
 	if err != nil {
 		return err
 	}
-	for _, f := range l.parseAll(sources) {
-		if f.Syntax.Name.Name == pkg.Name && !isIgnored(f.Constraint) {
+	if pkg.Builds == nil { // nothing is generated, so no name can clash
+		sources = slices.DeleteFunc(sources, func(src source) bool { return !bytes.Contains(src.data, []byte(directivePrefix)) })
+	}
+	pkg.parsedTests = slices.DeleteFunc(l.parseAll(sources), func(f *File) bool { return isIgnored(f.Constraint) })
+	if pkg.Builds == nil {
+		return nil
+	}
+	for _, f := range pkg.parsedTests {
+		if f.Syntax.Name.Name == pkg.Name {
 			l.declareFile(pkg, f)
 		}
 	}
+	return l.declareDotImports(pkg)
+}
+
+// declareDotImports adds to pkg.Imported the names that its files import with a dot.
+// Generated files count, since the likeliest clash is with another package's Tools.
+func (l *loader) declareDotImports(pkg *Package) error {
+	seen := map[string]bool{}
+	for _, f := range pkg.Files {
+		for _, spec := range (&fileScope{File: f}).dotImports() {
+			listed := l.worlds[0].listed[importPath(spec)]
+			if listed == nil || seen[listed.ID] {
+				continue
+			}
+			seen[listed.ID] = true
+			names, err := l.exportedBy(listed.GoFiles)
+			if err != nil {
+				return err
+			}
+			for _, name := range names {
+				pkg.Imported[name] = cmp.Or(pkg.Imported[name], spec.Pos())
+			}
+		}
+	}
 	return nil
+}
+
+func (l *loader) exportedBy(paths []string) ([]string, error) {
+	var sources []source
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return nil, err
+		}
+		sources = append(sources, source{path, data})
+	}
+	other := &Package{Declared: map[string]token.Pos{}, Imported: map[string]token.Pos{}}
+	for _, f := range l.parseAll(sources) {
+		l.declareFile(other, f)
+	}
+	return slices.DeleteFunc(slices.Collect(maps.Keys(other.Declared)), func(name string) bool {
+		return !token.IsExported(name) || strings.Contains(name, ".")
+	}), nil
 }
 
 func (l *loader) declareFile(pkg *Package, f *File) {

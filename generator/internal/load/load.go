@@ -34,6 +34,7 @@ type Config struct {
 type Package struct {
 	Path, Name, Dir string
 	Module          Module
+	Dependency      bool // its module is not one that the user works in
 
 	// Files holds the user's non-test files, under any constraint, sorted by name.
 	Files []*File
@@ -43,15 +44,18 @@ type Package struct {
 
 	// Declared holds the names that generated code could clash with: those of the
 	// package's scope, and methods and fields as "Type.Name". Imported holds those
-	// of its files' imports. In-package test files count if the package has Builds.
+	// of its files' imports. If the package has Builds, in-package test files count,
+	// and so do the names that a dot imports.
 	Declared, Imported map[string]token.Pos
 
 	// Builds is nil if no file has a directive or one has a syntax error.
 	// Otherwise Builds[0] is the unconstrained one.
 	Builds []*Build
 
-	tests []string // paths of the test files in Dir
-	stray []*File  // files in Dir with another package clause
+	variants    map[string][]variant // the declarations of each type, under any constraint
+	tests       []string             // paths of the test files in Dir
+	parsedTests []*File              // those of them that may declare a name or hold a directive
+	stray       []*File              // files in Dir with another package clause
 }
 
 // A Module is the module that holds a package.
@@ -109,7 +113,13 @@ func Packages(ctx context.Context, cfg Config, fset *token.FileSet, diags *diag.
 			return nil, err
 		}
 	}
-	return pkgs, cmp.Or(mapInParallel(pkgs, l.declareNames)...)
+	if err := cmp.Or(mapInParallel(pkgs, l.declareNames)...); err != nil {
+		return nil, err
+	}
+	for _, pkg := range pkgs {
+		reportTests(pkg, diags)
+	}
+	return pkgs, nil
 }
 
 func newLoader(ctx context.Context, cfg Config, fset *token.FileSet) (*loader, error) {

@@ -18,6 +18,7 @@ func (l *loader) plan(pkg *Package, diags *diag.List) {
 	if !l.reportSyntax(pkg, diags) || !slices.ContainsFunc(pkg.Files, hasDirectives) {
 		return
 	}
+	pkg.variants = variantsIn(pkg.Files)
 	l.worlds[0].addBuild(pkg, nil)
 	planned := map[string]bool{"": true}
 	for _, f := range pkg.Files {
@@ -30,6 +31,15 @@ func (l *loader) plan(pkg *Package, diags *diag.List) {
 			l.world(c).addBuild(pkg, f.Constraint)
 		} else {
 			diags.Addf(f.directives[0].Pos(), "this file is never compiled: no platform that Go supports satisfies %q; change its name or its //go:build line", text)
+		}
+	}
+}
+
+// reportTests reports the directives in test files, which would be lost in silence.
+func reportTests(pkg *Package, diags *diag.List) {
+	for _, f := range pkg.parsedTests {
+		if hasDirectives(f) {
+			diags.Addf(f.directives[0].Pos(), "toolgen generates nothing for test files; move this to a file whose name does not end in _test.go")
 		}
 	}
 }

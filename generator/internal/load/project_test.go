@@ -67,7 +67,7 @@ package m
 import (
 	"math/rand/v2"
 	str "strings"
-	. "fmt"
+	. "cmp"
 	_ "embed"
 	"example.com/go-absent.v3"
 )
@@ -115,7 +115,7 @@ func external() {}
 	equal(t, nil, pkg.Outputs)
 	equal(t, strings.Fields("F I I.Method Mine Plan9 T T.Builder T.Field T.Tools broken inTest"),
 		slices.Sorted(maps.Keys(pkg.Declared)))
-	equal(t, strings.Fields("absent rand str"), slices.Sorted(maps.Keys(pkg.Imported)))
+	equal(t, strings.Fields("Compare Less Or Ordered absent rand str"), slices.Sorted(maps.Keys(pkg.Imported)))
 }
 
 const constrained = `
