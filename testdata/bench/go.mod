@@ -10,6 +10,9 @@ require (
 require (
 	github.com/dave/jennifer v1.7.1 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect
+	github.com/jackc/pgpassfile v1.0.0 // indirect
+	github.com/jackc/pgservicefile v0.0.0-20240606120523-5a60cdf6a761 // indirect
+	github.com/jackc/pgx/v5 v5.13.0 // indirect
 	github.com/kr/pretty v0.3.0 // indirect
 	github.com/rogpeppe/go-internal v1.16.0 // indirect
 	github.com/spf13/cobra v1.10.2 // indirect
@@ -62,4 +65,7 @@ require (
 
 replace github.com/toolgen-dev/toolgen => ../..
 
-tool github.com/toolgen-dev/toolgen/cmd/toolgen
+tool (
+	github.com/toolgen-dev/toolgen/cmd/toolgen
+	golang.org/x/tools/cmd/stringer
+)
