@@ -106,6 +106,7 @@ func (r *runner) run(ctx context.Context) (*Batch, error) {
 			slots <- struct{}{}
 			r.running.Go(func() {
 				defer func() { <-slots }()
+				growStack()
 				r.runOne(ctx, i)
 			})
 		}

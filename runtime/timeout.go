@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	goruntime "runtime"
 	"sync/atomic"
 	"time"
 )
@@ -48,7 +49,7 @@ func probe(err error) {
 type race struct {
 	ctx     Context
 	decided atomic.Bool
-	done    chan struct{}
+	cancel  context.CancelFunc
 	result  Result
 	err     error
 	late    bool // the function returned after its context had ended
@@ -61,42 +62,48 @@ func timed(ctx Context, limit time.Duration, f work, args any) (Result, error) {
 		return Result{}, Permanent(fmt.Errorf("the call did not run, as %d earlier ones are stuck past their deadline", n))
 	}
 	parent := ctx.Context
-	r := &race{ctx: ctx, done: make(chan struct{}), err: errExited}
+	r := &race{ctx: ctx, err: errExited}
 	if limit > 0 {
-		var cancel context.CancelFunc
-		r.ctx.Context, cancel = context.WithTimeout(parent, limit)
-		defer cancel()
+		r.ctx.Context, r.cancel = context.WithTimeout(parent, limit)
+	} else {
+		r.ctx.Context, r.cancel = context.WithCancel(parent)
 	}
 	go r.run(f, args)
 
-	select {
-	case <-r.done:
-	case <-r.ctx.Done():
-		if r.abandon() {
-			return Result{}, cutShort(parent, limit)
-		}
-		<-r.done
-	}
+	<-r.ctx.Done() // the function's return ends the context too, which saves a channel and a select
 	// What a function returns on being interrupted is no outcome to retry or to cache.
-	if r.late {
+	if r.abandon() || r.late {
 		return Result{}, cutShort(parent, limit)
 	}
 	return r.result, r.err
 }
 
+// growStack takes a new goroutine's stack to 8 KiB while it is empty. Nearly every call outgrows the first
+// 2 KiB, and moving a stack that is full of frames was a quarter of a small call's time.
+//
+//go:noinline
+func growStack() {
+	var room [4 << 10]byte
+	goruntime.KeepAlive(&room)
+}
+
 func (r *race) run(f work, args any) {
+	growStack()
 	defer func() {
 		if r.decided.Swap(true) {
 			r.count(-1)
 		}
-		close(r.done)
+		r.cancel()
 	}()
 	r.result, r.err = recovering(&r.ctx, f, args)
 	r.late = r.ctx.Err() != nil
 }
 
-// abandon gives the function up, unless it has just returned.
+// abandon gives the function up, unless it has returned.
 func (r *race) abandon() bool {
+	if r.decided.Load() {
+		return false
+	}
 	r.count(1)
 	if r.decided.Swap(true) {
 		r.count(-1)
