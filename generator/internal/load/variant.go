@@ -115,6 +115,9 @@ func shape(spec *ast.TypeSpec) string {
 		if field.Tag != nil {
 			rest += field.Tag.Value
 		}
+		for _, directive := range fieldDirectives(field) {
+			rest += directive.Text
+		}
 		for _, name := range namesOf(field) {
 			if isEncoded(field) && (name.IsExported() || len(field.Names) == 0) {
 				lines = append(lines, name.Name+rest)

@@ -1,0 +1,203 @@
+//go:build integration && unix
+
+package generator_test
+
+import (
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+)
+
+// These tests follow the routes of "Installing" in docs/generating.md.
+
+const firstRelease = "v0.1.0"
+
+var installedModule = path.Dir(ir.RuntimePath)
+
+func TestIntegrationInstallFromGit(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	m.env = append(m.env, "GOPRIVATE="+installedModule)
+	m.run(m.home, "git", "config", "--global", "url."+m.release()+".insteadOf", "https://"+installedModule)
+	command := installedModule + "/cmd/toolgen@" + firstRelease
+
+	app := m.newApp("go tool toolgen")
+	m.run(app, "go", "get", "-tool", command)
+	m.run(app, "go", "generate", "./...")
+	m.expect("5\n", app, "go", "run", ".")
+	m.run(app, "go", "mod", "tidy")
+	m.expect("toolgen version "+firstRelease+"\n", app, "go", "tool", "toolgen", "--version")
+	m.expectLight(app)
+
+	m.run(m.home, "go", "install", command)
+	installed := filepath.Join(m.home, "bin", "toolgen")
+	m.expect("toolgen version "+firstRelease+"\n", m.home, installed, "--version")
+	m.run(app, installed, "check", "./...")
+
+	// Once vendored, the module needs neither the clone nor the module cache.
+	m.run(app, "go", "mod", "vendor")
+	m.run(app, "rm", "-r", "tools_gen.go", filepath.Join(m.home, "release"), filepath.Join(m.home, "modules"))
+	m.env = append(m.env, "GOPROXY=off")
+	m.run(app, "go", "generate", "./...")
+	m.expect("5\n", app, "go", "run", ".")
+}
+
+func TestIntegrationInstallFromArchive(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	release := m.release()
+	m.env = append(m.env, "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH)
+	m.run(release, filepath.Join(release, ".ci", "dist"))
+	m.run(filepath.Join(release, "dist"), "sha256sum", "--check", "SHA256SUMS")
+
+	name := strings.Join([]string{"toolgen", firstRelease, runtime.GOOS, runtime.GOARCH}, "_")
+	m.run(m.home, "tar", "-xzf", filepath.Join(release, "dist", name+".tar.gz"))
+	binary := filepath.Join(m.home, name, "toolgen")
+	m.expect("toolgen version "+firstRelease+"\n", m.home, binary, "--version")
+
+	// The archive is enough: no network, no git and an empty module cache.
+	online := m.env
+	m.env = slices.Concat(online, []string{"GOPROXY=off", "GOMODCACHE=" + filepath.Join(m.home, "empty")})
+	app := m.newApp(binary)
+	m.run(app, "mkdir", "-p", "third_party")
+	m.run(app, "cp", "-R", filepath.Join(m.home, name, "src"), "third_party/toolgen")
+	m.run(app, "go", "mod", "edit", "-require="+installedModule+"@"+firstRelease, "-replace="+installedModule+"=./third_party/toolgen")
+	m.run(app, "go", "generate", "./...")
+	m.expect("5\n", app, "go", "run", ".")
+
+	// With a module proxy, the same source serves as a tool.
+	m.env = online
+	m.run(app, "go", "mod", "edit", "-tool="+installedModule+"/cmd/toolgen")
+	m.run(app, "go", "mod", "tidy")
+	m.run(app, "go", "tool", "toolgen", "check", "./...")
+	m.expectLight(app)
+}
+
+// A machine is a new user's. Its git configuration and module cache are its own, so the made-up release goes nowhere else.
+type machine struct {
+	t    *testing.T
+	home string
+	env  []string
+}
+
+func newMachine(t *testing.T) *machine {
+	m := &machine{t: t, home: t.TempDir()}
+	m.env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "GIT_") })
+	setting := func(name string) string { return strings.TrimSpace(m.run(".", "go", "env", name)) }
+	// The real module cache is read as a proxy. What it holds was verified when it was downloaded.
+	proxies := "file://" + filepath.Join(setting("GOMODCACHE"), "cache", "download") + "," + strings.TrimSuffix(setting("GOPROXY"), ",direct")
+	m.env = append(m.env,
+		"GOPROXY="+proxies, "GOSUMDB=off", "GOWORK=off", "GOFLAGS=-modcacherw -trimpath",
+		"GOMODCACHE="+filepath.Join(m.home, "modules"), "GOBIN="+filepath.Join(m.home, "bin"),
+		"GIT_CONFIG_GLOBAL="+filepath.Join(m.home, "gitconfig"), "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=file",
+	)
+	return m
+}
+
+// release commits and tags this checkout's files, as they are now, in a new repository.
+func (m *machine) release() string {
+	dir := filepath.Join(m.home, "release")
+	files := m.run("..", "git", "-c", "safe.directory=*", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	for name := range strings.SplitSeq(strings.TrimSuffix(files, "\x00"), "\x00") {
+		info, err := os.Stat(filepath.Join("..", name))
+		if os.IsNotExist(err) {
+			continue // deleted, and not yet committed
+		}
+		data, err := os.ReadFile(filepath.Join("..", name))
+		if err != nil {
+			m.t.Fatal(err)
+		}
+		m.write(filepath.Join(dir, name), data, info.Mode())
+	}
+	m.run(dir, "git", "init", "--quiet")
+	m.run(dir, "git", "add", "--all")
+	m.run(dir, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message", "Release")
+	m.run(dir, "git", "tag", firstRelease)
+	return dir
+}
+
+// newApp starts a module whose program calls its one tool.
+func (m *machine) newApp(toolgen string) string {
+	dir := filepath.Join(m.home, "app")
+	m.write(filepath.Join(dir, "main.go"), []byte("package main\n\n//go:generate "+toolgen+`
+
+import (
+	"context"
+	"fmt"
+	"log"
+)
+
+// Add adds two numbers.
+//
+//toolgen:tool
+func Add(a, b int) int { return a + b }
+
+func main() {
+	result, err := Tools()[0].Invoke(context.Background(), []byte("{\"a\": 2, \"b\": 3}"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(result.Text())
+}
+`), 0o666)
+	m.run(dir, "go", "mod", "init", "example.com/app")
+	return dir
+}
+
+var heavyModule = regexp.MustCompile(`grpc|protobuf|genproto|pgx|lib/pq|sql|mongo|redis|aws|[aA]zure|cloud|google\.golang\.org/api|k8s\.io|temporal|openai|anthropic`)
+
+func (m *machine) expectLight(app string) {
+	m.t.Helper()
+	modules := strings.Fields(m.run(app, "go", "list", "-m", "-f", "{{.Path}}", "all"))
+	if !slices.Contains(modules, installedModule) {
+		m.t.Errorf("the module graph lacks toolgen: %v", modules)
+	}
+	for _, module := range modules {
+		if heavyModule.MatchString(module) {
+			m.t.Errorf("toolgen brings %s into its users' module graph", module)
+		}
+	}
+	m.t.Logf("the graph has %d modules", len(modules))
+	linked := strings.Fields(m.run(app, "go", "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", "."))
+	slices.Sort(linked)
+	if linked = slices.Compact(linked); !slices.Equal(linked, []string{"example.com/app", installedModule}) {
+		m.t.Errorf("the program links %v, want only itself and toolgen", linked)
+	}
+}
+
+func (m *machine) write(name string, data []byte, mode os.FileMode) {
+	m.t.Helper()
+	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		m.t.Fatal(err)
+	}
+	if err := os.WriteFile(name, data, mode); err != nil {
+		m.t.Fatal(err)
+	}
+}
+
+func (m *machine) run(dir, name string, args ...string) string {
+	m.t.Helper()
+	var stderr strings.Builder
+	cmd := exec.CommandContext(m.t.Context(), name, args...)
+	cmd.Dir, cmd.Env, cmd.Stderr = dir, m.env, &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		m.t.Fatalf("%s: %v\n%s%s", cmd, err, out, &stderr)
+	}
+	return string(out)
+}
+
+func (m *machine) expect(want, dir, name string, args ...string) {
+	m.t.Helper()
+	if got := m.run(dir, name, args...); got != want {
+		m.t.Errorf("%s %v printed %q, want %q", name, args, got, want)
+	}
+}
