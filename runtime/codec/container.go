@@ -15,7 +15,8 @@ func Slice[T any](d *Decoder, read func(*Decoder) T) []T {
 		}
 		d.in.Peek() // the readers are quickest at a value's first byte
 		count := d.count
-		items = append(items, read(d))
+		items = items[:i+1]
+		items[i] = read(d)
 		if d.count != count {
 			d.locate(count, "["+strconv.Itoa(i)+"]")
 		}

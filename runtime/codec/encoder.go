@@ -77,12 +77,13 @@ func (e *Encoder) EndObject() { e.close('}') }
 
 // Key writes a key that needs no escapes. It returns e, for the writer of the value.
 func (e *Encoder) Key(name string) *Encoder {
-	if e.out[len(e.out)-1] != '{' {
-		e.out = append(e.out, ',')
+	out := e.out
+	if out[len(out)-1] != '{' {
+		out = append(out, ',')
 	}
-	e.out = append(e.out, '"')
-	e.out = append(e.out, name...)
-	e.out = append(e.out, '"', ':')
+	out = append(out, '"')
+	out = append(out, name...)
+	e.out = append(out, '"', ':')
 	return e
 }
 

@@ -56,31 +56,34 @@ func (o *Object) open(d *Decoder, fields []Field) {
 // reader then says what was wanted.
 func (o *Object) Next() bool {
 	// This is the short way, for a well-formed member with nothing to report. It changes
-	// nothing until it is sure, and leaves all else to step.
+	// nothing until it is sure, and leaves all else to step. It is one function because
+	// it runs for every key, and a call costs a good part of what it does.
 	d := o.d
 	if o.phase > reading || o.borrowed || d.count != o.count {
 		return o.step()
 	}
 	text := d.in.Text
 	c, i := scan.Token(text, d.in.Pos)
-	if c == ',' && o.phase == reading {
-		_, i = scan.Token(text, i+1)
-	} else if c == '}' {
+	switch {
+	case c == '}':
 		d.in.Pos, o.phase, o.at = i+1, filling, -1
 		d.in.Depth--
 		return o.fill()
-	} else if o.phase == reading {
+	case o.phase == reading && c != ',':
 		return o.step()
+	case o.phase == reading:
+		_, i = scan.Token(text, i+1)
 	}
 	if i > len(text)-windowSize {
 		return o.step()
 	}
+
 	// Models tend to write keys in the schema's order, so the next field is tried first.
-	ahead, fields, at := text[i:i+windowSize], o.fields, o.at+1
-	if w := (window{scan.Eight(ahead), scan.Eight(ahead[8:])}); uint(at) >= uint(len(fields)) || !fields[at].starts(w) {
-		for at = len(fields) - 1; at >= 0 && !fields[at].starts(w); {
-			at--
-		}
+	ahead := text[i : i+windowSize]
+	w := window{scan.Eight(ahead), scan.Eight(ahead[8:])} // windowOf, which is too large to be inlined
+	fields, at := o.fields, o.at+1
+	if uint(at) >= uint(len(fields)) || !fields[at].starts(w) {
+		at = findField(fields, w)
 	}
 	if uint(at) >= 64 || o.seen&(1<<uint(at)) != 0 {
 		return o.step()

@@ -26,7 +26,10 @@ func Result(err error, write func(*Encoder)) (runtime.Result, error) {
 		return runtime.Result{}, err
 	}
 	out, err := encode(write)
-	return runtime.Result{JSON: out}, runtime.Permanent(err)
+	if err != nil {
+		return runtime.Result{}, runtime.Permanent(err)
+	}
+	return runtime.Result{JSON: out}, nil
 }
 
 // Inject sets *v to the value of its type that the host provided.

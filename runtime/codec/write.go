@@ -46,17 +46,19 @@ func (e *Encoder) shortFloat(f float64) bool {
 	if size >= 1e9 || float64(scaled)/scale != size {
 		return false
 	}
+	out := e.out
 	if math.Signbit(f) {
-		e.out = append(e.out, '-')
+		out = append(out, '-')
 	}
-	e.out = strconv.AppendUint(e.out, uint64(scaled)/scale, 10)
+	out = strconv.AppendUint(out, uint64(scaled)/scale, 10)
 	fraction := uint64(scaled) % scale
 	if fraction != 0 {
-		e.out = append(e.out, '.')
+		out = append(out, '.')
 	}
 	for ; fraction != 0; fraction = fraction * 10 % scale {
-		e.out = append(e.out, '0'+byte(fraction*10/scale))
+		out = append(out, '0'+byte(fraction*10/scale))
 	}
+	e.out = out
 	return true
 }
 

@@ -38,7 +38,18 @@ func (f *Field) learn() {
 	f.usual.Store(&spelling{windowOf(`"` + f.Name + `":` + padding), windowOf(strings.Repeat("\xff", size) + padding)})
 }
 
+// starts reports whether w starts with f's spelling.
 func (f *Field) starts(w window) bool {
 	s := f.usual.Load()
 	return s != nil && w.low&s.mask.low == s.text.low && w.high&s.mask.high == s.text.high
+}
+
+// findField returns the index of the field whose spelling w starts with, or -1.
+func findField(fields []Field, w window) int {
+	for i := range fields {
+		if fields[i].starts(w) {
+			return i
+		}
+	}
+	return -1
 }
