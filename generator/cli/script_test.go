@@ -24,7 +24,7 @@ var update = flag.Bool("update", false, "rewrite the expected files in the scrip
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){"toolgen": func() {
-		ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt) //nolint:govet // the process ends here
+		ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt)
 		os.Exit(cli.Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
 	}})
 }

@@ -37,7 +37,7 @@ func NewBuild(ctx context.Context, packages []*ir.Package, tags []string) (*Buil
 	}
 	out, err := b.run(ctx, "list", append([]string{"-e", "-find", "-json=Dir,IgnoredGoFiles"}, dirs...)...)
 	if err != nil {
-		return nil, fmt.Errorf("go list: %w", err)
+		return nil, err
 	}
 	for dec := json.NewDecoder(bytes.NewReader(out)); dec.More(); {
 		var listed struct {
@@ -70,8 +70,8 @@ func (b *Build) run(ctx context.Context, verb string, args ...string) ([]byte, e
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case err != nil:
-		return nil, fmt.Errorf("%w\n%s", err, bytes.TrimSpace(stderr.Bytes()))
+	case err != nil && stderr.Len() > 0:
+		return nil, fmt.Errorf("go %s failed:\n%s", verb, bytes.TrimSpace(stderr.Bytes()))
 	}
-	return out, nil
+	return out, err
 }

@@ -66,10 +66,8 @@ func (b *Build) compile(ctx context.Context, pkg *ir.Package, setup, scratch str
 		return "", err
 	}
 	program := filepath.Join(scratch, pkg.Name+".exe") // Windows needs the suffix, and no other system minds it
-	if _, err := b.run(ctx, "build", "-overlay="+index, "-buildvcs=false", "-o", program, target); err != nil {
-		return "", fmt.Errorf("build %s: %w", pkg.Path, err)
-	}
-	return program, nil
+	_, err = b.run(ctx, "build", "-overlay="+index, "-buildvcs=false", "-o", program, target)
+	return program, err
 }
 
 func (o overlay) regenerate(pkg *ir.Package) error {
