@@ -1,0 +1,102 @@
+// Package agent is the loop between a model and its tools.
+//
+// What belongs to one request travels in its context, as it does for a single call:
+// [runtime.WithScope] names the user, [runtime.WithSession] the conversation and the host's
+// dependencies, [runtime.WithApprover] who answers pauses, and [WithEvents] who watches.
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+// Config describes an agent. Name and Model are required.
+type Config struct {
+	Name         string
+	Instructions string
+	Model        Model
+
+	Tools []*runtime.Tool
+	// Options configure the agent's toolset: its sources, defaults, middleware and claim store.
+	Options []runtime.Option
+
+	Limits Limits
+	Prices Prices
+
+	// Memory is what tools find in their [runtime.Session].
+	Memory runtime.Memory
+	// History keeps the messages of runs whose context has a session id.
+	History History
+}
+
+// An Agent runs conversations. It is safe for concurrent use.
+type Agent struct {
+	config Config
+	set    *runtime.Toolset
+	added  *addedTools
+}
+
+// New returns an agent. If its options have sources, call Close when done with it.
+func New(config Config) (*Agent, error) {
+	if config.Name == "" || config.Model == nil {
+		return nil, errors.New("an agent needs a Name and a Model")
+	}
+	a := &Agent{config: config, added: &addedTools{}}
+	a.config.Tools = slices.Clone(config.Tools)
+	err := config.Limits.check(config.Prices)
+	if err == nil {
+		a.set, err = runtime.NewToolset(config.Tools, append(slices.Clip(config.Options), runtime.Sources(a.added))...)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("agent %s: %w", config.Name, err)
+	}
+	return a, nil
+}
+
+// Name returns the agent's name.
+func (a *Agent) Name() string { return a.config.Name }
+
+// Add gives the agent more tools, which running conversations see from their next turn on.
+// If one of them cannot be added, none is.
+func (a *Agent) Add(tools ...*runtime.Tool) error {
+	a.added.mu.Lock()
+	defer a.added.mu.Unlock()
+	if _, err := runtime.NewToolset(slices.Concat(a.config.Tools, a.added.tools, tools)); err != nil {
+		return fmt.Errorf("agent %s: %w", a.config.Name, err)
+	}
+	a.added.tools = slices.Concat(a.added.tools, tools)
+	return nil
+}
+
+// Tools returns the tools that the request in ctx may see, by name. It opens the sources;
+// if one fails, the error says so and the other tools are still returned.
+func (a *Agent) Tools(ctx context.Context) (map[string]*runtime.Tool, error) {
+	tools, err := a.set.Tools(ctx)
+	byName := make(map[string]*runtime.Tool, len(tools))
+	for _, tool := range tools {
+		byName[tool.Name] = tool
+	}
+	return byName, err
+}
+
+// Close closes the sources of the agent's tools.
+func (a *Agent) Close() error { return a.set.Close() }
+
+// addedTools is the source through which Add reaches a toolset that cannot change.
+type addedTools struct {
+	mu    sync.Mutex
+	tools []*runtime.Tool // replaced, never changed
+}
+
+func (s *addedTools) Tools(context.Context) ([]*runtime.Tool, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.tools, nil
+}
+
+func (*addedTools) Close() error { return nil }

@@ -1,0 +1,185 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+// A loop takes one run as far as it can go.
+type loop struct {
+	*Agent
+	request
+	run    *Run
+	answer *answerTool // nil unless the output is typed
+	listen func(Event)
+
+	tools []*runtime.Tool
+	asked bool // since tools was listed
+}
+
+func (a *Agent) newLoop(ctx context.Context, run *Run, answer *answerTool) *loop {
+	l := &loop{Agent: a, request: newRequest(ctx, run.session), run: run, answer: answer}
+	l.listen, _ = ctx.Value(eventsKey{}).(func(Event))
+	return l
+}
+
+func (l *loop) converse() error {
+	for {
+		if err := l.config.Limits.reached(l.run); err != nil {
+			return err
+		}
+		reply, err := l.ask()
+		if err != nil {
+			return err
+		}
+		if done, err := l.act(reply); done || err != nil {
+			return err
+		}
+	}
+}
+
+// ask has the model take a turn.
+func (l *loop) ask() (Reply, error) {
+	if err := l.ctx.Err(); err != nil {
+		return Reply{}, err
+	}
+	if l.asked || l.tools == nil {
+		// A source that fails in the middle of a run costs the model only that source's tools.
+		l.tools, _ = l.set.Tools(l.ctx)
+	}
+	l.asked = true
+	l.run.turns++
+	prompt := Prompt{Instructions: l.config.Instructions, Messages: slices.Clip(l.run.Messages), Tools: l.answer.offer(l.tools)}
+	streamed := false
+	if l.listen != nil {
+		prompt.OnText = func(delta string) {
+			if delta != "" {
+				streamed = true
+				l.emit(Event{Text: delta})
+			}
+		}
+	}
+	reply, err := l.config.Model.Generate(l.ctx, prompt)
+	if err != nil {
+		return Reply{}, fmt.Errorf("the model failed: %w", err)
+	}
+	l.spend(reply.Usage, l.config.Prices.of(reply.Usage))
+	if !streamed && reply.Message.Text != "" {
+		l.emit(Event{Text: reply.Message.Text})
+	}
+	l.emit(Event{Usage: &reply.Usage})
+	return reply, nil
+}
+
+// act records a reply and runs its calls. It reports whether the run has ended or paused.
+func (l *loop) act(reply Reply) (done bool, err error) {
+	message := reply.Message
+	message.Role = runtime.RoleAssistant
+	if reply.Truncated {
+		return l.truncated(message)
+	}
+	l.run.Messages = append(l.run.Messages, message)
+	if len(message.Calls) == 0 {
+		return l.answered(message.Text), nil
+	}
+	for _, call := range message.Calls {
+		l.emit(Event{Call: &call})
+	}
+	batch, err := l.set.Run(l.callContext(), l.answer.others(message.Calls))
+	return l.settle(batch), err
+}
+
+// truncated keeps only the text of a reply that was cut off. Providers refuse their own half-written calls.
+func (l *loop) truncated(message runtime.Message) (done bool, err error) {
+	if message.Text != "" {
+		l.run.Messages = append(l.run.Messages, runtime.Message{Role: runtime.RoleAssistant, Text: message.Text})
+	}
+	if len(message.Calls) == 0 {
+		l.run.Output = message.Text
+		return true, ErrTruncated
+	}
+	l.correct("Your reply was cut off by the token limit, so none of its calls ran. Make fewer or shorter calls.")
+	return false, nil
+}
+
+// answered ends the run with text, unless that should have been a typed answer.
+func (l *loop) answered(text string) bool {
+	if l.answer != nil && l.answer.check([]byte(text)) != nil {
+		l.correct("Give your answer by calling the tool " + answerName + ".")
+		return false
+	}
+	l.run.Output = text
+	return true
+}
+
+// correct tells the model of a mistake that no call's outcome can.
+func (l *loop) correct(text string) {
+	l.run.Messages = append(l.run.Messages, runtime.Message{Role: runtime.RoleUser, Text: text})
+	l.run.retries++
+	l.run.lastMistake = text
+}
+
+// settle takes in the calls that have ended. It reports whether the run has ended or paused.
+func (l *loop) settle(batch *runtime.Batch) (done bool) {
+	l.collectSpending()
+	outcomes := batch.Outcomes()
+	l.announce(outcomes)
+	if batch.Paused() {
+		l.run.batch = batch
+		return true
+	}
+	l.run.batch = nil
+	outcomes = l.answer.merge(l.ctx, l.run.Messages[len(l.run.Messages)-1].Calls, outcomes, func(o runtime.Outcome) { l.emit(Event{Outcome: &o}) })
+	l.run.Messages = append(l.run.Messages, runtime.Message{Role: runtime.RoleTool, Outcomes: outcomes})
+
+	if i := slices.IndexFunc(outcomes, func(o runtime.Outcome) bool { return o.Stop }); i >= 0 {
+		l.run.Output = outcomes[i].Result.Text()
+		if l.answer != nil {
+			l.run.Output = string(outcomes[i].Result.JSON)
+		}
+		return true
+	}
+	if i := slices.IndexFunc(outcomes, isMistake); i >= 0 {
+		l.run.retries++
+		l.run.lastMistake = outcomes[i].Text
+	} else {
+		l.run.retries = 0
+	}
+	return false
+}
+
+// announce reports the outcomes that had not ended when the run last paused.
+func (l *loop) announce(outcomes []runtime.Outcome) {
+	var before []runtime.Outcome
+	if l.run.batch != nil {
+		before = l.run.batch.Outcomes()
+	}
+	for i, outcome := range outcomes {
+		if isPending(outcome) || before != nil && !isPending(before[i]) {
+			continue
+		}
+		if outcome.ShowResult {
+			l.run.Shown = append(l.run.Shown, outcome.Result)
+		}
+		l.emit(Event{Outcome: &outcome})
+	}
+}
+
+func isPending(o runtime.Outcome) bool { return runtime.KindOf(o.Err) == runtime.Pending }
+
+func isMistake(o runtime.Outcome) bool {
+	kind := runtime.KindOf(o.Err)
+	return kind == runtime.BadArguments || kind == runtime.UnknownTool || runtime.MarkOf(o.Err) == runtime.MarkHint
+}
+
+// conclude saves a run that has ended, even with an error: its calls have happened.
+func (l *loop) conclude(err error) (*Run, error) {
+	if !l.run.Paused() {
+		err = errors.Join(err, l.saveHistory())
+	}
+	return l.run, err
+}

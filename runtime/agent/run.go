@@ -1,0 +1,98 @@
+package agent
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+// A Run is how far a conversation has come. Store a paused one with encoding/json.
+type Run struct {
+	// Output is the model's answer, or the result of a tool that has the stop policy.
+	Output string
+	// Shown holds the results of tools with the show_result policy, which are for the user.
+	Shown []runtime.Result
+	// Messages is the whole conversation, earlier messages included.
+	Messages []runtime.Message
+	Usage    runtime.Usage
+	Cost     float64
+
+	agent       string
+	session     string
+	kept        bool // the session is the host's, so History has it
+	earlier     int  // how many of Messages came before this run
+	turns       int
+	retries     int
+	lastMistake string
+	batch       *runtime.Batch // set while it is paused
+}
+
+// Paused reports whether the run waits for decisions.
+func (r *Run) Paused() bool { return r.batch != nil }
+
+// Requests returns what a paused run waits for.
+func (r *Run) Requests() []runtime.Request {
+	if r.batch == nil {
+		return nil
+	}
+	return r.batch.Requests()
+}
+
+// Run has the model answer prompt, calling tools as it goes, until it is done or a call pauses.
+// The conversation begins with the session's history, and then earlier.
+//
+// Once the model has been asked, the Run is returned even with an error.
+func (a *Agent) Run(ctx context.Context, prompt string, earlier ...runtime.Message) (*Run, error) {
+	return a.start(ctx, nil, prompt, earlier)
+}
+
+// Resume goes on with a paused run, and returns a new one. It refuses what [runtime.Toolset.Resume]
+// does, with the same errors; then it returns no Run, nothing has run and paused is not used up.
+func (a *Agent) Resume(ctx context.Context, paused *Run, decisions ...runtime.Decision) (*Run, error) {
+	return a.resume(ctx, nil, paused, decisions)
+}
+
+func (a *Agent) start(ctx context.Context, answer *answerTool, prompt string, earlier []runtime.Message) (*Run, error) {
+	if prompt == "" {
+		return nil, errors.New("the prompt is empty")
+	}
+	session := runtime.ContextOf(ctx).Session().ID
+	run := &Run{agent: a.config.Name, session: cmp.Or(session, rand.Text()), kept: session != ""}
+	l := a.newLoop(ctx, run, answer)
+	history, err := l.loadHistory()
+	if err != nil {
+		return nil, err
+	}
+	// A source that cannot be opened at all is the host's to mend, not something to work around.
+	if l.tools, err = a.set.Tools(l.ctx); err != nil {
+		return nil, err
+	}
+	run.Messages = slices.Concat(history, earlier, []runtime.Message{{Role: runtime.RoleUser, Text: prompt}})
+	run.earlier = len(run.Messages) - 1
+	return l.conclude(l.converse())
+}
+
+func (a *Agent) resume(ctx context.Context, answer *answerTool, paused *Run, decisions []runtime.Decision) (*Run, error) {
+	if paused == nil || !paused.Paused() {
+		return nil, errors.New("the run is not paused")
+	}
+	if paused.agent != a.config.Name {
+		return nil, fmt.Errorf("%w: the agent %s paused it", runtime.ErrBatchForeign, paused.agent)
+	}
+	run := *paused
+	run.Messages, run.Shown = slices.Clone(run.Messages), slices.Clone(run.Shown)
+	l := a.newLoop(ctx, &run, answer)
+	batch, err := a.set.Resume(l.callContext(), paused.batch, decisions...)
+	if batch == nil {
+		return nil, err
+	}
+	if done := l.settle(batch); done || err != nil {
+		return l.conclude(err)
+	}
+	return l.conclude(l.converse())
+}

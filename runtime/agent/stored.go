@@ -1,0 +1,87 @@
+package agent
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+const runVersion = 1
+
+// A field added later must be omitted when empty, or old checksums would no longer match.
+type storedRun struct {
+	Version  int               `json:"version"`
+	Agent    string            `json:"agent"`
+	Session  string            `json:"session"`
+	Kept     bool              `json:"kept,omitempty"`
+	Messages []runtime.Message `json:"messages"`
+	Earlier  int               `json:"earlier,omitempty"`
+	Turns    int               `json:"turns"`
+	Retries  int               `json:"retries,omitempty"`
+	Usage    runtime.Usage     `json:"usage"`
+	Cost     float64           `json:"cost,omitempty"`
+	Output   string            `json:"output,omitempty"`
+	Batch    *runtime.Batch    `json:"batch,omitempty"`
+	Sum      string            `json:"sum"`
+}
+
+// MarshalJSON returns the run as versioned JSON. It holds the conversation, with the provider's turns
+// as they came, but neither the instructions nor anything of the model's configuration.
+func (r Run) MarshalJSON() ([]byte, error) {
+	stored := storedRun{
+		Version: runVersion, Agent: r.agent, Session: r.session, Kept: r.kept, Messages: r.Messages, Earlier: r.earlier,
+		Turns: r.turns, Retries: r.retries, Usage: r.Usage, Cost: r.Cost, Output: r.Output, Batch: r.batch,
+	}
+	var err error
+	if stored.Sum, err = stored.checksum(); err != nil {
+		return nil, err
+	}
+	return json.Marshal(stored)
+}
+
+// checksum covers the content, not its spelling. The batch has its own.
+func (s storedRun) checksum() (string, error) {
+	paused := s.Batch != nil
+	s.Sum, s.Batch = fmt.Sprint(paused), nil
+	content, err := json.Marshal(s)
+	// encoding/json writes invalid UTF-8 as this escape, and the character that it reads back as itself.
+	return fmt.Sprintf("%x", sha256.Sum256(bytes.ReplaceAll(content, []byte(`\ufffd`), []byte("\ufffd")))), err
+}
+
+// UnmarshalJSON reads what MarshalJSON wrote, in this release or an earlier one.
+// Its errors wrap [runtime.ErrBatchDamaged] or [runtime.ErrBatchForeign].
+func (r *Run) UnmarshalJSON(data []byte) error {
+	var head struct{ Version int }
+	if json.Unmarshal(data, &head) == nil && head.Version > runVersion {
+		return fmt.Errorf("%w: a later release wrote the run, in version %d of the format", runtime.ErrBatchForeign, head.Version)
+	}
+	var s storedRun
+	if err := json.Unmarshal(data, &s); err != nil {
+		return fmt.Errorf("%w: %w", runtime.ErrBatchDamaged, err)
+	}
+	if sum, err := s.checksum(); err != nil || sum != s.Sum || s.Earlier < 0 || s.Earlier >= len(s.Messages) {
+		return fmt.Errorf("%w: the run's checksum does not match", runtime.ErrBatchDamaged)
+	}
+	*r = Run{
+		Output: s.Output, Messages: s.Messages, Usage: s.Usage, Cost: s.Cost,
+		agent: s.Agent, session: s.Session, kept: s.Kept, earlier: s.Earlier, turns: s.Turns, retries: s.Retries, batch: s.Batch,
+	}
+	for _, message := range s.Messages[s.Earlier:] {
+		r.show(message.Outcomes)
+	}
+	if s.Batch != nil {
+		r.show(s.Batch.Outcomes())
+	}
+	return nil
+}
+
+func (r *Run) show(outcomes []runtime.Outcome) {
+	for _, outcome := range outcomes {
+		if outcome.ShowResult {
+			r.Shown = append(r.Shown, outcome.Result)
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/codec"
+)
+
+const promptSchema = `{"type":"object","properties":{"prompt":{"type":"string","description":"The whole task. Nothing else of this conversation is passed on.","minLength":1}},"required":["prompt"],"additionalProperties":false}`
+
+// Tool returns the agent as a tool of its name, for another agent to call. Each call is a new
+// conversation, and its pauses reach the caller's host. It has no timeout, as the agent's limits bound it.
+func (a *Agent) Tool(description string) *runtime.Tool {
+	return runtime.Bind(runtime.Tool{
+		Name: a.config.Name, Description: description, TakesContext: true,
+		InputSchema: json.RawMessage(promptSchema), OutputSchema: json.RawMessage(`{"type":"string"}`),
+		Config: runtime.Config{Timeout: new(time.Duration(0)), Retries: new(0)},
+	}, runtime.Binding[*string]{Decode: codec.Arguments(decodePrompt), Run: a.call})
+}
+
+func decodePrompt(d *codec.Decoder, prompt *string) {
+	o := d.Object([]codec.Field{{Name: "prompt", Required: true}})
+	for o.Next() {
+		*prompt = codec.Chars(d, codec.String[string](d), 1, codec.Unbounded)
+	}
+}
+
+func (a *Agent) call(ctx context.Context, prompt *string) (runtime.Result, error) {
+	call := runtime.ContextOf(ctx)
+	state, decisions := call.Resumed()
+	ctx = runtime.WithSession(ctx, runtime.Session{Dependencies: call.Session().Dependencies})
+	if state == nil {
+		return relay(a.Run(ctx, *prompt))
+	}
+	var paused Run
+	if err := json.Unmarshal(state, &paused); err != nil {
+		return runtime.Result{}, err
+	}
+	run, err := a.Resume(ctx, &paused, decisions...)
+	if run == nil && ctx.Err() == nil && !isFinal(err) {
+		return runtime.Result{}, runtime.Suspend(state, withProblem(paused.Requests(), decisions, err)...)
+	}
+	return relay(run, err)
+}
+
+// isFinal reports whether no other decision could resume the run.
+func isFinal(err error) bool {
+	return slices.ContainsFunc([]error{runtime.ErrBatchDamaged, runtime.ErrBatchForeign, runtime.ErrBatchExpired, runtime.ErrBatchResumed},
+		func(reason error) bool { return errors.Is(err, reason) })
+}
+
+// withProblem tells those who answered requests why that was of no use.
+func withProblem(requests []runtime.Request, decisions []runtime.Decision, problem error) []runtime.Request {
+	for i := range requests {
+		if slices.ContainsFunc(decisions, func(d runtime.Decision) bool { return d.ID == requests[i].ID }) {
+			requests[i].Problem = problem.Error()
+		}
+	}
+	return requests
+}
+
+// relay makes a run the outcome of a call.
+func relay(run *Run, err error) (runtime.Result, error) {
+	if err != nil {
+		return runtime.Result{}, err
+	}
+	if !run.Paused() {
+		return runtime.TextResult(run.Output), nil
+	}
+	state, err := json.Marshal(run)
+	if err != nil {
+		return runtime.Result{}, err
+	}
+	return runtime.Result{}, runtime.Suspend(state, run.Requests()...)
+}
