@@ -1,0 +1,154 @@
+// Package registry creates tools by name from configuration, as tools.yaml does.
+//
+// A plugin is a package that calls [Register] from init. Import it into your own build of toolrun.
+package registry
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/nearest"
+)
+
+// A Type is one kind of tool, or of group of tools. Make one with [Define].
+type Type struct {
+	Name string
+	// Summary says in one line what its tools do.
+	Summary string
+	// ConfigSchema is the JSON Schema of its configuration.
+	ConfigSchema json.RawMessage
+
+	create func(Env, []byte) (runtime.Source, error)
+}
+
+// Define returns a type whose configuration is a C. For a struct Config marked //toolgen:type, pass
+// ConfigSchema() and ConfigFromJSON, which refuse unknown keys. build must not connect to anything yet.
+func Define[C any](name, summary string, schema json.RawMessage, decode func([]byte) (C, error), build func(Env, C) (runtime.Source, error)) Type {
+	return Type{name, summary, schema, func(env Env, data []byte) (runtime.Source, error) {
+		config, err := decode(data)
+		if err != nil {
+			return nil, err
+		}
+		return build(env, config)
+	}}
+}
+
+// Env is where the configuration came from. The zero value stands for the working directory.
+type Env struct {
+	// Dir is the folder that relative paths start from.
+	Dir string
+	// StateDir holds the stores that no configuration places elsewhere. It need not exist. Empty means .toolrun in Dir.
+	StateDir string
+	// File is the configuration's own, if there is one. Like StateDir, it is not for tools to write to.
+	File string
+}
+
+// Path resolves a configured path. An empty one is Dir itself.
+func (e Env) Path(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(cmp.Or(e.Dir, "."), path)
+}
+
+// State returns the path of a file in StateDir, or for "" of that folder.
+func (e Env) State(name string) string {
+	return filepath.Join(e.Path(cmp.Or(e.StateDir, ".toolrun")), name)
+}
+
+// A Registry holds types by name. The zero value is empty. It is safe for concurrent use.
+type Registry struct {
+	mu    sync.Mutex
+	types map[string]Type
+}
+
+// Default is the registry that the built-in tools join, and that toolrun uses.
+var Default = new(Registry)
+
+// Register adds types to [Default]. It is meant for init, and panics if a name is taken.
+func Register(types ...Type) {
+	for _, t := range types {
+		if err := Default.Add(t); err != nil {
+			panic("registry: " + err.Error())
+		}
+	}
+}
+
+// Add registers a type under a name that no other has.
+func (r *Registry) Add(t Type) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if t.Name == "" || t.create == nil {
+		return errors.New("a type must have a name and come from Define")
+	}
+	if _, taken := r.types[t.Name]; taken {
+		return fmt.Errorf("the type %q is registered already", t.Name)
+	}
+	if r.types == nil {
+		r.types = map[string]Type{}
+	}
+	r.types[t.Name] = t
+	return nil
+}
+
+// Types returns the registered types, sorted by name.
+func (r *Registry) Types() []Type {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.SortedFunc(maps.Values(r.types), func(a, b Type) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+// Create makes the tools of the named type. The caller closes the source, or gives it to a toolset.
+func (r *Registry) Create(env Env, name string, config map[string]any) (runtime.Source, error) {
+	var names []string
+	for _, t := range r.Types() {
+		if t.Name == name {
+			return t.configure(env, config)
+		}
+		names = append(names, t.Name)
+	}
+	return nil, fmt.Errorf("there is no type %q; %s", name, cmp.Or(nearest.Hint(name, names), "is its package imported?"))
+}
+
+func (t Type) configure(env Env, config map[string]any) (runtime.Source, error) {
+	if config == nil {
+		config = map[string]any{}
+	}
+	data, err := json.Marshal(config)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", t.Name, err)
+	}
+	source, err := t.create(env, data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", t.Name, err)
+	}
+	return source, nil
+}
+
+// Single returns a source of one tool. Closing it closes what the tool rests on.
+func Single(tool *runtime.Tool, resources ...io.Closer) runtime.Source {
+	return &single{[]*runtime.Tool{tool}, resources}
+}
+
+type single struct {
+	tools     []*runtime.Tool
+	resources []io.Closer
+}
+
+func (s *single) Tools(context.Context) ([]*runtime.Tool, error) { return s.tools, nil }
+
+func (s *single) Close() (err error) {
+	for _, resource := range s.resources {
+		err = errors.Join(err, resource.Close())
+	}
+	return err
+}
