@@ -152,3 +152,10 @@ func (s *single) Close() (err error) {
 	}
 	return err
 }
+
+// A Remote is a source that must connect to learn its tools, whose names all begin with ID and "__".
+// toolrun opens it only when one of those is wanted. It lists any other source as it loads the file.
+type Remote struct {
+	ID string
+	runtime.Source
+}

@@ -1,0 +1,8 @@
+// Toolrun lists, calls and serves the tools of a tools.yaml, and runs its agents and flows.
+//
+// Run "toolrun help" for its commands, and "toolrun types" for the tools that a file can name.
+package main
+
+import "github.com/toolgen-dev/toolgen/runtime/ext/host"
+
+func main() { host.Main() }

@@ -1,0 +1,117 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/toolcli"
+)
+
+const rootHelp = `Run the tools, agents and flows of a YAML file.
+
+Results go to standard output and everything else to standard error.
+Exit 0: done. 1: the call or run failed. 2: a mistake in the command or the
+file. 3: paused, with nobody to ask.`
+
+// Main is the whole of toolrun: it runs the process's command line, and exits.
+func Main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	os.Exit(Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}
+
+// Run runs the toolrun command in args, which follow the program's name, and returns the exit code.
+func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	var p program
+	root := p.commands()
+	root.SetArgs(append([]string{}, args...)) // nil would mean the process's
+	root.SetIn(stdin)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	if runtime.ScopeOf(ctx) == "" {
+		ctx = runtime.WithScope(ctx, "cli")
+	}
+	err := errors.Join(root.ExecuteContext(ctx), p.unlisted)
+	if p.loaded != nil {
+		err = errors.Join(err, p.loaded.Close())
+	}
+	if err != nil {
+		p.complain(stderr, err)
+	}
+	return toolcli.ExitCode(err)
+}
+
+// A program is one run of toolrun.
+type program struct {
+	path     string
+	loaded   *File
+	unlisted error // why a listing lacked some server's tools
+}
+
+func (p *program) commands() *cobra.Command {
+	root := &cobra.Command{Use: "toolrun", Long: rootHelp, SilenceErrors: true, SilenceUsage: true}
+	root.PersistentFlags().StringVarP(&p.path, "file", "f", "tools.yaml", "the `path` of the file")
+	_ = root.MarkPersistentFlagFilename("file", "yaml", "yml", "json") // the flag exists
+	root.AddCommand(toolcli.List(p.list), toolcli.Schema(p.list), toolcli.Call(p.list, p.openFor), toolcli.Serve(p.open))
+	root.AddCommand(p.flowCommands()...)
+	return root
+}
+
+// file loads the file on first use. It is closed when the command ends.
+func (p *program) file() (f *File, err error) {
+	if p.loaded == nil {
+		p.loaded, err = Load(p.path)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		err = fmt.Errorf("there is no file %s; name one with -f", p.path)
+	}
+	return p.loaded, err
+}
+
+// list leaves a server's failure for the end, so that the other tools are still shown.
+func (p *program) list(ctx context.Context, _ []string) (tools []*runtime.Tool, err error) {
+	set, err := p.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if tools, err = set.Tools(ctx); len(tools) > 0 {
+		p.unlisted, err = err, nil
+	}
+	return tools, err
+}
+
+func (p *program) open(context.Context) (*runtime.Toolset, error) {
+	f, err := p.file()
+	if err != nil {
+		return nil, err
+	}
+	return f.Toolset(), nil
+}
+
+func (p *program) openFor(_ context.Context, name string) (*runtime.Toolset, error) {
+	f, err := p.file()
+	if err != nil {
+		return nil, err
+	}
+	return f.around(name)
+}
+
+func (p *program) complain(stderr io.Writer, err error) {
+	text := err.Error()
+	if p.loaded != nil {
+		text = p.loaded.doc.Redact(text)
+	}
+	if _, positioned := errors.AsType[mistakes](err); !positioned {
+		text = "toolrun: " + text
+	}
+	fmt.Fprintln(stderr, text)
+}

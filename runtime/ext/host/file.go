@@ -1,0 +1,127 @@
+// Package host is toolrun as a library: it loads a tools.yaml, and runs toolrun's commands over one.
+//
+// The file's tools come from [registry.Default]. This package adds MCP servers and OpenAPI documents to it;
+// import the built-in tools and your own plugins beside it.
+package host
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/yamldoc"
+	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
+)
+
+const maxFileSize = 1 << 20
+
+// A File is a loaded tools.yaml. It is safe for concurrent use.
+type File struct {
+	doc *yamldoc.Document // collects the mistakes while the file loads
+	env registry.Env
+
+	tools  []*runtime.Tool
+	groups []registry.Remote
+	named  map[string]*yamldoc.Node // what gave each tool its name, and each group its prefix
+	all    *runtime.Toolset
+	// incomplete says that an entry had a mistake, so a name that is not known may be one of its tools.
+	incomplete bool
+
+	model  *modelSpec
+	agents []*fileAgent
+
+	checks  []func() // run once every tool has been added
+	closers []io.Closer
+	close   func() error
+}
+
+// Load reads and checks the file at path. It starts no server and calls no model.
+// Its error lists every mistake, one a line, as file:line:column: message.
+func Load(path string) (*File, error) {
+	data, err := read(path)
+	if err != nil {
+		return nil, err
+	}
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	f := &File{
+		doc:   yamldoc.Parse(path, data),
+		env:   registry.Env{Dir: filepath.Dir(absolute), File: absolute},
+		named: map[string]*yamldoc.Node{},
+	}
+	f.close = sync.OnceValue(f.closeAll)
+	f.load(f.doc.Root)
+	if err := f.doc.Err(); err != nil {
+		return nil, errors.Join(mistakes{err}, f.Close())
+	}
+	if f.all, err = f.subset("*"); err != nil {
+		return nil, errors.Join(err, f.Close())
+	}
+	return f, nil
+}
+
+// mistakes is an error whose lines begin with their own positions.
+type mistakes struct{ error }
+
+func read(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
+	if len(data) > maxFileSize {
+		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxFileSize>>20)
+	}
+	return data, err
+}
+
+func (f *File) load(root *yamldoc.Node) {
+	if root == nil {
+		return
+	}
+	root = withoutExtensions(root)
+	yamldoc.Decode(f.doc, root, fileSpecSchema(), fileSpecFromJSON)
+	f.env.StateDir = root.Get("state_dir").String()
+	for _, entry := range root.Get("tools").List() {
+		f.loadTool(entry)
+	}
+	f.model = f.loadModel(root.Get("model"))
+	for _, entry := range root.Get("agents").List() {
+		f.loadAgent(entry)
+	}
+	f.loadFlows(root.Get("flows"))
+	for _, check := range f.checks {
+		check()
+	}
+}
+
+// withoutExtensions drops the keys that begin with "x-", which are a place for anchors.
+func withoutExtensions(root *yamldoc.Node) *yamldoc.Node {
+	rest := *root
+	rest.Fields = slices.DeleteFunc(slices.Clone(root.Fields), func(field yamldoc.Field) bool {
+		return strings.HasPrefix(field.Key.Text, "x-")
+	})
+	return &rest
+}
+
+// Toolset returns all the file's tools, its flows among them. They end with the file.
+func (f *File) Toolset() *runtime.Toolset { return f.all }
+
+// Close stops the servers that were started, and closes the stores. Only the first call does anything.
+func (f *File) Close() error { return f.close() }
+
+func (f *File) closeAll() (err error) {
+	for _, closer := range slices.Backward(f.closers) {
+		err = errors.Join(err, closer.Close())
+	}
+	return err
+}

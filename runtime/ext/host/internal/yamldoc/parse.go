@@ -1,0 +1,128 @@
+// Package yamldoc reads a YAML file into values that know where they stand, and collects the mistakes found in them.
+package yamldoc
+
+import (
+	"bytes"
+	"errors"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/lexer"
+	"github.com/goccy/go-yaml/parser"
+	"github.com/goccy/go-yaml/token"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	maxDepth  = 100
+	maxValues = 100_000
+)
+
+// A Document is one file.
+type Document struct {
+	// Root is nil if the file is empty or is not YAML.
+	Root *Node
+
+	name     string
+	mistakes []mistake
+	secrets  map[string]string // the name of the variable that gave each
+}
+
+// Parse reads data, which came from the named file. [Document.Err] says what was wrong with it.
+func Parse(name string, data []byte) *Document {
+	d := &Document{name: name, secrets: map[string]string{}}
+	text, ok := d.text(data)
+	if !ok {
+		return d
+	}
+	tokens := lexer.Tokenize(text)
+	if deep := tooDeep(tokens); deep != nil {
+		d.Errorf(at(deep), "values nest more than %d levels deep", maxDepth)
+		return d
+	}
+	file, err := parser.Parse(tokens, 0)
+	if err != nil {
+		d.syntaxError(err, text)
+		return d
+	}
+	b := builder{Document: d, anchors: map[string]*Node{}}
+	for _, doc := range file.Docs {
+		if _, directive := doc.Body.(*ast.DirectiveNode); doc.Body == nil || directive {
+			continue
+		}
+		if d.Root != nil {
+			d.Errorf(at(doc.Body.GetToken()), "a second document follows ---; join the two")
+			break
+		}
+		d.Root = b.build(doc.Body, "")
+	}
+	if b.overgrown {
+		d.Root = nil
+	}
+	return d
+}
+
+func (d *Document) text(data []byte) (string, bool) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		d.Errorf(nil, "%v", err)
+		return "", false
+	}
+	for i, line := range bytes.Split(data, []byte("\n")) {
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			d.Errorf(&Node{Line: i + 1, Column: 1}, "this line is not UTF-8; save the file as UTF-8")
+			return "", false
+		}
+	}
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), true
+}
+
+// tooDeep returns the token that passes the limit, if one does. The parser's cost grows with the square of the depth.
+func tooDeep(tokens token.Tokens) *token.Token {
+	brackets, dashes := 0, 0
+	for _, t := range tokens {
+		switch t.Type {
+		case token.SequenceStartType, token.MappingStartType:
+			brackets++
+		case token.SequenceEndType, token.MappingEndType:
+			brackets--
+		case token.SequenceEntryType, token.MappingKeyType:
+			dashes++
+		default:
+			dashes = 0
+		}
+		if brackets+dashes > maxDepth {
+			return t
+		}
+	}
+	return nil
+}
+
+var bareVariable = regexp.MustCompile(`[{\[].*[ \[,]\$\{`)
+
+// syntaxError leaves out the parser's excerpt, which may show a credential.
+func (d *Document) syntaxError(err error, text string) {
+	syntax, ok := errors.AsType[yaml.Error](err)
+	if !ok || syntax.GetToken() == nil {
+		d.Errorf(nil, "this is not YAML")
+		return
+	}
+	where, advice := at(syntax.GetToken()), ""
+	if lines := strings.Split(text, "\n"); where.Line >= 1 && where.Line <= len(lines) {
+		switch line := lines[where.Line-1]; {
+		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
+			advice = "; indent with spaces, not tabs"
+		case bareVariable.MatchString(line):
+			advice = `; inside { } or [ ], put a variable in quotes: "${NAME}"`
+		}
+	}
+	d.Errorf(where, "%s%s", syntax.GetMessage(), advice)
+}
+
+func at(t *token.Token) *Node {
+	return &Node{Line: t.Position.Line, Column: t.Position.Column, size: 1}
+}

@@ -1,0 +1,93 @@
+package host
+
+//go:generate go tool toolgen
+
+// The parts of the file. Each is decoded alone, so that a mistake in one hides none in another.
+// Their comments are what an editor shows.
+
+// Tools, and the agents and flows that use them.
+//
+//toolgen:type
+type fileSpec struct {
+	Model    any    `json:"model,omitempty"`     // The model of agents that have none of their own.
+	StateDir string `json:"state_dir,omitempty"` // The folder for flow runs and default stores; .toolrun if left out.
+	Tools    []any  `json:"tools,omitempty"`
+	Agents   []any  `json:"agents,omitempty"`
+	Flows    []any  `json:"flows,omitempty"`
+}
+
+// A tool, or a group of tools.
+//
+//toolgen:type
+type toolSpec struct {
+	// One of those that "toolrun types" lists.
+	//
+	//toolgen:field minlen=1
+	Type   string         `json:"type"`
+	Config map[string]any `json:"config,omitempty"` // The type's own settings.
+	// Another name for the tool.
+	//
+	//toolgen:field pattern=`^[A-Za-z0-9_.-]{1,64}$`
+	Name   string `json:"name,omitempty"`
+	Policy any    `json:"policy,omitempty"`
+}
+
+// A language model, and where to reach it.
+//
+//toolgen:type
+type modelSpec struct {
+	// Whose API the server speaks.
+	//
+	//toolgen:field enum=openai,anthropic,gemini
+	Provider string `json:"provider"`
+	// The provider's name for the model.
+	//
+	//toolgen:field minlen=1
+	Name    string `json:"name"`
+	BaseURL string `json:"base_url,omitempty"` // The server, if it is not the provider's own.
+	// By default OPENAI_API_KEY, ANTHROPIC_API_KEY or GEMINI_API_KEY.
+	//
+	//toolgen:field secret
+	APIKey string `json:"api_key,omitempty"`
+}
+
+// A model with instructions and tools.
+//
+//toolgen:type
+type agentSpec struct {
+	//toolgen:field pattern=`^[A-Za-z0-9_.-]{1,64}$`
+	Name         string     `json:"name"`
+	Instructions string     `json:"instructions,omitempty"` // The system prompt.
+	Model        any        `json:"model,omitempty"`
+	Tools        []string   `json:"tools,omitempty"` // Names of tools and flows, or patterns such as "git__*".
+	Limits       limitsSpec `json:"limits,omitzero"` // Bounds on one run.
+	Prices       pricesSpec `json:"prices,omitzero"` // What a million tokens cost.
+}
+
+type limitsSpec struct {
+	// How often the model is asked.
+	//
+	//toolgen:field min=1
+	Turns int `json:"turns,omitempty"`
+	// Input and output together.
+	//
+	//toolgen:field min=1
+	Tokens int `json:"tokens,omitempty"`
+	// In the currency of the prices.
+	Cost float64 `json:"cost,omitempty" jsonschema:"exclusiveMinimum=0"`
+	// How often in a row the model may try again after a mistake.
+	//
+	//toolgen:field min=0
+	Retries *int `json:"retries"`
+}
+
+type pricesSpec struct {
+	//toolgen:field min=0
+	Input float64 `json:"input,omitempty"`
+	//toolgen:field min=0
+	Output float64 `json:"output,omitempty"`
+	// For input that the provider read from its cache.
+	//
+	//toolgen:field min=0
+	Cached float64 `json:"cached,omitempty"`
+}

@@ -1,0 +1,133 @@
+package host
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/yamldoc"
+	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
+)
+
+// loadTool adds the tools of one entry under tools.
+func (f *File) loadTool(entry *yamldoc.Node) {
+	yamldoc.Decode(f.doc, entry, toolSpecSchema(), toolSpecFromJSON)
+	rules := f.loadPolicy(entry.Get("policy"))
+	source, identity := f.create(entry)
+	if source == nil {
+		f.incomplete = true
+		return
+	}
+	f.closers = append(f.closers, source)
+	name := entry.Get("name")
+	adjust := func(original *runtime.Tool) *runtime.Tool {
+		tool := *original
+		tool.Name = cmp.Or(name.String(), tool.Name)
+		tool.Config = rules.over(tool.Config, f.env)
+		tool.Config.CacheID = cmp.Or(tool.Config.CacheID, identity)
+		return &tool
+	}
+
+	if group, ok := source.(registry.Remote); ok {
+		f.refuseName(entry)
+		group.Source = &adjusted{Source: group.Source, adjust: adjust}
+		f.addGroup(cmp.Or(entry.Get("config").Get("id"), entry), group)
+		return
+	}
+	tools, err := source.Tools(context.Background())
+	if err != nil {
+		f.doc.Report(entry, err)
+	}
+	if len(tools) > 1 && f.refuseName(entry) {
+		name = nil
+	}
+	for _, tool := range tools {
+		f.addTool(cmp.Or(name, entry), adjust(tool))
+	}
+}
+
+func (f *File) refuseName(entry *yamldoc.Node) bool {
+	if entry.Get("name").String() == "" {
+		return false
+	}
+	f.doc.Errorf(entry.Key("name"), "name is for one tool, and this is a group; its tools are named after config.id")
+	return true
+}
+
+func (f *File) loadPolicy(node *yamldoc.Node) policy {
+	if node == nil || node.Kind == yamldoc.Null {
+		return policy{}
+	}
+	rules, ok := yamldoc.Decode(f.doc, node, policySchema(), policyFromJSON)
+	if err := rules.check(); ok && err != nil {
+		f.doc.Report(node, err)
+	}
+	return rules
+}
+
+// create returns the entry's source, or nil after a mistake. The identity is the same for the same
+// configuration in every process, so that a cache on disk serves the next run.
+func (f *File) create(entry *yamldoc.Node) (source runtime.Source, identity string) {
+	kind, node := entry.Get("type").String(), entry.Get("config")
+	if kind == "" {
+		return nil, ""
+	}
+	types := registry.Default.Types()
+	i := slices.IndexFunc(types, func(t registry.Type) bool { return t.Name == kind })
+	if i < 0 {
+		advice := cmp.Or(yamldoc.Advice(kind, typeNames(types)), `; "toolrun types" lists them`)
+		f.doc.Errorf(entry.Get("type"), "there is no type %q%s", kind, advice)
+		return nil, ""
+	}
+	data := node.JSON(types[i].ConfigSchema)
+	var config map[string]any
+	dec := json.NewDecoder(bytes.NewReader(data))
+	dec.UseNumber()
+	if dec.Decode(&config) != nil {
+		return nil, "" // it is no mapping, which toolSpec has said
+	}
+	source, err := registry.Default.Create(f.env, kind, config)
+	if err != nil {
+		f.doc.Report(cmp.Or(node, entry), cmp.Or(errors.Unwrap(err), err))
+		return nil, ""
+	}
+	return source, fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %s", kind, f.env.Dir, data)))
+}
+
+func typeNames(types []registry.Type) (names []string) {
+	for _, t := range types {
+		names = append(names, t.Name)
+	}
+	return names
+}
+
+// adjusted is a source under an entry's policy.
+type adjusted struct {
+	runtime.Source
+	adjust func(*runtime.Tool) *runtime.Tool
+
+	mu     sync.Mutex
+	copies map[*runtime.Tool]*runtime.Tool
+}
+
+func (a *adjusted) Tools(ctx context.Context) ([]*runtime.Tool, error) {
+	originals, err := a.Source.Tools(ctx)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	tools, copies := make([]*runtime.Tool, len(originals)), make(map[*runtime.Tool]*runtime.Tool, len(originals))
+	for i, original := range originals {
+		if tools[i] = a.copies[original]; tools[i] == nil {
+			tools[i] = a.adjust(original)
+		}
+		copies[original] = tools[i]
+	}
+	a.copies = copies
+	return tools, err
+}
