@@ -1,4 +1,5 @@
 // Call times a tool call, from raw JSON arguments to result JSON, in toolgen and in its peers.
+// It runs on Linux and macOS.
 package main
 
 import (
@@ -15,7 +16,9 @@ import (
 func main() {
 	rounds := flag.Int("rounds", 31, "how many times each path is sampled")
 	sample := flag.Duration("sample", 20*time.Millisecond, "how long one sample runs")
+	procs := flag.Int("procs", 1, "GOMAXPROCS; with more, idle threads' spinning is counted too")
 	flag.Parse()
+	runtime.GOMAXPROCS(*procs)
 	log.SetFlags(0)
 	if *rounds < 1 {
 		log.Fatal("-rounds must be at least 1")
@@ -26,7 +29,7 @@ func main() {
 }
 
 func run(out io.Writer, p plan) error {
-	fmt.Fprintf(out, "%s %s/%s, %d CPUs; medians of %d interleaved rounds of %v\n\n",
+	fmt.Fprintf(out, "%s %s/%s, GOMAXPROCS %d; processor time, medians of %d interleaved rounds of %v\n\n",
 		runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.GOMAXPROCS(0), p.rounds, p.sample)
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "arguments\tpath\ttime\t× Eino\tallocations")

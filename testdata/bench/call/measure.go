@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 
@@ -34,16 +35,24 @@ func (p path) check() error {
 	return nil
 }
 
-// time returns the microseconds that each of n calls took.
+// time returns the microseconds of processor time that each of n calls took.
 func (p path) time(n int) (float64, error) {
 	runtime.GC() // so that no path collects another's garbage
-	start := time.Now()
+	start := cpuTime()
 	for range n {
 		if err := p.call(); err != nil {
 			return 0, fmt.Errorf("%s: %w", p.name, err)
 		}
 	}
-	return time.Since(start).Seconds() * 1e6 / float64(n), p.check()
+	return (cpuTime() - start).Seconds() * 1e6 / float64(n), p.check()
+}
+
+// cpuTime is what the process has used so far, its collector included. Unlike the
+// clock, it stands still while other programs have the processor.
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // fails only for a bad argument
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 // fit warms the path up and returns how many calls fill a sample.
@@ -57,7 +66,7 @@ func (p path) fit(sample time.Duration) (int, error) {
 		if err != nil {
 			return 0, err
 		}
-		if micros*float64(n) >= goal {
+		if micros*float64(n) > goal {
 			return max(1, int(goal/micros)), nil
 		}
 	}
