@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"os"
 	"slices"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/diag"
@@ -68,6 +69,9 @@ func Generate(ctx context.Context, cfg Config) (Output, error) {
 			return Output{}, fmt.Errorf("generate %s: %w", pkg.Path, err)
 		}
 	}
+	if len(out.Diagnostics) > 0 {
+		return Output{Diagnostics: out.Diagnostics}, nil
+	}
 	return out, nil
 }
 
@@ -81,6 +85,12 @@ func (out *Output) add(pkg *ir.Package) error {
 	}
 	for _, file := range files {
 		out.Files = append(out.Files, File(file))
+		if _, err := os.Lstat(file.Path); err == nil && !slices.Contains(pkg.Outputs, file.Path) {
+			out.Diagnostics = append(out.Diagnostics, Diagnostic{
+				Pos:     token.Position{Filename: file.Path, Line: 1, Column: 1},
+				Message: "toolgen's output belongs here, but this file lacks its header and is left alone; rename it",
+			})
+		}
 	}
 	for _, path := range pkg.Outputs {
 		if !slices.ContainsFunc(files, func(file emit.File) bool { return file.Path == path }) {

@@ -6,13 +6,11 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"go/token"
 	"io/fs"
 	"os"
 	"path/filepath"
 
 	"github.com/toolgen-dev/toolgen/generator"
-	"github.com/toolgen-dev/toolgen/generator/internal/load"
 )
 
 // A state says how a file differs from what toolgen would write.
@@ -37,22 +35,19 @@ func plan(ctx context.Context, cfg generator.Config) ([]change, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(out.Diagnostics) > 0 {
+		return nil, diagnostics(out.Diagnostics)
+	}
 	var changes []change
-	mistakes := diagnostics(out.Diagnostics)
 	for _, file := range out.Files {
 		switch have, err := readText(file.Path); {
 		case errors.Is(err, fs.ErrNotExist):
 			changes = append(changes, change{path: file.Path, state: missing, want: file.Content})
 		case err != nil:
 			return nil, err
-		case !load.IsOutput(file.Path, have):
-			mistakes = append(mistakes, inTheWay(file.Path))
 		case !bytes.Equal(have, file.Content):
 			changes = append(changes, change{path: file.Path, state: stale, have: have, want: file.Content})
 		}
-	}
-	if len(mistakes) > 0 {
-		return nil, mistakes
 	}
 	for _, path := range out.Orphans {
 		have, err := readText(path)
@@ -68,13 +63,6 @@ func plan(ctx context.Context, cfg generator.Config) ([]change, error) {
 func readText(path string) ([]byte, error) {
 	data, err := os.ReadFile(path)
 	return bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")), err
-}
-
-func inTheWay(path string) generator.Diagnostic {
-	return generator.Diagnostic{
-		Pos:     token.Position{Filename: path, Line: 1, Column: 1},
-		Message: "toolgen's output belongs here, but this file lacks its header and is left alone; rename it",
-	}
 }
 
 // apply writes every new file under a hidden name before it replaces any,

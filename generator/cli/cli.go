@@ -18,7 +18,7 @@ import (
 
 // Run runs toolgen in the working directory, with the arguments that follow the program's name.
 //
-// It returns the exit code: 0 when done, 1 if output is out of date or a call failed,
+// It returns the exit code: 0 when done, 1 if output is out of date, a change is breaking or a call failed,
 // 2 if it could not do the job, and 3 if a call paused with nobody to ask.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if _, isFile := stderr.(*os.File); !isFile {
@@ -72,6 +72,7 @@ func newRoot() *cobra.Command {
 	root.PersistentFlags().Var((*tagList)(&a.tags), "tags", "build tags, separated by commas")
 	root.AddCommand(
 		a.checkCommand(),
+		a.diffCommand(),
 		a.listCommand(),
 		a.schemaCommand(),
 		a.callCommand(),

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"os/signal"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -20,7 +21,12 @@ import (
 // Main is the TestMain of a package that calls Run. It makes the test binary serve as toolgen too.
 func Main(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"toolgen": func() { os.Exit(cli.Run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) },
+		"toolgen": func() {
+			ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+			code := cli.Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
+			stop()
+			os.Exit(code)
+		},
 	})
 }
 
@@ -34,14 +40,14 @@ var replaySource []byte
 // holds the package replay, unless it brings its own go.mod. $TOOLGEN_ROOT is the checkout.
 func Run(t *testing.T, folder string) {
 	root := goOutput(t, "list", "-m", "-f", "{{.Dir}}")
-	vars := []string{"TOOLGEN_ROOT=" + root, "GOPROXY=off", "GOTOOLCHAIN=local"}
+	vars := []string{"TOOLGEN_ROOT=" + root, "GOPROXY=off", "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false", "GORACE=atexit_sleep_ms=0"}
 	for _, name := range []string{"GOCACHE", "GOMODCACHE"} {
 		vars = append(vars, name+"="+goOutput(t, "env", name))
 	}
 	testscript.Run(t, testscript.Params{
-		Dir:                 filepath.Join(root, "testdata", folder),
-		UpdateScripts:       os.Getenv("UPDATE") == "1",
-		RequireExplicitExec: true,
+		Dir:           filepath.Join(root, "testdata", folder),
+		UpdateScripts: os.Getenv("UPDATE") == "1",
+		Cmds:          commands,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, vars...)
 			return addModule(env.WorkDir, root)
@@ -62,19 +68,13 @@ func addModule(dir, root string) error {
 	if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
 		return nil
 	}
-	sums, err := os.ReadFile(filepath.Join(root, "go.sum"))
-	if err != nil {
-		return err
-	}
 	core := strings.TrimSuffix(ir.RuntimePath, "/runtime")
 	mod := fmt.Sprintf("module example.com/app\n\ngo 1.26.0\n\nrequire %s v0.1.0\n\nreplace %[1]s => %q\n", core, root)
 	if err := os.MkdirAll(filepath.Join(dir, "replay"), 0o777); err != nil {
 		return err
 	}
-	for name, content := range map[string][]byte{"go.mod": []byte(mod), "go.sum": sums, "replay/replay.go": replaySource} {
-		if err := os.WriteFile(filepath.Join(dir, name), content, 0o666); err != nil {
-			return err
-		}
+	if err := os.WriteFile(filepath.Join(dir, "replay", "replay.go"), replaySource, 0o666); err != nil {
+		return err
 	}
-	return nil
+	return os.WriteFile(filepath.Join(dir, "go.mod"), []byte(mod), 0o666)
 }
