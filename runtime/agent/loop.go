@@ -178,8 +178,11 @@ func isMistake(o runtime.Outcome) bool {
 
 // conclude saves a run that has ended, even with an error: its calls have happened.
 func (l *loop) conclude(err error) (*Run, error) {
-	if !l.run.Paused() {
-		err = errors.Join(err, l.saveHistory())
+	if l.run.Paused() {
+		return l.run, err
+	}
+	if unsaved := l.saveHistory(); unsaved != nil {
+		err = errors.Join(err, unsaved)
 	}
 	return l.run, err
 }

@@ -16,14 +16,14 @@ func Word(word string, candidates []string) int {
 	typed := []rune(strings.ToLower(word))
 	best, fewest := -1, len(typed)/3+2
 	for i, candidate := range candidates {
-		if n := distance(typed, []rune(strings.ToLower(candidate))); n < fewest && n < max(len(typed), 1) {
+		if n := distance(typed, []rune(strings.ToLower(candidate))); n < fewest && 2*n <= len(typed) {
 			best, fewest = i, n
 		}
 	}
 	return best
 }
 
-// distance is the Levenshtein distance.
+// distance counts the insertions, deletions, replacements and swaps of neighbours that turn a into b.
 func distance(a, b []rune) int {
 	row := make([]int, len(b)+1)
 	for j := range row {
@@ -33,7 +33,8 @@ func distance(a, b []rune) int {
 		diagonal := row[0]
 		row[0] = i + 1
 		for j := range b {
-			if a[i] != b[j] {
+			// The second half of a swap is free.
+			if a[i] != b[j] && (i == 0 || j == 0 || a[i] != b[j-1] || a[i-1] != b[j]) {
 				diagonal++
 			}
 			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
