@@ -1,0 +1,88 @@
+// Package sqlite opens the files that toolgen's own stores keep.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	_ "modernc.org/sqlite" // the driver
+)
+
+// Open opens the database at path, or creates it for this user alone, and brings one store's tables up to date.
+// Several stores and processes may share a file, and what has been committed survives a kill or a power cut.
+//
+// The store's version is the number of migrations that have run. So a released migration is never changed: add another.
+func Open(ctx context.Context, path, store string, migrations ...string) (*sql.DB, error) {
+	db, err := open(path)
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	if err := migrate(ctx, db, store, migrations); err != nil {
+		db.Close()
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	return db, nil
+}
+
+func open(path string) (*sql.DB, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	// Only a new file is touched here: closing one that SQLite has open would drop the process's locks on it.
+	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		file.Close()
+	}
+	// The rollback journal stays, as switching to WAL does not wait for other processes.
+	return sql.Open("sqlite", URI(path, "_pragma=busy_timeout(30000)&_pragma=foreign_keys(1)&_txlock=immediate"))
+}
+
+// URI names the file at an absolute path to the driver, whatever characters the path has.
+func URI(path, query string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query}).String()
+}
+
+func migrate(ctx context.Context, db *sql.DB, store string, migrations []string) error {
+	return Transact(ctx, db, func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS toolgen_versions (store TEXT PRIMARY KEY, version INTEGER NOT NULL)`); err != nil {
+			return err
+		}
+		var version int
+		if err := tx.QueryRowContext(ctx, `SELECT coalesce(max(version), 0) FROM toolgen_versions WHERE store = ?`, store).Scan(&version); err != nil {
+			return err
+		}
+		if version > len(migrations) {
+			return fmt.Errorf("a later release wrote its %s, in version %d of the format", store, version)
+		}
+		for i, migration := range migrations[version:] {
+			if _, err := tx.ExecContext(ctx, migration); err != nil {
+				return err
+			}
+			if _, err := tx.ExecContext(ctx, `REPLACE INTO toolgen_versions VALUES (?, ?)`, store, version+i+1); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// Transact runs work as the file's only writer, and commits unless it fails.
+func Transact(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback() //nolint:errcheck // after a commit there is nothing to roll back
+	if err := work(tx); err != nil {
+		return err
+	}
+	return tx.Commit()
+}

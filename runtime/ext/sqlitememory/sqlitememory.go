@@ -1,0 +1,123 @@
+// Package sqlitememory keeps an agent's facts and conversations in one SQLite file.
+package sqlitememory
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/sqlite"
+)
+
+// A Store is a [runtime.Memory] and an agent's History. Several processes may share its file.
+type Store struct{ db *sql.DB }
+
+const version1 = `
+CREATE TABLE facts (id INTEGER PRIMARY KEY AUTOINCREMENT, scope TEXT NOT NULL, key TEXT NOT NULL, text TEXT NOT NULL, UNIQUE (scope, key));
+CREATE INDEX facts_by_age ON facts (scope, id);
+CREATE VIRTUAL TABLE fact_words USING fts5(key, text, content=facts, content_rowid=id, tokenize='porter unicode61 remove_diacritics 2');
+CREATE TRIGGER fact_added AFTER INSERT ON facts BEGIN
+	INSERT INTO fact_words (rowid, key, text) VALUES (new.id, new.key, new.text);
+END;
+CREATE TRIGGER fact_removed AFTER DELETE ON facts BEGIN
+	INSERT INTO fact_words (fact_words, rowid, key, text) VALUES ('delete', old.id, old.key, old.text);
+END;
+CREATE TABLE messages (id INTEGER PRIMARY KEY, scope TEXT NOT NULL, session TEXT NOT NULL, message TEXT NOT NULL);
+CREATE INDEX messages_by_session ON messages (scope, session, id);`
+
+// Open opens the file at path, and creates it if need be.
+func Open(path string) (*Store, error) {
+	db, err := sqlite.Open(context.Background(), path, "agent memory", version1)
+	if err != nil {
+		return nil, err
+	}
+	return &Store{db}, nil
+}
+
+// Close closes the file.
+func (s *Store) Close() error { return s.db.Close() }
+
+const forget = `DELETE FROM facts WHERE scope = ? AND key = ?`
+
+// Remember implements [runtime.Memory].
+func (s *Store) Remember(ctx context.Context, key, text string) error {
+	return sqlite.Transact(ctx, s.db, func(tx *sql.Tx) error {
+		if _, err := tx.ExecContext(ctx, forget, runtime.ScopeOf(ctx), key); err != nil {
+			return err
+		}
+		_, err := tx.ExecContext(ctx, `INSERT INTO facts (scope, key, text) VALUES (?, ?, ?)`, runtime.ScopeOf(ctx), key, text)
+		return err
+	})
+}
+
+// Forget implements [runtime.Memory].
+func (s *Store) Forget(ctx context.Context, key string) error {
+	_, err := s.db.ExecContext(ctx, forget, runtime.ScopeOf(ctx), key)
+	return err
+}
+
+// Recall implements [runtime.Memory]. It ranks by BM25, and ignores case, accents and English endings.
+func (s *Store) Recall(ctx context.Context, query string, limit int) ([]runtime.Fact, error) {
+	statement, words := `SELECT key, text FROM facts WHERE scope = ?1 ORDER BY id DESC LIMIT ?2`, sqlite.AnyWord(query)
+	if words != "" {
+		statement = `SELECT facts.key, facts.text FROM fact_words CROSS JOIN facts ON facts.id = fact_words.rowid
+			WHERE fact_words MATCH ?3 AND scope = ?1 ORDER BY rank, id DESC LIMIT ?2`
+	} else if strings.TrimSpace(query) != "" {
+		return nil, nil
+	}
+	rows, err := s.db.QueryContext(ctx, statement, runtime.ScopeOf(ctx), max(limit, 0), words)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var facts []runtime.Fact
+	for rows.Next() {
+		var fact runtime.Fact
+		if err := rows.Scan(&fact.Key, &fact.Text); err != nil {
+			return nil, err
+		}
+		facts = append(facts, fact)
+	}
+	return facts, rows.Err()
+}
+
+// Messages returns a session's messages in order.
+func (s *Store) Messages(ctx context.Context, session string) ([]runtime.Message, error) {
+	rows, err := s.db.QueryContext(ctx, `SELECT message FROM messages WHERE scope = ? AND session = ? ORDER BY id`, runtime.ScopeOf(ctx), session)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var messages []runtime.Message
+	for rows.Next() {
+		var data []byte
+		var message runtime.Message
+		if err := rows.Scan(&data); err != nil {
+			return nil, err
+		}
+		if err := json.Unmarshal(data, &message); err != nil {
+			return nil, fmt.Errorf("message %d of the session: %w", len(messages)+1, err)
+		}
+		messages = append(messages, message)
+	}
+	return messages, rows.Err()
+}
+
+// Append adds all of messages to a session, or none.
+func (s *Store) Append(ctx context.Context, session string, messages []runtime.Message) error {
+	return sqlite.Transact(ctx, s.db, func(tx *sql.Tx) error {
+		for _, message := range messages {
+			data, err := json.Marshal(message)
+			if err != nil {
+				return err
+			}
+			if _, err := tx.ExecContext(ctx, `INSERT INTO messages (scope, session, message) VALUES (?, ?, ?)`, runtime.ScopeOf(ctx), session, string(data)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}

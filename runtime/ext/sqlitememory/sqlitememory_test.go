@@ -1,0 +1,139 @@
+package sqlitememory_test
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/agent"
+	"github.com/toolgen-dev/toolgen/runtime/ext/sqlitememory"
+	"github.com/toolgen-dev/toolgen/runtime/tooltest"
+)
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func open(t *testing.T, path string) *sqlitememory.Store {
+	t.Helper()
+	store, err := sqlitememory.Open(path)
+	check(t, err)
+	t.Cleanup(func() { store.Close() })
+	return store
+}
+
+func recalled(ctx context.Context, t *testing.T, store *sqlitememory.Store, query string, limit int) (keys []string) {
+	t.Helper()
+	facts, err := store.Recall(ctx, query, limit)
+	check(t, err)
+	for _, fact := range facts {
+		keys = append(keys, fact.Key)
+	}
+	return keys
+}
+
+func TestRecall(t *testing.T) {
+	store := open(t, filepath.Join(t.TempDir(), "a b?c#d%20", "memory.db"))
+	ctx := runtime.WithScope(t.Context(), "one")
+	for _, fact := range [][2]string{{"tea", "Likes coffee"}, {"pet", "Has a cat"}, {"tea", "Likes GREEN tea at the café"}, {"car", "Drives a green car"}, {"old", "green"}} {
+		check(t, store.Remember(ctx, fact[0], fact[1]))
+	}
+	check(t, store.Forget(ctx, "old"))
+	check(t, store.Remember(runtime.WithScope(ctx, "two"), "tea", "Hates coffee"))
+	for query, want := range map[string][]string{
+		"liking green?": {"tea", "car"}, "": {"car", "tea"}, "pet": {"pet"}, "cafe": {"tea"}, "coffee": nil, `"*`: nil, `cats NOT (text:"`: {"pet"},
+	} {
+		if got := recalled(ctx, t, store, query, 2); !slices.Equal(got, want) {
+			t.Errorf("%q gave %v, want %v", query, got, want)
+		}
+	}
+}
+
+func TestStoresShareANewFile(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "memory.db")
+	var writers sync.WaitGroup
+	for i := range 8 {
+		writers.Go(func() {
+			store, err := sqlitememory.Open(path)
+			if err == nil {
+				defer store.Close()
+				err = store.Remember(t.Context(), fmt.Sprint(i), "text")
+			}
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	writers.Wait()
+	if got := recalled(t.Context(), t, open(t, path), "text", 10); len(got) != 8 {
+		t.Errorf("kept %v", got)
+	}
+}
+
+func firstFormat(t *testing.T) string {
+	t.Helper()
+	dir := t.TempDir()
+	check(t, os.CopyFS(dir, os.DirFS("testdata")))
+	return filepath.Join(dir, "v1.db")
+}
+
+func TestFirstFormatOpens(t *testing.T) {
+	store := open(t, firstFormat(t))
+	if got := recalled(t.Context(), t, store, "tea", 5); !slices.Equal(got, []string{"drink"}) {
+		t.Errorf("recalled %v", got)
+	}
+	a, err := agent.New(agent.Config{Name: "a", Model: tooltest.Script(tooltest.Say("Again.")), History: store})
+	check(t, err)
+	run, err := a.Run(runtime.WithSession(t.Context(), runtime.Session{ID: "chat"}), "Hi again.")
+	check(t, err)
+	kept, err := store.Messages(t.Context(), "chat")
+	check(t, err)
+	if len(run.Messages) != 4 || len(kept) != 4 || string(kept[1].Raw) != `{"b": 1, "a": 2}` || kept[3].Text != "Again." {
+		t.Errorf("kept %+v", kept)
+	}
+}
+
+func TestForeignFilesAreRefused(t *testing.T) {
+	later := firstFormat(t)
+	db, err := sql.Open("sqlite", later)
+	check(t, err)
+	_, err = db.Exec(`UPDATE toolgen_versions SET version = 99`)
+	check(t, err)
+	check(t, db.Close())
+	text := filepath.Join(t.TempDir(), "notes.txt")
+	check(t, os.WriteFile(text, []byte(strings.Repeat("notes\n", 100)), 0o600))
+
+	for path, want := range map[string]string{later: "a later release wrote", text: "not a database"} {
+		if _, err := sqlitememory.Open(path); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+}
+
+func Example() {
+	dir, _ := os.MkdirTemp("", "memory")
+	defer os.RemoveAll(dir)
+	memory, err := sqlitememory.Open(filepath.Join(dir, "memory.db"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer memory.Close()
+
+	ctx := runtime.WithScope(context.Background(), "user-17")
+	if err := memory.Remember(ctx, "drink", "Prefers green tea."); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(memory.Recall(ctx, "Which teas?", 5))
+	// Output: [{drink Prefers green tea.}] <nil>
+}
