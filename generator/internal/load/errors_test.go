@@ -30,7 +30,7 @@ import (
 //toolgen:type
 type In struct {
 	Good    int
-	Typo    time.Tiem
+	Typo    time.Tyme
 	Absent  absent.T
 	Unknown Nothing
 	Broken  broken.T
@@ -91,7 +91,7 @@ type T struct{ Back m.Unit }
 	for path, want := range map[string][]string{
 		"Fine":          nil,
 		"In.Good":       nil,
-		"In.Typo":       {"a.go:15:15: undefined: time.Tiem"},
+		"In.Typo":       {"a.go:15:15: undefined: time.Tyme"},
 		"In.Absent":     {`a.go:16:10: cannot import "example.com/absent/v2": no required module provides package example.com/absent/v2; to add it: go get example.com/absent/v2`},
 		"In.Unknown":    {"a.go:17:10: undefined: Nothing"},
 		"In.Broken":     {`a.go:18:10: cannot import "example.com/m/broken": broken/a.go:3:21: expected ';', found ','`},

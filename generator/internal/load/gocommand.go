@@ -2,6 +2,7 @@ package load
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -52,9 +53,15 @@ func (g *goCommand) list(c configuration, patterns []string) ([]*packages.Packag
 		return nil, g.ctx.Err()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("listing packages: %w", err)
+		return nil, fmt.Errorf("listing packages: %s", unwrapped(err))
 	}
 	return pkgs, nil
+}
+
+// unwrapped returns what the go command printed, or else why it did not run, without the text that go/packages puts around it.
+func unwrapped(err error) string {
+	cause, printed, _ := strings.Cut(strings.TrimPrefix(err.Error(), "err: "), ": stderr: ")
+	return cmp.Or(strings.TrimSpace(printed), cause)
 }
 
 // mainModules returns the current module, or all those of the workspace.
