@@ -1,0 +1,126 @@
+// Package httpfail words the failures of HTTP requests for a model, and marks those that a retry can mend.
+package httpfail
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+// Request explains why a request to host got no whole answer. It leaves out the URL, which may hold a credential.
+// Unless the request is safe to repeat, the error is transient only if nothing was sent.
+func Request(host string, err error, repeatable bool) error {
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		err = failed.Err
+		if u, parseErr := url.Parse(failed.URL); parseErr == nil && u.Host != "" {
+			host = u.Host // It differs after a redirect.
+		}
+	}
+	op, _ := errors.AsType[*net.OpError](err)
+	dns, _ := errors.AsType[*net.DNSError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	dialing := op != nil && op.Op == "dial"
+	if dialing {
+		err = op.Err
+	}
+	var doubt string
+	if !repeatable {
+		doubt = "; the request may have taken effect, so check before you repeat it"
+	}
+	switch {
+	case runtime.MarkOf(err) != "":
+		return fmt.Errorf("%s: %w", host, err)
+	case dns != nil && dns.IsNotFound:
+		return runtime.Hint(fmt.Errorf("there is no host %s; check its spelling", dns.Name))
+	case untrusted:
+		return runtime.Permanent(fmt.Errorf("the certificate of %s is not trusted: %w", host, err))
+	case errors.Is(err, context.DeadlineExceeded):
+		return fmt.Errorf("%s did not answer in time (%w)%s", host, context.DeadlineExceeded, doubt)
+	case dialing:
+		return runtime.Transient(fmt.Errorf("cannot connect to %s: %w", host, err))
+	case repeatable && (op != nil || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)):
+		return runtime.Transient(fmt.Errorf("the connection to %s broke: %w", host, err))
+	}
+	return fmt.Errorf("the request to %s failed: %w%s", host, err, doubt)
+}
+
+// Status explains an answer that is not a success, to a request that is safe to repeat. The detail may be empty.
+func Status(resp *http.Response, detail string) error {
+	text := strings.TrimSpace(fmt.Sprintf("%s answered %d %s", resp.Request.URL.Host, resp.StatusCode, http.StatusText(resp.StatusCode)))
+	if detail != "" {
+		text += fmt.Sprintf(": %.500s", detail)
+	}
+	if !Passing(resp.StatusCode) {
+		return errors.New(text)
+	}
+	wait := retryAfter(resp.Header.Get("Retry-After"))
+	if wait > 0 {
+		text += fmt.Sprintf("; try again in %s", wait)
+	}
+	if wait > longestWait {
+		return errors.New(text)
+	}
+	return runtime.Transient(&busyError{text, wait})
+}
+
+// Passing reports whether a status tells of a rate limit or an outage.
+func Passing(status int) bool {
+	switch status {
+	case http.StatusRequestTimeout, http.StatusTooManyRequests, http.StatusInternalServerError,
+		http.StatusBadGateway, http.StatusServiceUnavailable, http.StatusGatewayTimeout:
+		return true
+	}
+	return false
+}
+
+// longestWait is the most that the runtime waits between attempts. A retry before the server's time would be in vain.
+const longestWait = 30 * time.Second
+
+type busyError struct {
+	text string
+	wait time.Duration
+}
+
+func (e *busyError) Error() string             { return e.text }
+func (e *busyError) RetryAfter() time.Duration { return e.wait }
+
+func retryAfter(header string) time.Duration {
+	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil {
+		return time.Duration(seconds) * time.Second
+	}
+	if at, err := http.ParseTime(header); err == nil {
+		return time.Until(at).Round(time.Second)
+	}
+	return 0
+}
+
+// Mask hides credentials that a server has repeated in its message.
+func Mask(message string, secrets ...string) string {
+	for _, secret := range secrets {
+		if secret != "" {
+			message = strings.ReplaceAll(message, secret, "***")
+		}
+	}
+	return message
+}
+
+// ParseBase reads the configured address of a service. Its error names the key and not the value, which may hold a
+// password.
+func ParseBase(key, value string) (*url.URL, error) {
+	u, err := url.Parse(strings.TrimSpace(value))
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" {
+		return nil, fmt.Errorf("%s must be a URL that begins with http:// or https:// and a host", key)
+	}
+	u.Path = strings.TrimRight(u.Path, "/")
+	return u, nil
+}
