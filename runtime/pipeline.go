@@ -35,6 +35,7 @@ type call struct {
 	input     []byte // the user's values for the ask parameters
 	prior     *pause
 	decisions []Decision
+	failed    error // how the direct way ended: in decoding, or else in the first attempt
 }
 
 // serve runs the call, in c if there is no middleware.
@@ -84,6 +85,12 @@ func (c *call) run() (Result, error) {
 
 // admit takes the steps that come before any work is done.
 func (c *call) admit() error {
+	if c.failed != nil {
+		if c.decoded == nil {
+			return c.failed
+		}
+		return nil
+	}
 	if c.prior != nil && !c.prior.admitted && len(c.decisions) > 0 && c.decisions[0].Deny {
 		return denial(c.decisions[0])
 	}

@@ -37,6 +37,10 @@ func (c *call) attempt(ctx *Context) (Result, error) {
 	}
 	tool := ctx.Tool
 	ctx.ticket.attempts.Add(1)
+	if failed := c.failed; failed != nil {
+		c.failed = nil
+		return Result{}, failure(ctx, failed)
+	}
 	result, err := bounded(ctx, tool.binding.run, args)
 	switch {
 	case err != nil:

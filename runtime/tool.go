@@ -46,6 +46,9 @@ func (t *Tool) Invoke(ctx context.Context, args []byte) (Result, error) {
 	if t.binding == nil {
 		return Result{}, &CallError{Kind: Failed, Tool: t.Name, Err: errUnbound}
 	}
+	if t.isDirect() && ctx.Err() == nil {
+		return t.direct(ctx, args)
+	}
 	one := &struct { // one allocation for both
 		ticket ticket
 		call   call
