@@ -76,6 +76,7 @@ func newRoot() *cobra.Command {
 		a.listCommand(),
 		a.schemaCommand(),
 		a.callCommand(),
+		a.serveCommand(),
 		a.initCommand(),
 		&cobra.Command{Use: "directives", Short: "The //toolgen: comments and their options", Long: directive.Help()},
 	)

@@ -21,14 +21,18 @@ func (a *app) describing(newCommand func(toolcli.Lister) *cobra.Command) *cobra.
 		if err != nil {
 			return nil, err
 		}
-		for _, e := range c.excluded {
-			if named(c.included, e.Name) == nil {
-				cmd.PrintErrln(e.whyExcluded())
-			}
-		}
+		c.noteExcluded(cmd)
 		return c.definitions(), nil
 	})
 	cmd.Use += " [packages]"
 	cmd.Args, cmd.ValidArgsFunction = cobra.ArbitraryArgs, completeDirs
 	return cmd
+}
+
+func (c *catalog) noteExcluded(cmd *cobra.Command) {
+	for _, e := range c.excluded {
+		if named(c.included, e.Name) == nil {
+			cmd.PrintErrln(e.whyExcluded())
+		}
+	}
 }

@@ -1,9 +1,17 @@
-// Package mcptool serves a toolset over the Model Context Protocol, and imports the tools of other servers.
 package mcptool
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"io"
+	"maps"
 	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 )
@@ -22,20 +30,92 @@ type Group struct {
 	Env map[string]string
 	// Dir is the working directory of Command. The default is this process's.
 	Dir string
+	// Stderr gets what Command writes to standard error. If Command fails to start, the last of it is in the error too.
+	Stderr io.Writer
 
-	// ClientInfo is how this program introduces itself.
+	// ClientInfo is how this program introduces itself. The default name is "toolgen".
 	ClientInfo ClientInfo
 
 	// Headers go with each request to URL.
 	Headers map[string]string
 	// HTTPClient makes the requests to URL. The default is [http.DefaultClient].
 	HTTPClient *http.Client
+
+	// StartTimeout limits connecting, and listing the tools. The default is 30 s.
+	StartTimeout time.Duration
 }
 
 // ClientInfo names a client to a server.
 type ClientInfo struct{ Name, Version string }
 
 // Import returns the tools of g as a source. It checks g, and connects to nothing yet.
+//
+// The server's word that a tool is read-only or idempotent is not taken. A call that may have run is
+// sent again only if the host has set [runtime.Config.ReadOnly] or Idempotent on its copy of the tool.
 func Import(g Group) (runtime.Source, error) {
-	return nil, errors.ErrUnsupported
+	if !groupID.MatchString(g.ID) {
+		return nil, fmt.Errorf("the id of an MCP server must be letters, digits, _ and -, and begin with a letter or _; got %q", g.ID)
+	}
+	if err := g.check(); err != nil {
+		return nil, g.blame(err)
+	}
+	g.Command, g.Env, g.Headers = slices.Clone(g.Command), maps.Clone(g.Env), maps.Clone(g.Headers)
+	g.ClientInfo = ClientInfo{cmp.Or(g.ClientInfo.Name, "toolgen"), cmp.Or(g.ClientInfo.Version, "0")}
+	g.StartTimeout = cmp.Or(g.StartTimeout, 30*time.Second)
+	return newSource(g), nil
 }
+
+var (
+	groupID    = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]*$`)
+	headerName = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$")
+)
+
+func (g Group) check() error {
+	switch {
+	case g.StartTimeout < 0:
+		return errors.New("the start timeout is negative")
+	case len(g.Command) > 0 && g.URL != "":
+		return errors.New("it has both a command and a url; keep one")
+	case len(g.Command) > 0:
+		return g.checkCommand()
+	case g.URL != "":
+		return g.checkURL()
+	}
+	return errors.New("it needs a command or a url")
+}
+
+func (g Group) checkCommand() error {
+	if g.Command[0] == "" {
+		return errors.New("the command names no program")
+	}
+	if len(g.Headers) > 0 {
+		return errors.New("headers are for a url; give a command env")
+	}
+	for name := range g.Env {
+		if name == "" || strings.ContainsAny(name, "=\x00") {
+			return fmt.Errorf("%q cannot name an environment variable", name)
+		}
+	}
+	return nil
+}
+
+// checkURL quotes neither the address nor a header's value, as both may hold a secret.
+func (g Group) checkURL() error {
+	if u, err := url.Parse(g.URL); err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" {
+		return errors.New("the url must be an address that begins with http:// or https://")
+	}
+	if len(g.Env) > 0 || g.Dir != "" {
+		return errors.New("env and a working directory are for a command; give a url headers")
+	}
+	for name, value := range g.Headers {
+		if !headerName.MatchString(name) {
+			return fmt.Errorf("%q cannot name a header", name)
+		}
+		if strings.ContainsAny(strings.TrimSpace(value), "\r\n\x00") {
+			return fmt.Errorf("the value of the header %s has a line break", name)
+		}
+	}
+	return nil
+}
+
+func (g Group) blame(err error) error { return fmt.Errorf("MCP server %s: %w", g.ID, err) }

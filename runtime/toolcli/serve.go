@@ -1,15 +1,174 @@
 package toolcli
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net"
+	"os"
+	"strings"
+	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/mcptool"
 )
 
-// Serve returns the command that serves the toolset that open returns over MCP, and closes it afterwards.
+const (
+	tokenVariable = "TOOLGEN_MCP_TOKEN"
+	keyVariable   = "TOOLGEN_MCP_KEY"
+)
+
+const serveHelp = `Serve the tools to MCP clients, over standard input and output or, with --http,
+over streamable HTTP. Approval and input are asked of the client's user. If the
+client cannot ask, such a call is refused.
+
+An address with no host, such as :8080, is on loopback. Any other needs bearer
+tokens, one for each caller, from $` + tokenVariable + ` or --token-file.
+
+Replicas need the same key, from $` + keyVariable + ` or --key-file, and the same
+--claims folder, so that an approved call runs on any of them, and only once.`
+
+// Serve returns the command that serves a toolset over MCP, until its input or its context ends.
+//
+// The toolset is the one that open returns, and is closed afterwards. While the command
+// serves on the process's standard output, os.Stdout is standard error.
 func Serve(open func(ctx context.Context) (*runtime.Toolset, error)) *cobra.Command {
-	return &cobra.Command{Use: "serve", Short: "Serve the tools over MCP", RunE: func(*cobra.Command, []string) error { return errors.ErrUnsupported }}
+	return newServe(func(ctx context.Context, _ string) (*runtime.Toolset, func() error, error) {
+		set, err := open(ctx)
+		return set, set.Close, err
+	})
+}
+
+// serveFlags say how to serve. Secrets are no flag's value, as other users can read a process's arguments.
+type serveFlags struct {
+	address, tokenFile, keyFile, claims string
+}
+
+func newServe(open opener) *cobra.Command {
+	var f serveFlags
+	cmd := &cobra.Command{
+		Use:               "serve",
+		Short:             "Serve the tools to MCP clients",
+		Long:              serveHelp,
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return f.serve(cmd, open) },
+	}
+	cmd.Flags().StringVar(&f.address, "http", "", "serve HTTP at this `address`, such as :8080")
+	cmd.Flags().StringVar(&f.tokenFile, "token-file", "", "a `file` of bearer tokens, one on each line")
+	cmd.Flags().StringVar(&f.keyFile, "key-file", "", "a `file` with the key that seals calls while they wait for the user")
+	cmd.Flags().StringVar(&f.claims, "claims", "", "a `folder` that records which of those calls have gone on")
+	return cmd
+}
+
+func (f *serveFlags) serve(cmd *cobra.Command, open opener) (err error) {
+	key, err := f.key()
+	if err != nil {
+		return err
+	}
+	run, hangUp, err := f.transport(cmd)
+	if err != nil {
+		return err
+	}
+	defer hangUp()
+	set, release, err := open(cmd.Context(), "")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, release()) }()
+	if f.claims != "" {
+		if set, err = withClaims(set, f.claims); err != nil {
+			return err
+		}
+	} else if key != nil {
+		cmd.PrintErrln("There is a key but no --claims. Unless the toolset has a store of claims, one approval can run once on each replica.")
+	}
+	root := cmd.Root()
+	server := mcp.NewServer(&mcp.Implementation{Name: root.Name(), Version: cmp.Or(root.Version, "0")},
+		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
+	if err := mcptool.Add(server, set, &mcptool.Options{Key: key, Logger: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))}); err != nil {
+		return err
+	}
+	return run(server)
+}
+
+func withClaims(set *runtime.Toolset, dir string) (*runtime.Toolset, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("--claims: %w", err)
+	}
+	return runtime.NewToolset(nil, runtime.Sources(set), runtime.Claims(runtime.DirClaims(dir)), runtime.PauseLifetime(time.Hour))
+}
+
+// transport takes hold of the streams or the address, so that a mistake shows before the tools are opened.
+func (f *serveFlags) transport(cmd *cobra.Command) (run func(*mcp.Server) error, hangUp func(), err error) {
+	if !cmd.Flags().Changed("http") {
+		if f.tokenFile != "" {
+			return nil, nil, errors.New("--token-file is for --http")
+		}
+		out := cmd.OutOrStdout()
+		return func(server *mcp.Server) error {
+			return mcptool.ServeStdio(cmd.Context(), server, cmd.InOrStdin(), out)
+		}, divertStdout(out), nil
+	}
+	tokens, err := readSecrets(f.tokenFile, tokenVariable)
+	if err != nil {
+		return nil, nil, err
+	}
+	var opts mcptool.HTTPOptions
+	if tokens != nil {
+		opts.Verify = mcptool.Tokens(tokens...)
+	}
+	listener, err := listen(f.address, tokens != nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	return func(server *mcp.Server) error {
+		cmd.PrintErrf("Serving MCP at http://%s/mcp\n", listener.Addr())
+		return mcptool.Serve(cmd.Context(), server, listener, &opts)
+	}, func() { listener.Close() }, nil
+}
+
+// divertStdout keeps what tools print out of the protocol's stream.
+func divertStdout(out io.Writer) (restore func()) {
+	stdout := os.Stdout
+	if out != stdout {
+		return func() {}
+	}
+	os.Stdout = os.Stderr
+	return func() { os.Stdout = stdout }
+}
+
+func listen(address string, hasTokens bool) (net.Listener, error) {
+	if !strings.Contains(address, ":") {
+		address = ":" + address
+	}
+	addr, err := net.ResolveTCPAddr("tcp", address)
+	if err != nil || address == ":" {
+		return nil, fmt.Errorf("--http takes an address such as :8080 or localhost:8080: %w", cmp.Or(err, errors.New("it is empty")))
+	}
+	if addr.IP == nil {
+		addr.IP = net.IPv4(127, 0, 0, 1)
+	}
+	if !addr.IP.IsLoopback() && !hasTokens {
+		return nil, fmt.Errorf("other machines can reach %s, so callers must have a bearer token; set %s or pass --token-file", address, tokenVariable)
+	}
+	return net.ListenTCP("tcp", addr)
+}
+
+func (f *serveFlags) key() ([]byte, error) {
+	const shortest = 32
+	switch keys, err := readSecrets(f.keyFile, keyVariable); {
+	case keys == nil:
+		return nil, err
+	case len(keys) > 1 || len(keys[0]) < shortest:
+		return nil, fmt.Errorf("the key must be one word of at least %d characters, such as \"openssl rand -hex 32\" prints", shortest)
+	default:
+		return []byte(keys[0]), nil
+	}
 }

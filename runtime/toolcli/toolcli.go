@@ -1,6 +1,6 @@
-// Package toolcli gives a toolset a command line: list, schema and call.
+// Package toolcli gives a toolset a command line: list, schema, call and serve.
 //
-// [Run] is a whole program. [List], [Schema] and [Call] are its commands,
+// [Run] is a whole program. [List], [Schema], [Call] and [Serve] are its commands,
 // for a program that has others or finds its tools only when asked.
 package toolcli
 
@@ -29,7 +29,7 @@ func Run(ctx context.Context, set *runtime.Toolset, args []string, stdin io.Read
 		return set, func() error { return nil }, nil
 	}
 	root := &cobra.Command{Use: filepath.Base(os.Args[0]), SilenceErrors: true, SilenceUsage: true}
-	root.AddCommand(List(list), Schema(list), newCall(list, borrow))
+	root.AddCommand(List(list), Schema(list), newCall(list, borrow), newServe(borrow))
 	root.SetArgs(append([]string{}, args...)) // nil would mean the process's
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -152,6 +152,15 @@ func (c *child) send(order driver.Order) error {
 	return err
 }
 
+func (c *child) isSilent() bool {
+	select {
+	case <-c.silent:
+		return true
+	default:
+		return false
+	}
+}
+
 // ended returns the error for a child that no longer talks.
 func (c *child) ended() error {
 	c.stop()

@@ -26,7 +26,7 @@ type Config struct {
 	Output io.Writer
 }
 
-// Start builds and starts the child. It runs until the source is closed.
+// Start builds and starts the child. It runs until the source is closed, and the next call starts it again if it dies.
 func Start(ctx context.Context, cfg Config) (source runtime.Source, err error) {
 	if cfg.Package.Dependency { // the go command takes no overlay in the module cache
 		return nil, fmt.Errorf("%s belongs to a dependency; run toolgen in its own module", cfg.Package.Path)
@@ -52,22 +52,48 @@ func Start(ctx context.Context, cfg Config) (source runtime.Source, err error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &host{child: c, scratch: scratch}
+	h := &host{child: c, program: program, output: cfg.Output, scratch: scratch, turn: make(chan struct{}, 1)}
 	for _, definition := range definitions {
-		h.tools = append(h.tools, proxy(c, definition))
+		h.tools = append(h.tools, proxy(h, definition))
 	}
 	return h, nil
 }
 
 type host struct {
-	child   *child
-	scratch string
-	tools   []*runtime.Tool
+	program, scratch string
+	output           io.Writer
+	tools            []*runtime.Tool
+
+	turn   chan struct{} // guards what follows; unlike the wait for a mutex, the wait for it ends with a context
+	child  *child
+	closed bool
 }
 
 func (h *host) Tools(context.Context) ([]*runtime.Tool, error) { return h.tools, nil }
 
+// running returns the child, or a new one if a tool has taken the last with it.
+func (h *host) running(ctx context.Context) (*child, error) {
+	select {
+	case h.turn <- struct{}{}:
+		defer func() { <-h.turn }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if h.closed || !h.child.isSilent() {
+		return h.child, nil
+	}
+	h.child.stop()
+	c, _, err := startChild(ctx, h.program, h.output)
+	if err == nil {
+		h.child = c
+	}
+	return c, err
+}
+
 func (h *host) Close() error {
+	h.turn <- struct{}{}
+	defer func() { <-h.turn }()
+	h.closed = true
 	h.child.stop()
 	return os.RemoveAll(h.scratch)
 }

@@ -13,10 +13,14 @@ import (
 
 // proxy returns a tool that has the child run the real one. The child validates, gates, times,
 // retries and caches, so the proxy has only the policies that concern a batch or the host.
-func proxy(c *child, d driver.Definition) *runtime.Tool {
+func proxy(h *host, d driver.Definition) *runtime.Tool {
 	code := runtime.Binding[[]byte]{
 		Decode: func(args []byte, _ bool) ([]byte, error) { return args, nil },
 		Run: func(ctx context.Context, args []byte) (runtime.Result, error) {
+			c, err := h.running(ctx)
+			if err != nil {
+				return runtime.Result{}, err
+			}
 			return c.relay(runtime.ContextOf(ctx), d.Name, args)
 		},
 	}

@@ -100,7 +100,7 @@ func (d *Driver) Add(name string, tools ...*runtime.Tool) {
 
 // Serve runs calls until the parent hangs up and they have ended.
 func (d *Driver) Serve() {
-	set, err := runtime.NewToolset(d.tools)
+	set, err := runtime.NewToolset(d.tools, runtime.PauseLifetime(24*time.Hour)) // with no lifetime, a server would keep every claim
 	d.Check("make the toolset", err)
 	var hello Hello
 	for _, tool := range d.tools {

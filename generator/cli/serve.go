@@ -1,0 +1,86 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/host"
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/toolcli"
+)
+
+func (a *app) serveCommand() *cobra.Command {
+	var cmd *cobra.Command
+	var pattern string
+	cmd = toolcli.Serve(func(ctx context.Context) (*runtime.Toolset, error) {
+		c, err := a.catalog(ctx, []string{pattern})
+		if err != nil {
+			return nil, err
+		}
+		c.noteExcluded(cmd)
+		if len(c.included) == 0 {
+			return nil, fmt.Errorf("%q has no tools; -p names their package", pattern)
+		}
+		return c.openAll(ctx, cmd.ErrOrStderr())
+	})
+	cmd.Long += callHelp
+	cmd.Flags().StringVarP(&pattern, "package", "p", ".", "the `package` that has the tools; may be a pattern such as ./...")
+	_ = cmd.MarkFlagDirname("package") // the flag exists
+	return cmd
+}
+
+// openAll starts a process for each package.
+func (c *catalog) openAll(ctx context.Context, output io.Writer) (set *runtime.Toolset, err error) {
+	var packages []*ir.Package
+	wanted := map[*ir.Package][]*ir.Tool{}
+	for _, e := range c.included {
+		if _, err := c.find(e.Name); err != nil { // two packages have the name
+			return nil, err
+		}
+		if wanted[e.pkg] == nil {
+			packages = append(packages, e.pkg)
+		}
+		wanted[e.pkg] = append(wanted[e.pkg], e.Tool)
+	}
+	var running processes
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, running.Close())
+		}
+	}()
+	var tools []*runtime.Tool
+	for _, pkg := range packages {
+		source, err := host.Start(ctx, host.Config{Build: c.build, Package: pkg, Tools: wanted[pkg], Output: output})
+		if err != nil {
+			return nil, err
+		}
+		running = append(running, source)
+		own, err := source.Tools(ctx)
+		if err != nil {
+			return nil, err
+		}
+		tools = append(tools, own...)
+	}
+	// With no lifetime, the claim of every call that has paused would be kept for ever.
+	return runtime.NewToolset(tools, runtime.Sources(running), runtime.PauseLifetime(time.Hour))
+}
+
+// processes ends with a toolset, and offers it nothing: their tools never
+// change, and a toolset finds one of its own without listing its sources.
+type processes []runtime.Source
+
+func (processes) Tools(context.Context) ([]*runtime.Tool, error) { return nil, nil }
+
+func (p processes) Close() error {
+	var errs []error
+	for _, source := range p {
+		errs = append(errs, source.Close())
+	}
+	return errors.Join(errs...)
+}

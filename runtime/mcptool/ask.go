@@ -1,0 +1,225 @@
+package mcptool
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+const (
+	// patience is how long the user has to answer.
+	patience = 15 * time.Minute
+	// maxRefusals ends a call whose user keeps giving answers that cannot be used, as the runtime does.
+	maxRefusals = 3
+)
+
+// conclude returns the call's result, after putting to the user whatever the batch waits for. A client with a
+// session is asked here and now. A stateless one gets the questions and the sealed batch, and calls again.
+func (c *call) conclude(ctx context.Context, batch *runtime.Batch, problem error) (*mcp.CallToolResult, error) {
+	for refusals := 0; batch.Paused(); {
+		questions, err := c.questions(ctx, batch, problem)
+		if err != nil {
+			return c.refuse(err), nil
+		}
+		if c.stateless {
+			sealed, err := batch.Seal(c.key, patience)
+			return &mcp.CallToolResult{InputRequests: questions, RequestState: joinState(runtime.ScopeOf(ctx), sealed)}, err
+		}
+		answers, err := c.elicit(ctx, questions)
+		if err != nil {
+			return c.refuse(fmt.Errorf("the user could not be asked: %w", err)), nil
+		}
+		var next *runtime.Batch
+		if next, problem = c.apply(ctx, batch, answers); problem == nil {
+			batch, refusals = next, 0
+		} else if refusals++; refusals == maxRefusals || !isCorrectable(batch, problem) {
+			return c.refuse(problem), nil
+		}
+	}
+	return c.result(ctx, batch.Outcomes()[0]), nil
+}
+
+// resume goes on with the call whose state a stateless client has brought back.
+func (c *call) resume(ctx context.Context) (*mcp.CallToolResult, error) {
+	_, sealed := splitState(c.req.Params.RequestState)
+	batch, err := runtime.Unseal(c.key, sealed)
+	if err == nil && !c.began(batch) {
+		err = fmt.Errorf("%w: it is that of another call", runtime.ErrBatchForeign)
+	}
+	if err == nil {
+		var next *runtime.Batch
+		if next, err = c.apply(ctx, batch, c.req.Params.InputResponses); err == nil {
+			return c.conclude(ctx, next, nil)
+		}
+	}
+	switch {
+	case isUnusable(err):
+		return nil, invalidParams(fmt.Errorf("the requestState cannot be used, and nothing ran: %w", err))
+	case isCorrectable(batch, err):
+		return c.conclude(ctx, batch, err)
+	}
+	return c.refuse(err), nil
+}
+
+// began reports whether the batch began with the same call as this request's, in any order of keys.
+func (c *call) began(batch *runtime.Batch) bool {
+	outcomes := batch.Outcomes()
+	return len(outcomes) == 1 && outcomes[0].Call.Name == c.tool.Name &&
+		reflect.DeepEqual(untyped(outcomes[0].Call.Args), untyped(c.req.Params.Arguments))
+}
+
+func untyped(args json.RawMessage) (value any) {
+	in := json.NewDecoder(bytes.NewReader(args))
+	in.UseNumber()
+	if in.Decode(&value) != nil || value == nil { // no arguments
+		return map[string]any{}
+	}
+	return value
+}
+
+func isUnusable(err error) bool {
+	reasons := []error{runtime.ErrBatchDamaged, runtime.ErrBatchForeign, runtime.ErrBatchExpired, runtime.ErrBatchResumed}
+	return slices.ContainsFunc(reasons, func(reason error) bool { return errors.Is(err, reason) })
+}
+
+// isCorrectable reports whether other answers may succeed where these met err.
+func isCorrectable(batch *runtime.Batch, err error) bool {
+	return !isUnusable(err) && slices.ContainsFunc(batch.Requests(), func(r runtime.Request) bool { return r.InputSchema != nil })
+}
+
+func (c *call) refuse(why error) *mcp.CallToolResult {
+	return failed(fmt.Sprintf("%s: the call was not carried out: %v", c.tool.Name, why))
+}
+
+// keyOf names a request in the exchange with the client. Those of a suspended function keep the function's own ids.
+func keyOf(r runtime.Request) string {
+	if _, own, nested := strings.Cut(r.ID, "/"); nested {
+		return own
+	}
+	return "user"
+}
+
+func (c *call) questions(ctx context.Context, batch *runtime.Batch, problem error) (mcp.InputRequestMap, error) {
+	questions := mcp.InputRequestMap{}
+	for _, r := range batch.Requests() {
+		switch {
+		case r.External:
+			return nil, errors.New("its result must come from the host, which cannot supply one over MCP")
+		case !c.canAsk() && r.Approval:
+			return nil, errors.New("it needs the user's approval, and this client cannot ask for that (it lacks form elicitation)")
+		case !c.canAsk():
+			return nil, errors.New("it needs the user's input, and this client cannot ask for that (it lacks form elicitation)")
+		}
+		f, err := newForm(r.InputSchema)
+		if err != nil {
+			return nil, err
+		}
+		if problem != nil {
+			r.Problem = problem.Error()
+		}
+		questions[keyOf(r)] = &mcp.ElicitParams{Message: c.message(ctx, r), RequestedSchema: f.schema()}
+	}
+	return questions, nil
+}
+
+func (c *call) canAsk() bool {
+	client := c.req.ClientCapabilities()
+	return client != nil && client.Elicitation != nil && (client.Elicitation.Form != nil || client.Elicitation.URL == nil)
+}
+
+// message shows the arguments that will run.
+func (c *call) message(ctx context.Context, r runtime.Request) string {
+	// The request may come from a tool inside the one that was called, which the toolset does not know.
+	if tool, err := c.set.Lookup(ctx, r.Tool); err == nil {
+		r.Args = tool.Mask(r.Args)
+	}
+	message := r.Tool + " needs your input."
+	if r.Approval {
+		message = "Allow " + r.Tool + " to run?"
+	}
+	var args bytes.Buffer
+	if json.Indent(&args, r.Args, "", "  ") == nil && args.String() != "{}" {
+		message += "\n\n" + args.String()
+	}
+	if r.Problem != "" {
+		message += "\n\nThe last answer could not be used: " + r.Problem
+	}
+	return legible(message)
+}
+
+// legible spells out the characters by which a model's arguments could look like others, such as a change of direction.
+func legible(s string) string {
+	var out strings.Builder
+	for _, r := range s {
+		if r == '\n' || unicode.IsGraphic(r) {
+			out.WriteRune(r)
+		} else {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		}
+	}
+	return out.String()
+}
+
+func (c *call) elicit(ctx context.Context, questions mcp.InputRequestMap) (mcp.InputResponseMap, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	answers := mcp.InputResponseMap{}
+	for _, key := range slices.Sorted(maps.Keys(questions)) {
+		answer, err := c.req.Session.Elicit(ctx, questions[key].(*mcp.ElicitParams))
+		if err != nil {
+			return nil, err
+		}
+		answers[key] = answer
+	}
+	return answers, nil
+}
+
+// apply resumes the batch with the user's answers. After an error, nothing has run. A request with no answer stays open.
+func (c *call) apply(ctx context.Context, batch *runtime.Batch, answers mcp.InputResponseMap) (*runtime.Batch, error) {
+	var decisions []runtime.Decision
+	for _, r := range batch.Requests() {
+		if answer, ok := answers[keyOf(r)].(*mcp.ElicitResult); ok {
+			decision, err := decide(r, answer)
+			if err != nil {
+				return nil, err
+			}
+			decisions = append(decisions, decision)
+		}
+	}
+	next, err := c.set.Resume(ctx, batch, decisions...)
+	switch cause := errors.Unwrap(err); {
+	case next != nil: // its outcome has any error too
+		return next, nil
+	case cause != nil && !isUnusable(err):
+		return nil, cause // the outer text names the request by an id that the user has never seen
+	}
+	return nil, err
+}
+
+func decide(r runtime.Request, answer *mcp.ElicitResult) (runtime.Decision, error) {
+	switch answer.Action {
+	case "accept":
+	case "decline":
+		return runtime.Deny(r.ID, ""), nil
+	default:
+		return runtime.Deny(r.ID, "the question was dismissed"), nil
+	}
+	decision := runtime.Decision{ID: r.ID, Approve: r.Approval || r.InputSchema == nil}
+	f, err := newForm(r.InputSchema)
+	if err == nil && r.InputSchema != nil {
+		decision.Input, err = f.read(answer.Content)
+	}
+	return decision, err
+}

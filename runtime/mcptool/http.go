@@ -1,0 +1,191 @@
+package mcptool
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/auth"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+// HTTPOptions say who may call a server over HTTP.
+type HTTPOptions struct {
+	// Verify checks the bearer token of each request; see [Tokens]. The UserID that it returns is the
+	// caller's scope. With no UserID, each token has a scope of its own. If Verify is nil, anyone may call.
+	Verify auth.TokenVerifier
+	// Origins are the web pages that may call beside the server's own, such as "https://app.example.com".
+	Origins []string
+	// MaxBody limits a request, in bytes. The default is 4 MiB.
+	MaxBody int64
+}
+
+const (
+	headerVersion = "Mcp-Protocol-Version"
+	headerSession = "Mcp-Session-Id"
+	headerMethod  = "Mcp-Method"
+	methodListen  = "subscriptions/listen"
+
+	sessionIdle = time.Hour
+	httpGrace   = 10 * time.Second
+)
+
+// Tokens returns a verifier that takes just these tokens, each as another caller.
+func Tokens(tokens ...string) auth.TokenVerifier {
+	known := map[string]bool{}
+	for _, token := range tokens {
+		known[tokenScope(token)] = true
+	}
+	return func(_ context.Context, token string, _ *http.Request) (*auth.TokenInfo, error) {
+		// Comparing digests takes no time that depends on how much of a token is right.
+		if scope := tokenScope(token); known[scope] {
+			return &auth.TokenInfo{UserID: scope}, nil
+		}
+		return nil, auth.ErrInvalidToken
+	}
+}
+
+func tokenScope(token string) string {
+	return fmt.Sprintf("mcp-token:%x", sha256.Sum256([]byte(token)))
+}
+
+// Handler serves streamable HTTP to clients of both generations, at whatever path it is given. opts may be nil.
+//
+// It refuses a request from a foreign web page, one that reaches a loopback address
+// under another host's name, one that is too large, and one that opts.Verify refuses.
+func Handler(server *mcp.Server, opts *HTTPOptions) http.Handler {
+	opts = cmp.Or(opts, &HTTPOptions{})
+	get := func(*http.Request) *mcp.Server { return server }
+	// One handler of the SDK cannot do both: sessions rule out the new generation, and without them the old cannot be asked.
+	sessions := mcp.NewStreamableHTTPHandler(get, &mcp.StreamableHTTPOptions{MaxRequestBodyBytes: opts.MaxBody, SessionTimeout: sessionIdle})
+	stateless := mcp.NewStreamableHTTPHandler(get, &mcp.StreamableHTTPOptions{MaxRequestBodyBytes: opts.MaxBody, Stateless: true, PropagateRequestCancellation: true})
+	var handler http.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get(headerVersion) >= firstStateless {
+			stateless.ServeHTTP(w, r)
+		} else {
+			sessions.ServeHTTP(w, r)
+		}
+	})
+	if opts.Verify != nil {
+		handler = requireToken(opts.Verify, handler)
+	}
+	return checkOrigin(slices.Clone(opts.Origins), handler)
+}
+
+func requireToken(verify auth.TokenVerifier, next http.Handler) http.Handler {
+	// The SDK binds a session to its caller only if that has a UserID.
+	named := func(ctx context.Context, token string, r *http.Request) (*auth.TokenInfo, error) {
+		info, err := verify(ctx, token, r)
+		if err == nil && info != nil && info.UserID == "" {
+			info = new(*info)
+			info.UserID = tokenScope(token)
+		}
+		return info, err
+	}
+	// The SDK's refusal has no challenge unless there is OAuth metadata, and a 401 must have one.
+	const challenge = "WWW-Authenticate"
+	guarded := auth.RequireBearerToken(named, &auth.RequireBearerTokenOptions{AllowMissingExpiration: true})(
+		http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			w.Header().Del(challenge)
+			next.ServeHTTP(w, r)
+		}))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set(challenge, "Bearer")
+		guarded.ServeHTTP(w, r)
+	})
+}
+
+// checkOrigin is stricter than [http.CrossOriginProtection], as MCP wants GET checked too.
+func checkOrigin(allowed []string, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if origin := r.Header.Get("Origin"); origin != "" && !slices.Contains(allowed, origin) {
+			if page, err := url.Parse(origin); err != nil || page.Host == "" || !strings.EqualFold(page.Host, r.Host) {
+				http.Error(w, fmt.Sprintf("Forbidden: the origin %.100q may not call this server", origin), http.StatusForbidden)
+				return
+			}
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// Serve serves [Handler] at /mcp and / until ctx ends, and closes listener. Calls that are under way then have
+// ten seconds to finish. Calls see the values of ctx, but not its scope, which every caller would share.
+//
+// Unless listener is on a loopback address or a Unix socket, opts.Verify is required.
+func Serve(ctx context.Context, server *mcp.Server, listener net.Listener, opts *HTTPOptions) error {
+	defer listener.Close()
+	if addr, ok := listener.Addr().(*net.TCPAddr); ok && !addr.IP.IsLoopback() && (opts == nil || opts.Verify == nil) {
+		return fmt.Errorf("other machines can reach %s, so callers must have a bearer token; set Verify", addr)
+	}
+	halt, haltNow := context.WithCancel(context.Background())
+	defer haltNow()
+	base := context.WithValue(runtime.WithScope(context.WithoutCancel(ctx), ""), haltKey{}, halt)
+
+	mux, handler := http.NewServeMux(), endStreams(ctx, Handler(server, opts))
+	mux.Handle("/mcp", handler)
+	mux.Handle("/mcp/{$}", handler)
+	mux.Handle("/{$}", handler)
+	web := &http.Server{
+		Handler: mux, BaseContext: func(net.Listener) context.Context { return base },
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- web.Serve(listener) }()
+
+	var err error
+	select {
+	case err = <-ended:
+	case <-ctx.Done():
+		grace, cancel := context.WithTimeout(context.Background(), httpGrace)
+		defer cancel()
+		_ = web.Shutdown(grace) // what is left is cut off below
+	}
+	haltNow()
+	err = errors.Join(err, web.Close())
+	for session := range server.Sessions() {
+		if session.ID() != "" {
+			go session.Close() // it waits for handlers, and those of the host's own tools may never return
+		}
+	}
+	return err
+}
+
+// endStreams ends the requests that only listen when ctx ends, as they would hold up a graceful stop for ever.
+func endStreams(ctx context.Context, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet || r.Header.Get(headerMethod) == methodListen {
+			stream, cancel := context.WithCancel(r.Context())
+			defer cancel()
+			defer context.AfterFunc(ctx, cancel)()
+			r = r.WithContext(stream)
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// haltKey holds a context that ends when the grace is over. It travels as a
+// value because the SDK detaches a session's calls from their connections.
+type haltKey struct{}
+
+func haltable(ctx context.Context) (_ context.Context, release func()) {
+	halt, ok := ctx.Value(haltKey{}).(context.Context)
+	if !ok {
+		return ctx, func() {}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	stop := context.AfterFunc(halt, cancel)
+	return ctx, func() {
+		stop()
+		cancel()
+	}
+}

@@ -1,0 +1,119 @@
+package mcptool
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+// A remote is one tool of an imported server.
+type remote struct {
+	source *source
+	name   string // the server's
+	tool   *runtime.Tool
+	output *validator // nil if the result has no fixed shape
+}
+
+func newRemote(s *source, d definition) *remote {
+	r := &remote{source: s, name: d.Name}
+	tool := runtime.Tool{
+		Name: s.ID + "__" + d.Name, Title: cmp.Or(d.Title, d.Annotations.Title), Description: d.Description,
+		// This is the one hint that can only make a host more careful.
+		Config: runtime.Config{Destructive: d.Annotations.DestructiveHint},
+	}
+	var validate func(json.RawMessage) error
+	if isObject(d.InputSchema) {
+		input := newValidator(d.InputSchema)
+		tool.InputSchema, validate = d.InputSchema, func(args json.RawMessage) error { return input.check("invalid arguments", args) }
+	}
+	if isObject(d.OutputSchema) {
+		tool.OutputSchema, r.output = d.OutputSchema, newValidator(d.OutputSchema)
+	}
+	r.tool = runtime.NewTool(tool, validate, r.run)
+	return r
+}
+
+func isObject(value json.RawMessage) bool { return len(value) > 0 && value[0] == '{' }
+
+func (r *remote) run(ctx context.Context, args json.RawMessage) (runtime.Result, error) {
+	s, call := r.source, runtime.ContextOf(ctx)
+	token := strconv.FormatInt(s.lastToken.Add(1), 10)
+	s.listeners.Store(token, call)
+	defer s.listeners.Delete(token)
+
+	var answer *mcp.CallToolResult
+	x, err := s.request(ctx, func(ctx context.Context, session *mcp.ClientSession) (err error) {
+		params := &mcp.CallToolParams{Name: r.name, Arguments: args}
+		params.SetProgressToken(token)
+		answer, err = session.CallTool(ctx, params)
+		return err
+	})
+	if err != nil {
+		return runtime.Result{}, r.failure(call, x, err)
+	}
+	return r.result(answer, x)
+}
+
+// failure marks the error of a call that got no result, so that no policy of retries repeats what may have run.
+func (r *remote) failure(call *runtime.Context, x *exchange, err error) error {
+	if call.Err() != nil {
+		return call.Err()
+	}
+	if response := x.response.Load(); response != nil {
+		if refusal, ok := errors.AsType[*jsonrpc.Error](response.Error); ok {
+			if refusal.Code == jsonrpc.CodeInvalidParams {
+				r.source.stale.Store(true) // the tool may have changed or gone
+			}
+			return r.source.blame(fmt.Errorf("%s (error %d)", refusal.Message, refusal.Code))
+		}
+		return runtime.Permanent(r.source.blame(fmt.Errorf("the call may have run, but its answer cannot be used: %w", err)))
+	}
+	cause, _ := errors.AsType[*transportError](err)
+	switch config := call.Tool.Config; {
+	case errors.Is(err, errClosed):
+		return runtime.Permanent(r.source.blame(err))
+	case !x.delivered.Load() && cause != nil && cause.passing:
+		return runtime.Transient(r.source.blame(err))
+	case !x.delivered.Load():
+		return r.source.blame(err)
+	case config.ReadOnly || config.Idempotent:
+		return runtime.Transient(r.source.blame(err))
+	}
+	return runtime.Permanent(r.source.blame(fmt.Errorf("%w; the call may have run", err)))
+}
+
+func (r *remote) result(answer *mcp.CallToolResult, x *exchange) (runtime.Result, error) {
+	var exact struct {
+		StructuredContent json.RawMessage `json:"structuredContent"`
+	}
+	if err := x.decode(&exact); err != nil {
+		return runtime.Result{}, runtime.Permanent(r.source.blame(err))
+	}
+	value := exact.StructuredContent
+	words, media := fromContent(answer.Content)
+	switch {
+	case answer.IsError:
+		return runtime.Result{}, errors.New(cmp.Or(words, string(value), "the tool failed and gave no reason"))
+	case r.output == nil && (value == nil || string(value) == "null"):
+		if words == "" {
+			return runtime.Result{Media: media}, nil
+		}
+		return runtime.TextResult(words, media...), nil
+	case r.output == nil:
+	case value == nil:
+		return runtime.Result{}, runtime.Permanent(fmt.Errorf("the call ran, but gave no structured result though its schema promises one; it said: %s", words))
+	default:
+		if err := r.output.check("the call ran, but its result does not fit its schema", value); err != nil {
+			return runtime.Result{}, runtime.Permanent(fmt.Errorf("%w\nThe result was: %s", err, value))
+		}
+	}
+	return runtime.Result{JSON: value, Media: media}, nil
+}

@@ -1,0 +1,65 @@
+package mcptool
+
+import (
+	"context"
+	"crypto/rand"
+	"strings"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+const (
+	sessionScope = "mcp-session:"
+	requestScope = "mcp-request:"
+)
+
+// scoped returns ctx in the scope of the request's caller. A caller whom nothing identifies gets a scope of its own.
+func (s *service) scoped(ctx context.Context, req mcp.Request, state string) context.Context {
+	extra, session := req.GetExtra(), req.GetSession().(*mcp.ServerSession)
+	switch {
+	case extra != nil && extra.TokenInfo != nil && extra.TokenInfo.UserID != "":
+		return runtime.WithScope(ctx, extra.TokenInfo.UserID)
+	case runtime.ScopeOf(ctx) != "":
+		return ctx
+	case extra == nil || session.ID() != "":
+		return runtime.WithScope(ctx, s.scopeOf(session))
+	}
+	// Stateless and unnamed, a call that goes on is known only by its state. The scope named there
+	// is the client's word, but nothing runs unless the sealed part was made in that scope.
+	if scope, _ := splitState(state); strings.HasPrefix(scope, requestScope) {
+		return runtime.WithScope(ctx, scope)
+	}
+	return runtime.WithScope(ctx, requestScope+rand.Text())
+}
+
+// scopeOf does not use the session's id: that lets its holder act as the client, and scopes are logged.
+func (s *service) scopeOf(session *mcp.ServerSession) string {
+	if scope, ok := s.sessions.Load(session); ok {
+		return scope.(string)
+	}
+	scope, raced := s.sessions.LoadOrStore(session, sessionScope+rand.Text())
+	if !raced {
+		go func() {
+			_ = session.Wait() // how it ended is for whoever connected it
+			s.sessions.Delete(session)
+		}()
+	}
+	return scope.(string)
+}
+
+// joinState makes what a client holds of a paused call: the sealed batch, after its scope if that is only the request's.
+func joinState(scope, sealed string) string {
+	if strings.HasPrefix(scope, requestScope) {
+		return scope + "." + sealed
+	}
+	return sealed
+}
+
+func splitState(state string) (scope, sealed string) {
+	if scope, sealed, ok := strings.Cut(state, "."); ok {
+		return scope, sealed
+	}
+	return "", state
+}

@@ -1,0 +1,107 @@
+package mcptool
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// stdioGrace is short, as clients signal a server about two seconds after they close its input.
+const stdioGrace = 2 * time.Second
+
+// ServeStdio serves the one client that writes to in and reads from out, until in or ctx ends.
+// Requests that are under way then have two seconds to finish. Nothing else may write to out.
+//
+// A line that is no message is answered with an error, and the next one is read.
+func ServeStdio(ctx context.Context, server *mcp.Server, in io.Reader, out io.Writer) error {
+	conn := &stdioConn{lines: newLines(in, out), serving: ctx, open: map[jsonrpc.ID]bool{}, idle: make(chan struct{}, 1)}
+	defer conn.close()
+	session, err := server.Connect(context.WithoutCancel(ctx), connected{conn}, nil)
+	if err != nil {
+		return err
+	}
+	return session.Wait()
+}
+
+// A stdioConn is a server's end of the standard streams.
+type stdioConn struct {
+	*lines
+	serving context.Context
+
+	mu   sync.Mutex
+	open map[jsonrpc.ID]bool // the requests that await a response
+	idle chan struct{}       // has a value when the last has been answered
+}
+
+func (c *stdioConn) Read(context.Context) (jsonrpc.Message, error) {
+	for {
+		next, err := c.next(c.serving)
+		if err != nil {
+			c.drain() // the SDK cancels every request once reading ends
+			return nil, io.EOF
+		}
+		if next.fault == nil {
+			if req, ok := next.message.(*jsonrpc.Request); ok && req.IsCall() && req.Method != methodListen {
+				c.mu.Lock()
+				c.open[req.ID] = true
+				c.mu.Unlock()
+			}
+			return next.message, nil
+		}
+		if err := c.reject(next); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// reject writes the response by hand, as the SDK leaves out an id that must be null.
+func (c *stdioConn) reject(bad line) error {
+	data, err := json.Marshal(map[string]any{
+		"jsonrpc": "2.0", "id": bad.id.Raw(), "error": jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: bad.fault.Error()},
+	})
+	if err != nil {
+		return err
+	}
+	return c.sendLine(data)
+}
+
+func (c *stdioConn) drain() {
+	deadline := time.After(stdioGrace)
+	for {
+		c.mu.Lock()
+		busy := len(c.open) > 0
+		c.mu.Unlock()
+		if !busy {
+			return
+		}
+		select {
+		case <-c.idle:
+		case <-c.closed:
+			return
+		case <-deadline:
+			return
+		}
+	}
+}
+
+func (c *stdioConn) Write(_ context.Context, message jsonrpc.Message) error {
+	err := c.send(message)
+	if response, ok := message.(*jsonrpc.Response); ok {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		if delete(c.open, response.ID); len(c.open) == 0 && len(c.idle) == 0 {
+			c.idle <- struct{}{}
+		}
+	}
+	return err
+}
+
+func (c *stdioConn) Close() error {
+	c.close()
+	return nil
+}
