@@ -60,7 +60,8 @@ func comparisons() ([]group, error) {
 	m, errMedium := calls("medium", mediumJSON, tools.MediumTool(), tools.Medium, mediumReceipt)
 	l, errLarge := calls("large", largeJSON, tools.LargeTool(), large, largeReceipt)
 	b, errBatches := batches()
-	return slices.Concat(s, m, l, []group{b}), errors.Join(errSmall, errMedium, errLarge, errBatches)
+	a, errAgents := agents()
+	return slices.Concat(s, m, l, []group{b, a}), errors.Join(errSmall, errMedium, errLarge, errBatches, errAgents)
 }
 
 // calls compares all paths on each form of one tool's arguments.
