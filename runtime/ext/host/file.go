@@ -17,6 +17,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/yamldoc"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/registry/remote" // every file may name these types
 )
 
 const maxFileSize = 1 << 20

@@ -1,0 +1,102 @@
+// Package openapitool makes a tool of each operation in an OpenAPI 3.0 or 3.1 document.
+package openapitool
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"regexp"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+// An API is a web service, and the document that describes it. ID and Spec are required.
+type API struct {
+	// ID goes before the name of each operation: "pets" gives "pets__listPets".
+	ID string
+
+	// Spec is the path of the document, in JSON or YAML. A $ref may name another file, but is never fetched.
+	Spec string
+	// FS holds those files, if the operating system does not.
+	FS fs.FS
+
+	// BaseURL replaces the document's servers.
+	BaseURL string
+
+	// Include, unless it is empty, keeps only the operations that fit one of its patterns. Exclude then drops some.
+	// A pattern is an operation's name, "tag:NAME" or "METHOD /path", and * in it stands for any text.
+	Include, Exclude []string
+
+	// Credentials are by the names of the document's security schemes: a key, a token, or "user:password".
+	Credentials map[string]string
+	// Headers go with every request. The model sees no parameter that they, or Credentials, supply.
+	Headers map[string]string
+
+	// MaxResponseBytes is the most that a response may hold. The default is 1 MiB.
+	MaxResponseBytes int64
+	// HTTPClient makes the requests. The default is [http.DefaultClient]. No redirect to another host is followed.
+	HTTPClient *http.Client
+}
+
+var validID = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
+
+// Import reads the document and returns its operations as tools, sorted by path. It sends no request.
+func Import(api API) ([]*runtime.Tool, error) {
+	if !validID.MatchString(api.ID) {
+		return nil, fmt.Errorf("id: want letters, digits, _ and -, got %q", api.ID)
+	}
+	doc, err := load(api.FS, api.Spec)
+	if err != nil {
+		return nil, fmt.Errorf("spec: %w", err)
+	}
+	operations, filterErr := filter(operationsOf(doc), api.Include, api.Exclude)
+	s, err := newService(api, doc)
+	if err = errors.Join(filterErr, err); err != nil {
+		return nil, err
+	}
+	tools := make([]*runtime.Tool, len(operations))
+	for i, op := range operations {
+		if tools[i], err = s.tool(api.ID, op); err != nil {
+			return nil, err
+		}
+	}
+	return tools, nil
+}
+
+func (s *service) tool(id string, op operation) (*runtime.Tool, error) {
+	e, err := s.endpoint(op)
+	if err != nil {
+		return nil, err
+	}
+	input, err := e.inputSchema()
+	if err != nil {
+		return nil, fmt.Errorf("spec: the arguments of %s: %w; exclude it", op.name, err)
+	}
+	safe := op.method == http.MethodGet || op.method == http.MethodHead || op.method == http.MethodOptions
+	definition := runtime.Tool{
+		Name:         id + "__" + op.name,
+		Title:        op.Summary,
+		Description:  cmp.Or(op.description(), op.method+" "+op.path),
+		InputSchema:  input,
+		OutputSchema: op.outputSchema(),
+		TakesContext: true,
+		Config: runtime.Config{
+			ReadOnly:    safe,
+			Idempotent:  op.method == http.MethodPut || op.method == http.MethodDelete,
+			Destructive: !safe && op.method != http.MethodPost,
+		},
+	}
+	fits := validator(input)
+	validate := func(args json.RawMessage) error {
+		if err := fits(args); err != nil {
+			return err
+		}
+		_, err := e.request(context.Background(), args) // so that nobody is asked to approve what cannot be sent
+		return err
+	}
+	return runtime.NewTool(definition, validate, e.call), nil
+}

@@ -1,0 +1,115 @@
+package openapitool
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/htmlindex"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+const maxErrorText = 2000
+
+func (e *endpoint) call(ctx context.Context, args json.RawMessage) (runtime.Result, error) {
+	req, err := e.request(ctx, args)
+	if err != nil {
+		return runtime.Result{}, err
+	}
+	resp, err := e.client.Do(req)
+	if err != nil {
+		return runtime.Result{}, e.unanswered(ctx, withoutURL(err))
+	}
+	defer resp.Body.Close()
+	data, err := io.ReadAll(io.LimitReader(resp.Body, e.limit+1))
+	status := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", resp.StatusCode, http.StatusText(resp.StatusCode)))
+	switch {
+	case resp.StatusCode/100 != 2:
+		text := clip(e.redact(strings.ToValidUTF8(string(bytes.TrimSpace(data)), "\uFFFD"), shortestInError), maxErrorText)
+		return runtime.Result{}, refused(ctx, resp, errors.New(strings.TrimSuffix(status+": "+text, ": ")))
+	case err != nil:
+		return runtime.Result{}, e.unanswered(ctx, fmt.Errorf("%s, but the response broke off: %w", status, err))
+	case int64(len(data)) > e.limit:
+		return runtime.Result{}, runtime.Permanent(fmt.Errorf("the request succeeded (%s), but its response is larger than the limit of %d bytes", status, e.limit))
+	case len(data) == 0:
+		return runtime.TextResult(status), nil
+	}
+	return e.result(resp.Header.Get("Content-Type"), data), nil
+}
+
+func (s *service) result(contentType string, data []byte) runtime.Result {
+	kind, params, _ := mime.ParseMediaType(cmp.Or(contentType, http.DetectContentType(data))) // a broken one says nothing
+	if charset, err := htmlindex.Get(params["charset"]); err == nil && isText(kind) {
+		data, _ = charset.NewDecoder().Bytes(data) // it replaces what it cannot decode
+	}
+	if !isJSON(kind) && !isText(kind) && (!utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 || kind == "application/pdf") {
+		kind = cmp.Or(kind, octetStream)
+		return runtime.TextResult(fmt.Sprintf("%d bytes of %s", len(data), kind), runtime.Media{MIMEType: kind, Data: data})
+	}
+	text := s.redact(strings.ToValidUTF8(strings.TrimPrefix(string(data), "\uFEFF"), "\uFFFD"), shortestInResult)
+	// JSON is often sent under another type, but 42 as plain text is text.
+	var compact bytes.Buffer
+	if json.Compact(&compact, []byte(text)) == nil && (isJSON(kind) || bytes.ContainsAny(compact.Bytes()[:1], "{[")) {
+		return runtime.Result{JSON: compact.Bytes()}
+	}
+	return runtime.TextResult(text)
+}
+
+// repeatable goes by the tool's policies, so that a host can vouch for a POST.
+func repeatable(ctx context.Context) bool {
+	tool := runtime.ContextOf(ctx).Tool
+	return tool.Config.ReadOnly || tool.Config.Idempotent
+}
+
+// unanswered marks the error of a request that may have done its work, unless it never left.
+func (s *service) unanswered(ctx context.Context, err error) error {
+	mark := runtime.MarkOf(err)
+	network, _ := errors.AsType[*net.OpError](err)
+	if text := s.redact(err.Error(), shortestInError); text != err.Error() {
+		err = errors.New(text)
+	}
+	switch {
+	case mark == runtime.MarkPermanent:
+		return runtime.Permanent(err)
+	case ctx.Err() == nil && (repeatable(ctx) || network != nil && network.Op == "dial"):
+		return runtime.Transient(err)
+	}
+	return err
+}
+
+// refused marks the error for a status. One with no mark is retried only if the host has asked for retries.
+func refused(ctx context.Context, resp *http.Response, err error) error {
+	switch code := resp.StatusCode; {
+	case code == http.StatusNotImplemented, code < 500 && code != http.StatusTooManyRequests && code != http.StatusRequestTimeout:
+		return runtime.Permanent(err)
+	case !repeatable(ctx):
+		return err
+	}
+	header := resp.Header.Get("Retry-After")
+	if seconds, invalid := strconv.ParseUint(header, 10, 31); invalid == nil {
+		err = busy{err, time.Duration(seconds) * time.Second}
+	} else if date, invalid := http.ParseTime(header); invalid == nil {
+		err = busy{err, max(time.Until(date), 0)}
+	}
+	return runtime.Transient(err)
+}
+
+// busy is an error that says when to try again.
+type busy struct {
+	error
+	wait time.Duration
+}
+
+func (b busy) RetryAfter() time.Duration { return b.wait }

@@ -1,0 +1,118 @@
+package remote
+
+import (
+	"cmp"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
+	"github.com/toolgen-dev/toolgen/runtime/mcptool"
+)
+
+//toolgen:type
+type mcpConfig struct {
+	// A known server, whose settings the other keys change.
+	//
+	//toolgen:field enum=git,fetch,time,sqlite,google_drive,gmail,google_calendar
+	Preset string `json:"preset,omitempty"`
+	serverConfig
+}
+
+//toolgen:type
+type serverConfig struct {
+	ID string `json:"id,omitempty"` // Goes before each tool's name: git gives git__status. A preset's is its name.
+	// A program and its arguments, for a server on standard input and output.
+	//
+	//toolgen:field minlen=1 secret
+	Command []string `json:"command,omitempty"`
+	URL     string   `json:"url,omitempty"` // The address of a server that speaks streamable HTTP.
+	// Variables for the command, or a Google preset's credentials.
+	//
+	//toolgen:field secret
+	Env map[string]string `json:"env,omitempty"`
+	Cwd string            `json:"cwd,omitempty"` // Where the command runs; the file's folder if left out.
+	// Sent with every request to url.
+	//
+	//toolgen:field secret
+	Headers    map[string]string `json:"headers,omitempty"`
+	ClientInfo clientInfo        `json:"client_info,omitzero"` // How this program introduces itself.
+}
+
+type clientInfo struct {
+	Name    string `json:"name"`
+	Version string `json:"version,omitempty"`
+}
+
+type preset struct {
+	summary string
+	command []string
+	url     string
+	oauth   string // begins the names of the variables that hold its credentials
+}
+
+var presets = map[string]preset{
+	"git":             {command: []string{"uvx", "mcp-server-git"}},
+	"fetch":           {summary: "The MCP server that fetches web pages. Needs uvx.", command: []string{"uvx", "mcp-server-fetch"}},
+	"time":            {summary: "The MCP server for times and time zones. Needs uvx.", command: []string{"uvx", "mcp-server-time"}},
+	"sqlite":          {summary: "The MCP server for a SQLite database. Needs uvx.", command: []string{"uvx", "mcp-server-sqlite"}},
+	"google_drive":    {summary: "Google's MCP server for Drive.", url: "https://drivemcp.googleapis.com/mcp/v1", oauth: "GOOGLE_DRIVE_"},
+	"gmail":           {summary: "Google's MCP server for Gmail.", url: "https://gmailmcp.googleapis.com/mcp/v1", oauth: "GOOGLE_GMAIL_"},
+	"google_calendar": {summary: "Google's MCP server for Calendar.", url: "https://calendarmcp.googleapis.com/mcp/v1", oauth: "GOOGLE_CALENDAR_"},
+}
+
+func newMCP(env registry.Env, c mcpConfig) (runtime.Source, error) {
+	p := presets[c.Preset]
+	g := mcptool.Group{
+		ID: cmp.Or(c.ID, c.Preset), Command: c.Command, URL: c.URL,
+		Env: c.Env, Headers: c.Headers, ClientInfo: mcptool.ClientInfo(c.ClientInfo),
+	}
+	if g.Command == nil && g.URL == "" {
+		g.Command, g.URL = p.command, p.url
+	}
+	var err error
+	switch {
+	case p.oauth != "" && g.Command == nil:
+		g.HTTPClient, err = googleClient(p.oauth, g.URL, c.Env)
+		g.Env = nil
+	case p.oauth != "":
+		g.Env = googleVariables(p.oauth, c.Env)
+	}
+	if err = errors.Join(check(g, c), err); err != nil {
+		return nil, err
+	}
+	if g.Command != nil {
+		if g.Dir, err = filepath.Abs(env.Path(c.Cwd)); err != nil {
+			return nil, err
+		}
+		if program := g.Command[0]; strings.ContainsAny(program, `/\`) { // a bare name is looked up in PATH
+			if g.Command[0], err = filepath.Abs(env.Path(program)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	source, err := mcptool.Import(g)
+	if err != nil {
+		return nil, err
+	}
+	return registry.Remote{ID: g.ID, Source: source}, nil
+}
+
+// check says in the file's own words what mcptool would say in Go's.
+func check(g mcptool.Group, c mcpConfig) error {
+	var errs []error
+	refuse := func(wrong bool, text string) {
+		if wrong {
+			errs = append(errs, errors.New(text))
+		}
+	}
+	local, remote := g.Command != nil, g.URL != ""
+	refuse(g.ID == "", "id: required but missing; it goes before the name of each tool")
+	refuse(!local && !remote, "want a command, a url or a preset")
+	refuse(local && remote, "url: a server has a command or a url, not both")
+	refuse(!local && remote && len(g.Env) > 0, "env: is for a command; a server at a url takes headers")
+	refuse(!local && remote && c.Cwd != "", "cwd: is for a command, and this server has a url")
+	refuse(local && !remote && len(g.Headers) > 0, "headers: are for a url; a command takes env")
+	return errors.Join(errs...)
+}
