@@ -11,6 +11,14 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/internal/jsontree"
 )
 
+// Ask returns the approver of [Call], for a program's other commands. It shows a request on stderr, with the secrets of
+// set's tools masked, and reads the answer from stdin if that is a terminal. Otherwise the call stays paused.
+// With yes, approvals are given without asking.
+func Ask(set *runtime.Toolset, yes bool, stdin io.Reader, stderr io.Writer) runtime.Approver {
+	c := &caller{set: set, yes: yes, person: newTerminal(stdin, stderr)}
+	return c.decide
+}
+
 // decide is the call's approver. An empty decision leaves the call paused.
 func (c *caller) decide(ctx context.Context, r runtime.Request) (runtime.Decision, error) {
 	if c.yes && !r.External && r.InputSchema == nil {

@@ -62,6 +62,7 @@ func (p *program) commands() *cobra.Command {
 	root.PersistentFlags().StringVarP(&p.path, "file", "f", "tools.yaml", "the `path` of the file")
 	_ = root.MarkPersistentFlagFilename("file", "yaml", "yml", "json") // the flag exists
 	root.AddCommand(toolcli.List(p.list), toolcli.Schema(p.list), toolcli.Call(p.list, p.openFor), toolcli.Serve(p.open))
+	root.AddCommand(p.chatCommand(), typesCommand())
 	root.AddCommand(p.flowCommands()...)
 	return root
 }

@@ -1,12 +1,26 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/url"
+	"os"
+	"strings"
+	"sync"
+
+	"github.com/anthropics/anthropic-sdk-go/v2"
+	anthropicoption "github.com/anthropics/anthropic-sdk-go/v2/option"
+	"github.com/openai/openai-go/v3"
+	openaioption "github.com/openai/openai-go/v3/option"
+	"google.golang.org/genai"
 
 	"github.com/toolgen-dev/toolgen/runtime/agent"
+	"github.com/toolgen-dev/toolgen/runtime/ext/anthropictool"
+	"github.com/toolgen-dev/toolgen/runtime/ext/geminitool"
 	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/yamldoc"
+	"github.com/toolgen-dev/toolgen/runtime/ext/openaitool"
 )
 
 // loadModel returns nil only if there is no node.
@@ -23,10 +37,96 @@ func (f *File) loadModel(node *yamldoc.Node) *modelSpec {
 	return &spec
 }
 
-type model struct{}
+// A provider is one vendor's SDK, and the variables that it reads.
+type provider struct {
+	keys    []string
+	baseURL string
+	open    func(modelSpec) (agent.Model, error)
+}
 
-func newModel(modelSpec) agent.Model { return model{} }
+var providers = map[string]provider{
+	"openai":    {[]string{"OPENAI_API_KEY"}, "OPENAI_BASE_URL", openOpenAI},
+	"anthropic": {[]string{"ANTHROPIC_API_KEY"}, "ANTHROPIC_BASE_URL", openAnthropic},
+	"gemini":    {[]string{"GEMINI_API_KEY", "GOOGLE_API_KEY"}, "GOOGLE_GEMINI_BASE_URL", openGemini},
+}
 
-func (model) Generate(context.Context, agent.Prompt) (agent.Reply, error) {
-	return agent.Reply{}, errors.ErrUnsupported
+// noKey is sent to a server of the user's own that has been given none, as the SDKs insist on one.
+const noKey = "no-key"
+
+var errNoKey = errors.New("the model has no key")
+
+// A model makes its client on first use, so that a file can be listed and served with no key at hand.
+type model struct {
+	spec modelSpec
+	open func() (agent.Model, error)
+}
+
+func newModel(spec modelSpec) agent.Model {
+	p := providers[spec.Provider]
+	spec.BaseURL = cmp.Or(spec.BaseURL, os.Getenv(p.baseURL))
+	for _, name := range p.keys {
+		spec.APIKey = strings.TrimSpace(cmp.Or(spec.APIKey, os.Getenv(name)))
+	}
+	if spec.BaseURL != "" {
+		spec.APIKey = cmp.Or(spec.APIKey, noKey)
+	}
+	return model{spec, sync.OnceValues(func() (agent.Model, error) {
+		if spec.APIKey == "" {
+			return nil, fmt.Errorf("%w; set %s, or the model's api_key", errNoKey, p.keys[0])
+		}
+		return p.open(spec)
+	})}
+}
+
+func (m model) Generate(ctx context.Context, prompt agent.Prompt) (reply agent.Reply, err error) {
+	inner, err := m.open()
+	if err == nil {
+		reply, err = inner.Generate(ctx, prompt)
+	}
+	if err != nil {
+		return reply, m.redact(err)
+	}
+	return reply, nil
+}
+
+// redact hides the key, which a server may repeat, and a password in its address.
+func (m model) redact(err error) error {
+	secrets := []string{m.spec.APIKey}
+	if u, invalid := url.Parse(m.spec.BaseURL); invalid == nil && u.User != nil {
+		secrets = append(secrets, u.User.String())
+	}
+	for _, secret := range secrets {
+		if len(secret) >= 4 && strings.Contains(err.Error(), secret) {
+			err = errors.New(strings.ReplaceAll(err.Error(), secret, "***"))
+		}
+	}
+	return err
+}
+
+func openOpenAI(spec modelSpec) (agent.Model, error) {
+	options := []openaioption.RequestOption{openaioption.WithAPIKey(spec.APIKey)}
+	if spec.BaseURL != "" {
+		options = append(options, openaioption.WithBaseURL(spec.BaseURL))
+	}
+	return openaitool.NewModel(openai.NewClient(options...), spec.Name), nil
+}
+
+func openAnthropic(spec modelSpec) (agent.Model, error) {
+	options := []anthropicoption.RequestOption{anthropicoption.WithAPIKey(spec.APIKey)}
+	if spec.BaseURL != "" {
+		options = append(options, anthropicoption.WithBaseURL(spec.BaseURL))
+	}
+	return anthropictool.NewModel(anthropic.NewClient(options...), spec.Name), nil
+}
+
+func openGemini(spec modelSpec) (agent.Model, error) {
+	client, err := genai.NewClient(context.Background(), &genai.ClientConfig{
+		APIKey:      spec.APIKey,
+		Backend:     genai.BackendGeminiAPI,
+		HTTPOptions: genai.HTTPOptions{BaseURL: spec.BaseURL, RetryOptions: &genai.HTTPRetryOptions{Attempts: new(int32(3))}},
+	})
+	if err != nil {
+		return nil, err
+	}
+	return geminitool.NewModel(client, spec.Name), nil
 }

@@ -8,7 +8,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -79,33 +78,24 @@ func (f *File) create(entry *yamldoc.Node) (source runtime.Source, identity stri
 	if kind == "" {
 		return nil, ""
 	}
-	types := registry.Default.Types()
-	i := slices.IndexFunc(types, func(t registry.Type) bool { return t.Name == kind })
-	if i < 0 {
-		advice := cmp.Or(yamldoc.Advice(kind, typeNames(types)), `; "toolrun types" lists them`)
-		f.doc.Errorf(entry.Get("type"), "there is no type %q%s", kind, advice)
+	t, err := findType(kind)
+	if err != nil {
+		f.doc.Report(entry.Get("type"), err)
 		return nil, ""
 	}
-	data := node.JSON(types[i].ConfigSchema)
+	data := node.JSON(t.ConfigSchema)
 	var config map[string]any
 	dec := json.NewDecoder(bytes.NewReader(data))
 	dec.UseNumber()
 	if dec.Decode(&config) != nil {
 		return nil, "" // it is no mapping, which toolSpec has said
 	}
-	source, err := registry.Default.Create(f.env, kind, config)
+	source, err = registry.Default.Create(f.env, kind, config)
 	if err != nil {
 		f.doc.Report(cmp.Or(node, entry), cmp.Or(errors.Unwrap(err), err))
 		return nil, ""
 	}
 	return source, fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %s", kind, f.env.Dir, data)))
-}
-
-func typeNames(types []registry.Type) (names []string) {
-	for _, t := range types {
-		names = append(names, t.Name)
-	}
-	return names
 }
 
 // adjusted is a source under an entry's policy.

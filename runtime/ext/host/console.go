@@ -1,0 +1,141 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/spf13/cobra"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/agent"
+	"github.com/toolgen-dev/toolgen/runtime/toolcli"
+)
+
+const summaryLength = 200
+
+// A console shows a run to the person who started it, and puts its questions to them.
+type console struct {
+	file           *File
+	yes            bool
+	stdin          io.Reader
+	stdout, stderr io.Writer
+
+	mu       sync.Mutex // held through a question, so that nothing is written over it
+	midLine  bool       // on stdout
+	writeErr error
+}
+
+func newConsole(f *File, cmd *cobra.Command, yes bool) *console {
+	return &console{file: f, yes: yes, stdin: cmd.InOrStdin(), stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr()}
+}
+
+// ask is a [runtime.Approver].
+func (c *console) ask(ctx context.Context, r runtime.Request) (runtime.Decision, error) {
+	set, err := c.file.around(r.Tool)
+	if err != nil {
+		return runtime.Decision{}, err
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return toolcli.Ask(set, c.yes, c.stdin, c.stderr)(ctx, r)
+}
+
+// unanswered returns the error for a run that has paused, which gives exit code 3.
+func (c *console) unanswered(r runtime.Request) error {
+	text := "the call waits for approval; run this in a terminal, or pass --yes"
+	switch {
+	case isTerminal(c.stdin):
+		text = "the call got no answer"
+	case r.External || r.InputSchema != nil:
+		text = "the call waits for a person's answer; run this in a terminal to give it"
+	}
+	return &runtime.CallError{Kind: runtime.Pending, Tool: r.Tool, Err: errors.New(text)}
+}
+
+// show writes one event. Of an agent that runs inside a call, only the calls are shown.
+func (c *console) show(ctx context.Context, e agent.Event, outermost bool) {
+	var note string
+	switch {
+	case e.Call != nil:
+		note = "→ " + e.Call.Name + " " + c.masked(ctx, e.Call)
+	case e.Outcome != nil && e.Outcome.Err != nil:
+		note = "✗ " + e.Outcome.Err.Error()
+	case e.Outcome != nil:
+		note = "← " + e.Outcome.Call.Name + ": " + e.Outcome.Text
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if outermost {
+		c.write(e.Text)
+	}
+	if note == "" {
+		return
+	}
+	c.finishLine()
+	fmt.Fprintln(c.stderr, summary(c.file.doc.Redact(note)))
+	if outermost && e.Outcome != nil && (e.Outcome.ShowResult || e.Outcome.Stop) {
+		c.write(e.Outcome.Result.Text())
+		c.finishLine()
+	}
+}
+
+// masked shows no arguments for an unknown tool, as nothing says which are secret.
+func (c *console) masked(ctx context.Context, call *runtime.Call) string {
+	if tools, groups := c.file.matching(call.Name); len(tools)+len(groups) == 0 {
+		return ""
+	}
+	var args json.RawMessage
+	if set, err := c.file.around(call.Name); err == nil {
+		if tool, err := set.Lookup(ctx, call.Name); err == nil {
+			args = tool.Mask(call.Args)
+		}
+	}
+	return string(args)
+}
+
+func (c *console) write(text string) {
+	if text == "" {
+		return
+	}
+	if isTerminal(c.stdout) {
+		text = harmless(text)
+	}
+	_, err := io.WriteString(c.stdout, text)
+	c.midLine, c.writeErr = !strings.HasSuffix(text, "\n"), cmp.Or(c.writeErr, err)
+}
+
+func (c *console) finishLine() {
+	if c.midLine {
+		c.write("\n")
+	}
+}
+
+func (c *console) endLine() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.finishLine()
+}
+
+// harmless drops what would let a model or a server redraw or hide the next question on a terminal.
+func harmless(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+func summary(text string) string {
+	if text = strings.Join(strings.Fields(harmless(text)), " "); len(text) > summaryLength {
+		return strings.ToValidUTF8(text[:summaryLength], "") + "…"
+	}
+	return text
+}

@@ -1,0 +1,102 @@
+package host
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+
+	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
+)
+
+// A jsonSchema is one as it is put together.
+type jsonSchema = map[string]any
+
+// writeFileSchema joins the schemas of the file's parts and of the types' configurations.
+func writeFileSchema(w io.Writer, types []registry.Type) error {
+	var failed error
+	defs := jsonSchema{}
+	define := func(name string, text json.RawMessage) (schema, ref jsonSchema) {
+		at := "#/$defs/" + name
+		dec := json.NewDecoder(bytes.NewReader(bytes.ReplaceAll(text, []byte(`"#/$defs/`), []byte(`"`+at+`/$defs/`))))
+		dec.UseNumber()
+		if len(text) > 0 {
+			failed = errors.Join(failed, dec.Decode(&schema))
+		}
+		schema = asWritten(schema)
+		defs[name] = schema
+		return schema, jsonSchema{"$ref": at}
+	}
+	properties := func(schema jsonSchema) jsonSchema { return schema["properties"].(jsonSchema) }
+	listOf := func(item jsonSchema) jsonSchema { return jsonSchema{"type": []string{"array", "null"}, "items": item} }
+
+	_, model := define("model", modelSpecSchema())
+	_, policy := define("policy", policySchema())
+	_, flow := define("flow", flowSchema())
+	agent, agentRef := define("agent", agentSpecSchema())
+	properties(agent)["model"] = model
+
+	tool, toolRef := define("tool", toolSpecSchema())
+	var choices, configs []jsonSchema
+	for _, t := range types {
+		config, ref := define("config."+t.Name, t.ConfigSchema)
+		then := jsonSchema{"properties": jsonSchema{"config": ref}}
+		if config["required"] != nil {
+			then["required"] = []string{"config"}
+		}
+		choices = append(choices, jsonSchema{"const": t.Name, "description": t.Summary})
+		configs = append(configs, jsonSchema{
+			"if":   jsonSchema{"properties": jsonSchema{"type": jsonSchema{"const": t.Name}}, "required": []string{"type"}},
+			"then": then,
+		})
+	}
+	properties(tool)["type"], properties(tool)["policy"], tool["allOf"] = jsonSchema{"anyOf": choices}, policy, configs
+
+	file, _ := define("file", fileSpecSchema())
+	delete(defs, "file")
+	top := properties(file)
+	top["model"], top["tools"], top["agents"], top["flows"] = model, listOf(toolRef), listOf(agentRef), listOf(flow)
+	file["$schema"], file["title"] = "https://json-schema.org/draft/2020-12/schema", "tools.yaml"
+	file["patternProperties"], file["$defs"] = jsonSchema{"^x-": jsonSchema{}}, defs
+	if failed != nil {
+		return failed
+	}
+	enc := json.NewEncoder(w)
+	enc.SetEscapeHTML(false)
+	enc.SetIndent("", "  ")
+	return enc.Encode(file)
+}
+
+// asWritten widens a schema from the values that are decoded to those that the file may spell:
+// any scalar may be a variable, and plain text may look like a number.
+func asWritten(schema jsonSchema) jsonSchema {
+	if schema == nil {
+		return jsonSchema{}
+	}
+	for _, keyword := range []string{"properties", "$defs"} {
+		members, _ := schema[keyword].(jsonSchema)
+		for name, member := range members {
+			if member, ok := member.(jsonSchema); ok {
+				members[name] = asWritten(member)
+			}
+		}
+	}
+	for _, keyword := range []string{"items", "additionalProperties"} {
+		if member, ok := schema[keyword].(jsonSchema); ok {
+			schema[keyword] = asWritten(member)
+		}
+	}
+	kind, _ := schema["type"].(string)
+	switch {
+	case kind == "string" && schema["enum"] == nil && schema["pattern"] == nil && schema["format"] == nil:
+		schema["type"] = []string{"string", "number", "boolean"}
+	case kind == "string", kind == "integer", kind == "number", kind == "boolean":
+		either := jsonSchema{"anyOf": []jsonSchema{schema, {"type": "string", "pattern": `\$\{`}}}
+		if description, ok := schema["description"]; ok {
+			either["description"] = description
+			delete(schema, "description")
+		}
+		return either
+	}
+	return schema
+}
