@@ -57,7 +57,7 @@ func (a *app) check(ctx context.Context, patterns []string) (report, error) {
 	if mistakes, ok := errors.AsType[diagnostics](err); ok {
 		return report{mistakes: mistakes}, nil
 	}
-	if len(changes) == 0 {
+	if changes = slices.DeleteFunc(changes, change.isPlaceholder); len(changes) == 0 {
 		return report{}, err
 	}
 	words := []string{invocation(ctx)}

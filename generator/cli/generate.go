@@ -28,7 +28,7 @@ func (a *app) generateCommand() *cobra.Command {
 			if err != nil {
 				return explainWord(cmd, patterns, err)
 			}
-			return apply(changes)
+			return apply(spareListed(changes))
 		},
 	}
 }
