@@ -39,6 +39,9 @@ var (
 	remark = regexp.MustCompile(`\s+// ?(nolint(:|$| +//)|#nosec\b).*`)
 )
 
+// A keyboard may slip this in after the slashes.
+const noBreakSpace = "\u00a0"
+
 func spansOf(group *ast.CommentGroup) []span {
 	var spans []span
 	for _, c := range group.List {
@@ -46,7 +49,7 @@ func spansOf(group *ast.CommentGroup) []span {
 		case strings.HasPrefix(c.Text, "/*"):
 			spans = append(spans, blockSpans(c)...)
 		case !directive.MatchString(c.Text):
-			spans = append(spans, span{c.Text, c.Pos()}.without("//").without(" "))
+			spans = append(spans, span{c.Text, c.Pos()}.without("//").without(" ").without(noBreakSpace))
 		}
 	}
 	return spans
