@@ -68,7 +68,8 @@ func (p Problem) String() string {
 }
 
 // Lower returns the definitions of tools for one request. A tool that the dialect cannot carry is a [Problem],
-// and does not affect the others. The error is for an unknown dialect, or more tools than a request may have.
+// and does not affect the others. If there are more tools than a request may have, the error says so and the
+// set is still returned.
 //
 // A tool's schema is lowered once, and remembered for as long as the tool is in use.
 func Lower(d Dialect, tools []*runtime.Tool) (*Set, error) {
@@ -90,7 +91,7 @@ func Lower(d Dialect, tools []*runtime.Tool) (*Set, error) {
 		}
 	}
 	if p.maxTools > 0 && len(s.Definitions) > p.maxTools {
-		return nil, fmt.Errorf("%s takes %d tools in a request, and there are %d", d, p.maxTools, len(s.Definitions))
+		return s, fmt.Errorf("%s takes %d tools in a request, and there are %d", d, p.maxTools, len(s.Definitions))
 	}
 	return s, nil
 }
