@@ -1,0 +1,88 @@
+// Package anthropictool connects tools to Anthropic's official SDK.
+//
+// In your own loop, use [Tools]. For an agent, use [Model].
+package anthropictool
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"slices"
+
+	"github.com/anthropics/anthropic-sdk-go/v2"
+	"github.com/anthropics/anthropic-sdk-go/v2/packages/param"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/dialect"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/adapter"
+)
+
+const provider = "anthropic"
+
+var format = adapter.Format[anthropic.ToolUnionParam]{Dialect: dialect.Anthropic, Parse: parseTool}
+
+func parseTool(definition []byte) (anthropic.ToolUnionParam, error) {
+	var tool struct {
+		Name        string            `json:"name"`
+		Description param.Opt[string] `json:"description"`
+		Schema      json.RawMessage   `json:"input_schema"`
+		Strict      param.Opt[bool]   `json:"strict"`
+		Examples    []map[string]any  `json:"input_examples"`
+	}
+	decoder := json.NewDecoder(bytes.NewReader(definition))
+	decoder.UseNumber()
+	err := decoder.Decode(&tool)
+	return anthropic.ToolUnionParam{OfTool: &anthropic.ToolParam{
+		Name: tool.Name, Description: tool.Description, Strict: tool.Strict, InputExamples: tool.Examples,
+		// The SDK writes a schema's ExtraFields in a random order, which would defeat prompt caching.
+		InputSchema: param.Override[anthropic.ToolInputSchemaParam](tool.Schema),
+	}}, err
+}
+
+// Tools is a toolset as the Messages API sees it, for a loop of your own. It is safe for concurrent use.
+type Tools struct {
+	lowered *adapter.Tools[anthropic.ToolUnionParam]
+}
+
+// NewTools returns the tools of set that the request in ctx may see.
+func NewTools(ctx context.Context, set *runtime.Toolset) (*Tools, error) {
+	lowered, err := format.List(ctx, set)
+	if err != nil {
+		return nil, err
+	}
+	return &Tools{lowered}, nil
+}
+
+// Params returns the value for a request's Tools.
+func (t *Tools) Params() []anthropic.ToolUnionParam { return slices.Clone(t.lowered.Params) }
+
+// Problems names the tools that are left out, or that are not strict though they should be.
+func (t *Tools) Problems() []dialect.Problem { return t.lowered.Problems }
+
+// Calls returns the calls of a reply, for [runtime.Toolset.Run].
+// If the token limit cut the reply off, there are none and the error is agent.ErrTruncated.
+func (t *Tools) Calls(reply *anthropic.Message) ([]runtime.Call, error) {
+	return adapter.Runnable(read(t.lowered.Set, reply))
+}
+
+// Turn returns a reply as the message to add to the conversation, its thinking included, or none if it is empty.
+func (t *Tools) Turn(reply *anthropic.Message) []anthropic.MessageParam {
+	turn, err := read(t.lowered.Set, reply)
+	if turn.Truncated {
+		turn.Message = runtime.Message{Text: turn.Message.Text}
+	}
+	blocks := assistantBlocks(turn.Message)
+	if err != nil || blocks == nil {
+		return nil
+	}
+	return []anthropic.MessageParam{anthropic.NewAssistantMessage(blocks...)}
+}
+
+// Results returns the one message that answers a batch's calls. It fails if the batch is paused.
+func (t *Tools) Results(batch *runtime.Batch) ([]anthropic.MessageParam, error) {
+	outcomes, err := adapter.Outcomes(batch)
+	if len(outcomes) == 0 {
+		return nil, err
+	}
+	return []anthropic.MessageParam{anthropic.NewUserMessage(resultBlocks(outcomes)...)}, nil
+}

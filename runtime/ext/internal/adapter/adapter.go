@@ -1,0 +1,101 @@
+// Package adapter holds what the adapters for the providers' SDKs have in common.
+package adapter
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/agent"
+	"github.com/toolgen-dev/toolgen/runtime/dialect"
+)
+
+// ErrStreamCut is the error for a stream that closed with no word that the reply was complete.
+var ErrStreamCut = errors.New("the stream ended before the reply did")
+
+// Tools is one request's tools, each as a P of the provider's SDK.
+type Tools[P any] struct {
+	*dialect.Set
+	Params []P
+	source []*runtime.Tool
+}
+
+// A Format says how one API takes tools.
+type Format[P any] struct {
+	Dialect dialect.Dialect
+	// Parse reads one of the dialect's definitions.
+	Parse func(definition []byte) (P, error)
+}
+
+// List returns the tools of set that the request in ctx may see.
+func (f Format[P]) List(ctx context.Context, set *runtime.Toolset) (*Tools[P], error) {
+	tools, err := set.Tools(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return f.lower(tools)
+}
+
+func (f Format[P]) lower(tools []*runtime.Tool) (*Tools[P], error) {
+	set, err := dialect.Lower(f.Dialect, tools)
+	if err != nil {
+		return nil, err
+	}
+	t := &Tools[P]{Set: set, source: slices.Clone(tools)}
+	for _, definition := range set.Definitions {
+		param, err := f.Parse(definition)
+		if err != nil {
+			return nil, fmt.Errorf("the SDK cannot hold the definition %.80s: %w", definition, err)
+		}
+		t.Params = append(t.Params, param)
+	}
+	return t, nil
+}
+
+// A Memo keeps a model's tools from one turn to the next.
+type Memo[P any] struct {
+	last   atomic.Pointer[Tools[P]]
+	warned sync.Map
+}
+
+// Lower returns tools in the format. It logs each problem once, as a turn that succeeds has no other way to tell of it.
+func (m *Memo[P]) Lower(ctx context.Context, f Format[P], tools []*runtime.Tool) (*Tools[P], error) {
+	if last := m.last.Load(); last != nil && slices.Equal(last.source, tools) {
+		return last, nil
+	}
+	lowered, err := f.lower(tools)
+	if err != nil {
+		return nil, err
+	}
+	for _, problem := range lowered.Problems {
+		if _, warned := m.warned.LoadOrStore(problem.String(), true); !warned {
+			slog.WarnContext(ctx, "a provider cannot take a tool as it is", "dialect", f.Dialect, "problem", problem.String())
+		}
+	}
+	m.last.Store(lowered)
+	return lowered, nil
+}
+
+// Runnable returns the calls of a reply, unless it was cut off.
+func Runnable(reply agent.Reply, err error) ([]runtime.Call, error) {
+	switch {
+	case err != nil:
+		return nil, err
+	case reply.Truncated:
+		return nil, agent.ErrTruncated
+	}
+	return reply.Message.Calls, nil
+}
+
+// Outcomes returns the outcomes of a batch that has ended.
+func Outcomes(batch *runtime.Batch) ([]runtime.Outcome, error) {
+	if batch.Paused() {
+		return nil, errors.New("the batch is paused; resume it first, as every call needs its result")
+	}
+	return batch.Outcomes(), nil
+}

@@ -1,0 +1,66 @@
+package adapter
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+// Secrets are the credentials of one request. A server or a proxy may quote them in its error.
+type Secrets struct{ values []string }
+
+// Add notes a credential. One as short as "ollama" is a placeholder, and hiding it would garble the text.
+func (s *Secrets) Add(secret string) {
+	const minLength = 8
+	if secret = strings.TrimSpace(secret); len(secret) >= minLength {
+		s.values = append(s.values, secret, url.QueryEscape(secret))
+	}
+}
+
+// Note adds the credentials among a request's headers and in its address.
+func (s *Secrets) Note(header http.Header, address *url.URL) {
+	fields := []map[string][]string{header}
+	if address != nil {
+		fields = append(fields, address.Query())
+	}
+	for _, field := range fields {
+		for name, values := range field {
+			if name = strings.ToLower(name); !strings.Contains(name, "key") && !strings.Contains(name, "auth") && !strings.Contains(name, "token") {
+				continue
+			}
+			for _, value := range values {
+				s.Add(strings.TrimPrefix(value, "Bearer "))
+			}
+		}
+	}
+}
+
+// Watch is a middleware for the SDKs that keep their key to themselves.
+func (s *Secrets) Watch(request *http.Request, next func(*http.Request) (*http.Response, error)) (*http.Response, error) {
+	s.Note(request.Header, request.URL)
+	return next(request)
+}
+
+// Hide returns err with no secret in its text. The SDK's own error stays in the chain, for its status code.
+func (s *Secrets) Hide(err error) error {
+	if err == nil {
+		return nil
+	}
+	text := err.Error()
+	for _, secret := range s.values {
+		text = strings.ReplaceAll(text, secret, "***")
+	}
+	if text == err.Error() {
+		return err
+	}
+	return &hiddenError{text, func() error { return err }}
+}
+
+type hiddenError struct {
+	text  string
+	cause func() error // a function, so that no verb of fmt prints it
+}
+
+func (e *hiddenError) Error() string { return e.text }
+
+func (e *hiddenError) Unwrap() error { return e.cause() }

@@ -1,0 +1,163 @@
+package openaitool
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/openai/openai-go/v3"
+	"github.com/openai/openai-go/v3/packages/param"
+	"github.com/openai/openai-go/v3/responses"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/agent"
+	"github.com/toolgen-dev/toolgen/runtime/dialect"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/adapter"
+)
+
+const responsesProvider = "openai-responses"
+
+var responsesFormat = adapter.Format[responses.ToolUnionParam]{
+	Dialect: dialect.OpenAIResponses,
+	Parse: func(definition []byte) (responses.ToolUnionParam, error) {
+		var f function
+		err := json.Unmarshal(definition, &f)
+		return responses.ToolUnionParam{OfFunction: &responses.FunctionToolParam{
+			Name: f.Name, Description: f.Description, Parameters: f.schema(), Strict: openai.Bool(f.Strict),
+		}}, err
+	},
+}
+
+// ResponsesTools is [Tools] for the Responses API.
+type ResponsesTools struct {
+	lowered *adapter.Tools[responses.ToolUnionParam]
+}
+
+// NewResponsesTools returns the tools of set that the request in ctx may see.
+func NewResponsesTools(ctx context.Context, set *runtime.Toolset) (*ResponsesTools, error) {
+	lowered, err := responsesFormat.List(ctx, set)
+	if err != nil {
+		return nil, err
+	}
+	return &ResponsesTools{lowered}, nil
+}
+
+// Params returns the value for a request's Tools.
+func (t *ResponsesTools) Params() []responses.ToolUnionParam { return slices.Clone(t.lowered.Params) }
+
+// Problems names the tools that are left out, or that are not strict though they should be.
+func (t *ResponsesTools) Problems() []dialect.Problem { return t.lowered.Problems }
+
+// Calls returns the calls of a reply, for [runtime.Toolset.Run].
+// If the token limit cut the reply off, there are none and the error is [agent.ErrTruncated].
+func (t *ResponsesTools) Calls(reply *responses.Response) ([]runtime.Call, error) {
+	return adapter.Runnable(readResponse(t.lowered.Set, reply))
+}
+
+// Turn returns a reply as the items to add to the input, its reasoning included.
+// A request that gives PreviousResponseID needs only the results.
+func (t *ResponsesTools) Turn(reply *responses.Response) []responses.ResponseInputItemUnionParam {
+	read, err := readResponse(t.lowered.Set, reply)
+	if read.Truncated {
+		read.Message = runtime.Message{Text: read.Message.Text}
+	}
+	if err != nil || read.Message.Text == "" && read.Message.Calls == nil {
+		return nil
+	}
+	return assistantItems(read.Message)
+}
+
+// Results returns the items that answer a batch's calls. It fails if the batch is paused.
+func (t *ResponsesTools) Results(batch *runtime.Batch) ([]responses.ResponseInputItemUnionParam, error) {
+	outcomes, err := adapter.Outcomes(batch)
+	return outputItems(outcomes), err
+}
+
+func outputItems(outcomes []runtime.Outcome) []responses.ResponseInputItemUnionParam {
+	var items []responses.ResponseInputItemUnionParam
+	for _, outcome := range outcomes {
+		item := responses.ResponseInputItemFunctionCallOutputParam{CallID: openai.String(outcome.Call.ID)}
+		if text, media := adapter.Content(outcome, "image/png", "image/jpeg", "image/gif", "image/webp", adapter.PDF); media == nil {
+			item.Output.OfString = openai.String(text)
+		} else {
+			item.Output.OfResponseFunctionCallOutputItemArray = outputParts(text, media)
+		}
+		items = append(items, responses.ResponseInputItemUnionParam{OfFunctionCallOutput: &item})
+	}
+	return items
+}
+
+func outputParts(text string, media []runtime.Media) responses.ResponseFunctionCallOutputItemListParam {
+	parts := responses.ResponseFunctionCallOutputItemListParam{{OfInputText: &responses.ResponseInputTextContentParam{Text: text}}}
+	for _, m := range media {
+		var part responses.ResponseFunctionCallOutputItemUnionParam
+		data := openai.String("data:" + m.MIMEType + ";base64," + base64.StdEncoding.EncodeToString(m.Data))
+		if m.MIMEType == adapter.PDF {
+			part.OfInputFile = &responses.ResponseInputFileContentParam{FileData: data, Filename: openai.String(cmp.Or(m.Name, "result.pdf"))}
+		} else {
+			part.OfInputImage = &responses.ResponseInputImageContentParam{ImageURL: data}
+		}
+		parts = append(parts, part)
+	}
+	return parts
+}
+
+func assistantItems(message runtime.Message) (items []responses.ResponseInputItemUnionParam) {
+	var verbatim []json.RawMessage
+	if json.Unmarshal(message.Raw, &verbatim) == nil {
+		for _, item := range verbatim {
+			items = append(items, param.Override[responses.ResponseInputItemUnionParam](item))
+		}
+		return items
+	}
+	if message.Text != "" {
+		items = append(items, responses.ResponseInputItemParamOfMessage(message.Text, responses.EasyInputMessageRoleAssistant))
+	}
+	for _, call := range message.Calls {
+		items = append(items, responses.ResponseInputItemParamOfFunctionCall(string(call.Args), call.ID, call.Name))
+	}
+	return items
+}
+
+func readResponse(tools *dialect.Set, response *responses.Response) (agent.Reply, error) {
+	switch reason := response.IncompleteDetails.Reason; {
+	case response.Error.Message != "":
+		return agent.Reply{}, fmt.Errorf("the response failed: %s", response.Error.Message)
+	case reason == "content_filter":
+		return agent.Reply{}, fmt.Errorf("the provider stopped the reply: %s", reason)
+	case !slices.Contains([]responses.ResponseStatus{"", responses.ResponseStatusCompleted, responses.ResponseStatusIncomplete}, response.Status):
+		return agent.Reply{}, fmt.Errorf("the response has the status %s", response.Status)
+	}
+	reply := agent.Reply{
+		Message: runtime.Message{Role: runtime.RoleAssistant, Provider: responsesProvider},
+		Usage: runtime.Usage{
+			InputTokens:  int(response.Usage.InputTokens),
+			CachedTokens: int(response.Usage.InputTokensDetails.CachedTokens),
+			OutputTokens: int(response.Usage.OutputTokens),
+		},
+		Truncated: response.Status == responses.ResponseStatusIncomplete,
+	}
+	var items []string
+	for _, item := range response.Output {
+		items = append(items, item.RawJSON())
+		switch item.Type {
+		case "message":
+			for _, part := range item.Content {
+				reply.Message.Text += part.Text + part.Refusal
+			}
+		case "function_call":
+			call := runtime.Call{ID: item.CallID, Name: item.Name, Args: json.RawMessage(item.Arguments.OfString)}
+			if raw := item.JSON.Arguments.Raw(); adapter.IsObject([]byte(raw)) {
+				call.Args = json.RawMessage(raw)
+			}
+			reply.Message.Calls = append(reply.Message.Calls, tools.Restore(call))
+			reply.Truncated = reply.Truncated || item.Status == "incomplete"
+		}
+	}
+	reply.Message.Raw = json.RawMessage("[" + strings.Join(items, ",") + "]")
+	return reply, nil
+}
