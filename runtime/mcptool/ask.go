@@ -2,6 +2,7 @@ package mcptool
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -105,10 +106,9 @@ func (c *call) refuse(why error) *mcp.CallToolResult {
 
 // keyOf names a request in the exchange with the client. Those of a suspended function keep the function's own ids.
 func keyOf(r runtime.Request) string {
-	if _, own, nested := strings.Cut(r.ID, "/"); nested {
-		return own
-	}
-	return "user"
+	steps := strings.Split(r.ID, "/")
+	callID := steps[0] // which comes again for each process that relays the call
+	return cmp.Or(strings.Join(slices.DeleteFunc(steps, func(step string) bool { return step == callID }), "/"), "user")
 }
 
 func (c *call) questions(ctx context.Context, batch *runtime.Batch, problem error) (mcp.InputRequestMap, error) {

@@ -17,6 +17,8 @@ type exchange struct {
 	awaits bool
 	// delivered says that the server may have acted on the request.
 	delivered atomic.Bool
+	// cutShort says that the stream which was to bring the response has ended without one.
+	cutShort atomic.Bool
 	// response is nil unless the server has answered.
 	response atomic.Pointer[jsonrpc.Response]
 }
@@ -72,10 +74,13 @@ func (s *source) request(ctx context.Context, send func(context.Context, *mcp.Cl
 		if ctx.Err() != nil {
 			return x, context.Cause(ctx)
 		}
-		// An error that the transport did not make is the SDK's, about a session that has ended.
 		if failure, ok := errors.AsType[*transportError](err); ok && !failure.lost {
 			return x, failure
 		}
+		if x.cutShort.Load() && l.life.Err() == nil {
+			return x, errors.New("its answer ended without a result")
+		}
+		// Any other error is the SDK's, about a session that has ended.
 		s.drop(l)
 		if err = s.lost(l, err); x.delivered.Load() {
 			break

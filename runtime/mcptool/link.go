@@ -3,6 +3,8 @@ package mcptool
 import (
 	"context"
 	"errors"
+	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -15,6 +17,10 @@ type link struct {
 	child   *child          // nil over HTTP
 	life    context.Context // its end cancels the requests and closes the link
 	end     context.CancelFunc
+
+	mu      sync.Mutex
+	waiting map[context.Context]bool // of the requests under way
+	missed  bool                     // the last request to end ran out of time
 }
 
 // dial connects in the newest generation that the server speaks.
@@ -28,7 +34,7 @@ func (s *source) dial(ctx context.Context) (*link, error) {
 }
 
 func (s *source) dialWith(ctx context.Context, version string) (_ *link, err error) {
-	l := &link{}
+	l := &link{waiting: map[context.Context]bool{}}
 	l.life, l.end = context.WithCancel(s.life)
 	var transport mcp.Transport
 	if s.URL != "" {
@@ -42,6 +48,7 @@ func (s *source) dialWith(ctx context.Context, version string) (_ *link, err err
 	keep := context.AfterFunc(ctx, l.end) // not all of the SDK's handshake heeds ctx
 	l.session, err = s.newClient().Connect(ctx, transport, &mcp.ClientSessionOptions{ProtocolVersion: version})
 	if keep() && err == nil {
+		s.watch(l)
 		return l, nil
 	}
 	if ctx.Err() != nil {
@@ -90,7 +97,41 @@ func (l *link) request(ctx context.Context, send func(context.Context, *mcp.Clie
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(l.life, cancel)()
+	l.mu.Lock()
+	l.waiting[ctx] = true
+	l.mu.Unlock()
+	defer func() {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		delete(l.waiting, ctx)
+		l.missed = errors.Is(ctx.Err(), context.DeadlineExceeded)
+	}()
 	return send(ctx, l.session)
+}
+
+// mayHang reports whether a process has let a request time out, and nobody still waits for it.
+func (l *link) mayHang() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	missed := l.missed
+	for ctx := range l.waiting {
+		if ctx.Err() == nil {
+			return false
+		}
+		missed = missed || errors.Is(ctx.Err(), context.DeadlineExceeded) // its caller may be back before it has ended
+	}
+	return missed && l.child != nil
+}
+
+const pingPatience = 2 * time.Second
+
+// answers reports whether the server reacts at all. The new generation has no ping, and its refusal will do.
+func (l *link) answers(ctx context.Context) bool {
+	x := &exchange{awaits: true}
+	ctx, cancel := context.WithTimeout(context.WithValue(ctx, exchangeKey{}, x), pingPatience)
+	defer cancel()
+	_ = l.request(ctx, func(ctx context.Context, session *mcp.ClientSession) error { return session.Ping(ctx, nil) })
+	return x.response.Load() != nil
 }
 
 func (l *link) close() {

@@ -155,6 +155,7 @@ func (e *events) Read(p []byte) (int, error) {
 		e.err = e.readEvent()
 	}
 	if e.ready.Len() == 0 {
+		e.exchange.cutShort.Store(e.exchange.response.Load() == nil)
 		return 0, e.err
 	}
 	return e.ready.Read(p)

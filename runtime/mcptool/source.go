@@ -16,7 +16,7 @@ const (
 	listLifetime = time.Minute
 	// listPatience bounds the wait for a server that has been tried before. A toolset
 	// lists all its sources for each call, so one that hangs would hold up the others.
-	listPatience = 2 * time.Second
+	listPatience = 3 * time.Second
 )
 
 var errClosed = errors.New("the group is closed")
@@ -103,6 +103,9 @@ func (s *source) Tools(ctx context.Context) ([]*runtime.Tool, error) {
 func (s *source) refresh(ctx context.Context) (_ *task[[]*runtime.Tool], first bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	if s.life.Err() == nil && ctx.Err() == nil {
+		s.doubt()
+	}
 	due := s.stale.Load() || s.failure != nil || time.Since(s.listed) > listLifetime
 	if due && s.listing == nil && s.life.Err() == nil && ctx.Err() == nil {
 		s.listing = start(s, s.list, func(t *task[[]*runtime.Tool]) {
@@ -121,7 +124,7 @@ func (s *source) connect(ctx context.Context) (*link, error) {
 		s.mu.Unlock()
 		return nil, errClosed
 	}
-	if s.link == nil && s.connecting == nil {
+	if s.doubt(); s.link == nil && s.connecting == nil {
 		s.connecting = start(s, s.dial, s.adopt)
 	}
 	current, connecting := s.link, s.connecting
@@ -137,18 +140,34 @@ func (s *source) connect(ctx context.Context) (*link, error) {
 	}
 }
 
-// adopt makes a new connection the current one, until it breaks or the source is closed.
-func (s *source) adopt(t *task[*link]) {
-	if s.connecting, s.link = nil, t.value; t.err != nil {
+func (s *source) adopt(t *task[*link]) { s.connecting, s.link = nil, t.value }
+
+// doubt replaces a process that has let a call time out and then does not answer a ping. One that works
+// on a call at a time would otherwise be lost for good. It is called with s.mu held.
+func (s *source) doubt() {
+	l := s.link
+	if l == nil || !l.mayHang() {
 		return
 	}
+	s.stale.Store(true)
+	s.link, s.connecting = nil, start(s, func(ctx context.Context) (*link, error) {
+		if l.answers(ctx) {
+			return l, nil
+		}
+		l.end()
+		return s.dial(ctx)
+	}, s.adopt)
+}
+
+// watch drops a connection when it breaks, and closes it when it is dropped.
+func (s *source) watch(l *link) {
 	s.work.Go(func() {
-		_ = t.value.session.Wait() // the calls that it cut off have the cause
-		s.drop(t.value)
+		_ = l.session.Wait() // the calls that it cut off have the cause
+		s.drop(l)
 	})
 	s.work.Go(func() {
-		<-t.value.life.Done()
-		t.value.close()
+		<-l.life.Done()
+		l.close()
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
@@ -92,10 +93,21 @@ func (f *serveFlags) serve(cmd *cobra.Command, open opener) (err error) {
 	root := cmd.Root()
 	server := mcp.NewServer(&mcp.Implementation{Name: root.Name(), Version: cmp.Or(root.Version, "0")},
 		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
+	server.AddReceivingMiddleware(onlyTools)
 	if err := mcptool.Add(server, set, &mcptool.Options{Key: key, Logger: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))}); err != nil {
 		return err
 	}
 	return run(server)
+}
+
+// onlyTools refuses what the server has not announced, where the SDK would answer with an empty list.
+func onlyTools(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		if strings.HasPrefix(method, "prompts/") || strings.HasPrefix(method, "resources/") {
+			return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "this server has only tools"}
+		}
+		return next(ctx, method, req)
+	}
 }
 
 func withClaims(set *runtime.Toolset, dir string) (*runtime.Toolset, error) {
