@@ -1,0 +1,104 @@
+// Package image has the tool image, which has a vision model read or describe a picture.
+//
+// The picture must lie under root_dir, symbolic links included, be a PNG, JPEG, GIF or WebP by its content, and have at
+// most 20 MiB. It is sent whole to the configured server, which must speak OpenAI's Chat Completions API.
+// OPENAI_API_KEY is used only when base_url is not set, so that key never goes to another server.
+//
+// The tool is tested against a local stand-in, and has not been run against a live model.
+package image
+
+//go:generate go tool toolgen
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/httpfail"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/rootdir"
+)
+
+const (
+	maxImageBytes = 20 << 20
+	defaultPrompt = "Write out all the text in this image, exactly and in reading order. If it has no text, describe what it shows."
+)
+
+var formats = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
+
+// Config sets up image.
+//
+//toolgen:type
+type Config struct {
+	// The folder that pictures must lie under. By default that of tools.yaml, or in Go the working directory.
+	RootDir string `json:"root_dir,omitempty"`
+	// An OpenAI-compatible server, such as "http://localhost:11434/v1". By default OpenAI's own.
+	BaseURL string `json:"base_url,omitempty"`
+	// The server's name for a model that takes images.
+	Model string `json:"model"`
+	// The server's key. Without base_url, OPENAI_API_KEY by default.
+	//
+	//toolgen:field secret
+	APIKey string `json:"api_key,omitempty"`
+}
+
+// A Reader has the tool image.
+type Reader struct {
+	root  *rootdir.Dir
+	model model
+}
+
+// New returns the image tool.
+func New(config Config) (*Reader, error) {
+	if config.Model == "" {
+		return nil, errors.New("model must name a model that takes images")
+	}
+	if config.BaseURL == "" {
+		config.BaseURL = "https://api.openai.com/v1"
+		config.APIKey = cmp.Or(config.APIKey, os.Getenv("OPENAI_API_KEY"))
+	}
+	base, err := httpfail.ParseBase("base_url", config.BaseURL)
+	if err != nil {
+		return nil, err
+	}
+	root, err := rootdir.New(config.RootDir)
+	if err != nil {
+		return nil, err
+	}
+	return &Reader{root, model{base.JoinPath("chat/completions"), config.Model, strings.TrimSpace(config.APIKey)}}, nil
+}
+
+type reading struct {
+	Truncated bool   `json:"truncated"` // The vision model ran out of room; ask for less.
+	Text      string `json:"text"`
+}
+
+// image returns the text in a picture, or answers a question about it. It reads PNG, JPEG, GIF and WebP files.
+//
+// Args:
+//   - path: The picture's file, from the root folder.
+//   - prompt: What you want to know. Leave it out to get all the picture's text, or a description if it has none.
+//
+//toolgen:tool readonly idempotent timeout=3m
+//toolgen:param prompt optional
+func (r *Reader) image(ctx context.Context, path, prompt string) (reading, error) {
+	data, err := r.root.ReadFile(path, maxImageBytes)
+	if err != nil {
+		return reading{}, err
+	}
+	if len(data) == 0 {
+		return reading{}, runtime.Hint(fmt.Errorf("%q is empty; choose another file", path))
+	}
+	format, _, _ := strings.Cut(http.DetectContentType(data), ";")
+	if !slices.Contains(formats, format) {
+		return reading{}, runtime.Hint(fmt.Errorf("%q holds %s; choose a PNG, JPEG, GIF or WebP file", path, format))
+	}
+	dataURL := "data:" + format + ";base64," + base64.StdEncoding.EncodeToString(data)
+	return r.model.ask(ctx, cmp.Or(strings.TrimSpace(prompt), defaultPrompt), dataURL)
+}

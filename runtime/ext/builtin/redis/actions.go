@@ -1,0 +1,153 @@
+package redis
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	goredis "github.com/redis/go-redis/v9"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+const scanBatch = 250
+
+func ping(ctx context.Context, db *goredis.Client, _ command) (reply, error) {
+	return reply{OK: true}, db.Ping(ctx).Err()
+}
+
+func get(ctx context.Context, db *goredis.Client, c command) (reply, error) {
+	// Unlike GET, this reads only the start of a huge value, but it cannot tell an empty one from none.
+	value, err := db.GetRange(ctx, c.Key, 0, maxReplyBytes).Result()
+	if err == nil && value == "" {
+		return lookUp(db.Get(ctx, c.Key).Result())
+	}
+	return found(value), err
+}
+
+func hget(ctx context.Context, db *goredis.Client, c command) (reply, error) {
+	return lookUp(db.HGet(ctx, c.Key, *c.Field).Result())
+}
+
+func lookUp(value string, err error) (reply, error) {
+	if errors.Is(err, goredis.Nil) {
+		return reply{Found: new(false)}, nil
+	}
+	return found(value), err
+}
+
+func set(ctx context.Context, db *goredis.Client, c command) (reply, error) {
+	return reply{OK: true}, db.Set(ctx, c.Key, *c.Value, c.TTL).Err()
+}
+
+func del(ctx context.Context, db *goredis.Client, c command) (reply, error) {
+	n, err := db.Del(ctx, c.Key).Result()
+	return reply{Found: new(n > 0)}, err
+}
+
+func exists(ctx context.Context, db *goredis.Client, c command) (reply, error) {
+	n, err := db.Exists(ctx, c.Key).Result()
+	return reply{Found: new(n > 0)}, err
+}
+
+func ttl(ctx context.Context, db *goredis.Client, c command) (reply, error) {
+	const noKey, noExpiry = -2, -1
+	left, err := db.PTTL(ctx, c.Key).Result()
+	if left == noKey || left == noExpiry {
+		return reply{Found: new(left == noExpiry)}, err
+	}
+	return reply{Found: new(true), TTL: &left}, err
+}
+
+func expire(ctx context.Context, db *goredis.Client, c command) (reply, error) {
+	ok, err := db.PExpire(ctx, c.Key, c.TTL).Result()
+	return reply{Found: &ok}, err
+}
+
+func incr(ctx context.Context, db *goredis.Client, c command) (reply, error) {
+	step := int64(1)
+	if c.Value != nil && *c.Value != "" {
+		var err error
+		if step, err = strconv.ParseInt(*c.Value, 10, 64); err != nil {
+			return reply{}, runtime.Hint(errors.New(`for incr, value must be a whole number such as "5" or "-1"`))
+		}
+	}
+	n, err := db.IncrBy(ctx, c.Key, step).Result()
+	if goredis.HasErrorPrefix(err, "value is not an integer") {
+		err = runtime.Hint(fmt.Errorf("%q does not hold a whole number; set it to one first", c.Key))
+	}
+	return counted(n, err)
+}
+
+func rpush(ctx context.Context, db *goredis.Client, c command) (reply, error) {
+	return counted(db.RPush(ctx, c.Key, *c.Value).Result())
+}
+
+func sadd(ctx context.Context, db *goredis.Client, c command) (reply, error) {
+	return counted(db.SAdd(ctx, c.Key, *c.Member).Result())
+}
+
+func hset(ctx context.Context, db *goredis.Client, c command) (reply, error) {
+	return counted(db.HSet(ctx, c.Key, *c.Field, *c.Value).Result())
+}
+
+func publish(ctx context.Context, db *goredis.Client, c command) (reply, error) {
+	return counted(db.Publish(ctx, c.Channel, *c.Message).Result())
+}
+
+func lrange(ctx context.Context, db *goredis.Client, c command) (reply, error) {
+	length, err := db.LLen(ctx, c.Key).Result()
+	r := reply{Count: &length, Items: []string{}}
+	start, stop := max(index(c.Start, length), 0), min(index(c.Stop, length), length-1)
+	if err != nil || start > stop {
+		return r, err
+	}
+	items, err := db.LRange(ctx, c.Key, start, min(stop, start+maxItems)).Result()
+	for _, item := range items {
+		r.add(item)
+	}
+	return r, err
+}
+
+func index(i, length int64) int64 {
+	if i < 0 {
+		return length + i
+	}
+	return i
+}
+
+func list(ctx context.Context, db *goredis.Client, c command) (reply, error) {
+	return collect(ctx, db.Scan(ctx, 0, cmp.Or(c.Pattern, "*"), maxItems).Iterator(), reserved)
+}
+
+func smembers(ctx context.Context, db *goredis.Client, c command) (reply, error) {
+	return collect(ctx, db.SScan(ctx, c.Key, 0, "", scanBatch).Iterator(), func(string) bool { return false })
+}
+
+// collect sorts what a scan finds, which may give an item more than once.
+func collect(ctx context.Context, scan *goredis.ScanIterator, hidden func(string) bool) (reply, error) {
+	r, seen := reply{Items: []string{}}, map[string]bool{}
+	for !r.Truncated && scan.Next(ctx) {
+		if item := scan.Val(); !seen[item] && !hidden(item) {
+			seen[item] = true
+			r.add(item)
+		}
+	}
+	slices.Sort(r.Items)
+	return r, scan.Err()
+}
+
+func hgetall(ctx context.Context, db *goredis.Client, c command) (reply, error) {
+	r := reply{Fields: map[string]string{}}
+	scan := db.HScan(ctx, c.Key, 0, "", scanBatch).Iterator()
+	for !r.Truncated && scan.Next(ctx) {
+		field := scan.Val()
+		if scan.Next(ctx) && r.admits(len(field)+len(scan.Val())) {
+			r.Fields[r.fit(field)] = r.fit(scan.Val())
+		}
+	}
+	return r, scan.Err()
+}

@@ -1,0 +1,110 @@
+// Package s3 has the tools s3_list, s3_get and s3_put, for one bucket of Amazon S3 or a compatible server.
+//
+// The only credentials are the two configured keys; without them, requests are anonymous. The environment, profile
+// files and instance metadata are never consulted. The tools reach whatever those keys may in the bucket, so narrow
+// them with the server's own policies. An object's key with a "." or ".." part is refused, because a server or proxy
+// that tidies paths could take it to another bucket.
+//
+// s3_get reads at most the first 256 KiB of an object, which must be UTF-8 text. s3_list returns at most 1,000 objects.
+//
+// The tools are tested against SeaweedFS, and have not been run against Amazon S3.
+package s3
+
+//go:generate go tool toolgen
+
+import (
+	"cmp"
+	"crypto/tls"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/minio/minio-go/v7"
+	"github.com/minio/minio-go/v7/pkg/credentials"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/httpfail"
+)
+
+// Config sets up the S3 tools.
+//
+//toolgen:type
+type Config struct {
+	// The bucket's name.
+	Bucket string `json:"bucket"`
+	// The bucket's region. By default the server is asked.
+	Region string `json:"region,omitempty"`
+	// The server, such as "http://localhost:9000". By default Amazon S3.
+	EndpointURL string `json:"endpoint_url,omitempty"`
+	// The access key. Leave out both keys for a public bucket.
+	//
+	//toolgen:field secret
+	AccessKeyID string `json:"access_key_id,omitempty"`
+	// The access key's secret.
+	//
+	//toolgen:field secret
+	SecretAccessKey string `json:"secret_access_key,omitempty"`
+	// Whether the server's TLS certificate is checked, as it is by default.
+	Verify *bool `json:"verify,omitempty"`
+}
+
+// A Bucket has the S3 tools.
+//
+//toolgen:defaults prefix=s3_
+type Bucket struct {
+	name      string
+	client    *minio.Client
+	transport *http.Transport
+	secrets   []string
+}
+
+// New returns the tools for a bucket.
+func New(config Config) (*Bucket, error) {
+	if config.Bucket == "" || strings.Contains(config.Bucket, "/") {
+		return nil, errors.New("bucket must be a bucket's name alone, without s3:// or a path")
+	}
+	if (config.AccessKeyID == "") != (config.SecretAccessKey == "") {
+		return nil, errors.New("set both access_key_id and secret_access_key, or neither")
+	}
+	endpoint, err := httpfail.ParseBase("endpoint_url", cmp.Or(config.EndpointURL, "https://s3.amazonaws.com"))
+	if err != nil {
+		return nil, err
+	}
+	if endpoint.Path != "" || endpoint.User != nil {
+		return nil, errors.New("endpoint_url must be the server alone, without a path or a login")
+	}
+	secure := endpoint.Scheme == "https"
+	transport, err := minio.DefaultTransport(secure)
+	if err != nil {
+		return nil, err
+	}
+	if config.Verify != nil && !*config.Verify {
+		transport.TLSClientConfig = &tls.Config{InsecureSkipVerify: true}
+	}
+	client, err := minio.New(endpoint.Host, &minio.Options{
+		Creds:      credentials.NewStaticV4(config.AccessKeyID, config.SecretAccessKey, ""),
+		Secure:     secure,
+		Transport:  transport,
+		Region:     config.Region,
+		MaxRetries: 1, // One attempt: the runtime does the retrying.
+	})
+	if err != nil {
+		return nil, err
+	}
+	return &Bucket{config.Bucket, client, transport, []string{config.SecretAccessKey, config.AccessKeyID}}, nil
+}
+
+// ListTool returns the tool s3_list.
+func (b *Bucket) ListTool() *runtime.Tool { return b.listTool() }
+
+// GetTool returns the tool s3_get.
+func (b *Bucket) GetTool() *runtime.Tool { return b.getTool() }
+
+// PutTool returns the tool s3_put.
+func (b *Bucket) PutTool() *runtime.Tool { return b.putTool() }
+
+// Close ends the idle connections.
+func (b *Bucket) Close() error {
+	b.transport.CloseIdleConnections()
+	return nil
+}

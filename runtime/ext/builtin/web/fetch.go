@@ -1,0 +1,64 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/httpfail"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/netguard"
+)
+
+const maxPageBytes = 5 << 20
+
+type page struct {
+	URL       string `json:"url"` // Where the page was found, after any redirects.
+	Title     string `json:"title,omitempty"`
+	Truncated bool   `json:"truncated"` // The page goes on past max_chars, or past 5 MiB.
+	Content   string `json:"content"`
+}
+
+// fetchURL reads a web page and returns its main text as Markdown, without menus and other clutter.
+// Other text, such as JSON, comes back as it is. It runs no scripts, and cannot read PDFs or images.
+//
+// Args:
+//   - url: An http or https URL.
+//   - maxChars: The most characters to return. Raise it if the result is truncated.
+//
+//toolgen:tool readonly idempotent
+//toolgen:param maxChars min=1 max=1000000 default=20000
+func (c *Client) fetchURL(ctx context.Context, url string, maxChars int) (page, error) {
+	req, err := netguard.NewRequest(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return page{}, err
+	}
+	req.Header.Set("User-Agent", c.userAgent)
+	req.Header.Set("Accept", "text/html, application/xhtml+xml, text/*;q=0.9, */*;q=0.8")
+	resp, err := c.http.Do(req)
+	if err != nil {
+		return page{}, httpfail.Request(req.URL.Host, err, true)
+	}
+	defer resp.Body.Close()
+	if resp.StatusCode/100 != 2 {
+		return page{}, httpfail.Status(resp, "")
+	}
+	content, err := readBody(resp, maxPageBytes)
+	if err != nil {
+		return page{}, httpfail.Request(resp.Request.URL.Host, err, true)
+	}
+
+	text, ok := content.text()
+	if !ok {
+		return page{}, runtime.Hint(fmt.Errorf("the content is binary (%s); look for an HTML or text version", content.mediaType()))
+	}
+	result := page{URL: resp.Request.URL.Redacted()}
+	if kind := content.mediaType(); kind == "text/html" || kind == "application/xhtml+xml" {
+		if result.Title, text, err = mainText(text, resp.Request.URL); err != nil {
+			return page{}, err
+		}
+	}
+	result.Content, result.Truncated = clip(text, maxChars)
+	result.Truncated = result.Truncated || content.cut
+	return result, nil
+}

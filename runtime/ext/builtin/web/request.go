@@ -1,0 +1,118 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/net/http/httpguts"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/httpfail"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/netguard"
+)
+
+type response struct {
+	Status    int               `json:"status"`
+	URL       string            `json:"url"`              // What answered, after any redirects.
+	Headers   map[string]string `json:"headers"`          // A repeated header's values are joined with commas.
+	Binary    bool              `json:"binary,omitempty"` // The body is not text, and is left out.
+	Truncated bool              `json:"truncated"`        // The body goes on past max_chars.
+	Body      string            `json:"body"`
+}
+
+// httpRequest sends an HTTP request and returns the status, headers and body, whatever the status.
+// It follows redirects. Use it for APIs; the body comes back raw, HTML included.
+//
+// Args:
+//   - url: An http or https URL.
+//   - method: The request's method.
+//   - headers: The request's headers, by name.
+//   - body: The request's body, as text. Without a Content-Type header, JSON is sent as application/json.
+//   - maxChars: The most characters of the response's body to return.
+//
+//toolgen:tool destructive
+//toolgen:param method enum=GET,HEAD,POST,PUT,PATCH,DELETE,OPTIONS default=GET
+//toolgen:param headers optional
+//toolgen:param body optional
+//toolgen:param maxChars min=1 max=1000000 default=20000
+func (c *Client) httpRequest(ctx context.Context, url, method string, headers map[string]string, body string, maxChars int) (response, error) {
+	req, err := netguard.NewRequest(ctx, method, url, strings.NewReader(body))
+	if err != nil {
+		return response{}, err
+	}
+	req.Header.Set("User-Agent", c.userAgent)
+	if json.Valid([]byte(body)) {
+		req.Header.Set("Content-Type", "application/json")
+	}
+	if err := setHeaders(req, headers); err != nil {
+		return response{}, runtime.Hint(err)
+	}
+
+	repeatable := method == http.MethodGet || method == http.MethodHead || method == http.MethodOptions
+	resp, err := c.send(req, repeatable)
+	if err != nil {
+		return response{}, err
+	}
+	defer resp.Body.Close()
+	// One character more than is wanted leaves room for a byte order mark.
+	content, err := readBody(resp, (maxChars+1)*utf8.UTFMax)
+	if err != nil {
+		return response{}, httpfail.Request(resp.Request.URL.Host, err, repeatable)
+	}
+	return describe(resp, content, maxChars), nil
+}
+
+// send sees to it that a request which has had its effect is not retried because the redirect after it failed.
+func (c *Client) send(req *http.Request, repeatable bool) (*http.Response, error) {
+	client, redirected := *c.http, false
+	client.CheckRedirect = func(next *http.Request, via []*http.Request) error {
+		redirected = true
+		return c.http.CheckRedirect(next, via)
+	}
+	resp, err := client.Do(req)
+	switch {
+	case err == nil:
+		return resp, nil
+	case redirected && !repeatable:
+		return nil, runtime.Permanent(fmt.Errorf("the request was received, so do not repeat it, but its redirect failed: %w",
+			httpfail.Request(req.URL.Host, err, true)))
+	}
+	return nil, httpfail.Request(req.URL.Host, err, repeatable)
+}
+
+func setHeaders(req *http.Request, headers map[string]string) error {
+	for _, name := range slices.Sorted(maps.Keys(headers)) {
+		switch {
+		case !httpguts.ValidHeaderFieldName(name):
+			return fmt.Errorf("%q is not a header name; use letters, digits and hyphens", name)
+		case !httpguts.ValidHeaderFieldValue(headers[name]):
+			return fmt.Errorf("the header %s has a line break or control character; give one line of text", name)
+		case strings.EqualFold(name, "Host"):
+			// It would reach other sites that an allowed host serves.
+			return errors.New("the Host header comes from the URL; leave it out")
+		}
+		req.Header.Set(name, headers[name])
+	}
+	// The transport unpacks a body only if it has chosen the encoding itself.
+	req.Header.Del("Accept-Encoding")
+	return nil
+}
+
+func describe(resp *http.Response, content body, maxChars int) response {
+	result := response{Status: resp.StatusCode, URL: resp.Request.URL.Redacted(), Headers: map[string]string{}}
+	for name, values := range resp.Header {
+		result.Headers[name] = strings.Join(values, ", ")
+	}
+	text, ok := content.text()
+	result.Body, result.Truncated = clip(text, maxChars)
+	result.Truncated = result.Truncated || (ok && content.cut)
+	result.Binary = !ok
+	return result
+}
