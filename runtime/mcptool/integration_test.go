@@ -96,8 +96,12 @@ var (
 			input-required-result-missing-input-response input-required-result-result-type input-required-result-unsupported-methods
 			input-required-result-tampered-state input-required-result-ignore-extra-params input-required-result-validate-input`,
 	}
-	// inapplicable checks need a tool that asks the client's model for text.
-	inapplicable = map[string]bool{"sep-2575-server-rejects-undeclared-capability": true, "sep-2575-missing-capability-http-400": true}
+	inapplicable = map[string]bool{
+		// These need a tool that asks the client's model for text.
+		"sep-2575-server-rejects-undeclared-capability": true, "sep-2575-missing-capability-http-400": true,
+		// These need prompts or resources.
+		"sep-2549-prompts-list-caching-hints": true, "sep-2549-resources-list-caching-hints": true, "sep-2549-resources-templates-list-caching-hints": true,
+	}
 )
 
 // wantPassed reads the checks that the suite saved under dir for one scenario.

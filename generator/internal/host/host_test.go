@@ -123,6 +123,11 @@ func TestProxies(t *testing.T) {
 			t.Errorf("got %v after %q", err, problems)
 		}
 	})
+	t.Run("a tool ends the process", func(t *testing.T) {
+		paused := run(t.Context(), set, `pay {"amount":1}`)
+		wantTexts(t, run(t.Context(), set, "quit"), "quit: the tools' process ended (exit status 9)")
+		wantTexts(t, must(set.Resume(t.Context(), paused, runtime.Decision{ID: paused.Requests()[0].ID, Approve: true, Input: []byte(`{"pin":7}`)})), "8")
+	})
 }
 
 // Anything else would have to be in the user's go.sum or vendor folder.

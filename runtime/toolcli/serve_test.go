@@ -1,0 +1,136 @@
+package toolcli_test
+
+import (
+	"bufio"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/toolcli"
+)
+
+// mcpCall is a stateless request for the tool t, with more parameters if need be.
+func mcpCall(more string) string {
+	return `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"t","arguments":{"a":1},` + more + `"_meta":{` +
+		`"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{"elicitation":{}}}}}`
+}
+
+func secretFile(t *testing.T, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "secret")
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestServeKeepsWhatToolsPrintOutOfTheStream(t *testing.T) {
+	stream, err := os.Create(filepath.Join(t.TempDir(), "stdout"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer stream.Close()
+	defer func(stdout *os.File) { os.Stdout = stdout }(os.Stdout)
+	os.Stdout = stream
+	set := newSet(t, runtime.NewTool(runtime.Tool{Name: "t"}, nil, func(context.Context, json.RawMessage) (runtime.Result, error) {
+		return runtime.TextResult(fmt.Sprint("diverted ", os.Stdout == os.Stderr)), nil
+	}))
+	code := toolcli.Run(t.Context(), set, []string{"serve"}, strings.NewReader(mcpCall("")), os.Stdout, io.Discard)
+	if out, _ := os.ReadFile(stream.Name()); code != 0 || !strings.Contains(string(out), "diverted true") || os.Stdout != stream {
+		t.Errorf("exit code %d after %s", code, out)
+	}
+}
+
+func TestServeSharesPausedCallsByKeyAndClaims(t *testing.T) {
+	gated, claims := verbatim(`{"type":"object"}`), t.TempDir()
+	gated.Config.Approval = new(true)
+	t.Setenv("TOOLGEN_MCP_KEY", strings.Repeat("k", 32))
+	replica := func(request string, args ...string) string {
+		ctx := runtime.WithScope(t.Context(), "ann")
+		return run(ctx, newSet(t, gated), strings.NewReader(request), append([]string{"serve", "--claims", claims}, args...)...).stdout
+	}
+	state := regexp.MustCompile(`"requestState":"[^"]+"`).FindString(replica(mcpCall("")))
+	approved := mcpCall(state + `,"inputResponses":{"user":{"action":"accept"}},`)
+	for _, want := range []string{`"text":"{\"a\":1}"`, "resumed already"} {
+		if got := replica(approved, "--key-file", secretFile(t, strings.Repeat("k", 32)+"\r\n")); !strings.Contains(got, want) {
+			t.Errorf("got %s, want %s in it", got, want)
+		}
+	}
+	if records, _ := os.ReadDir(claims); len(records) != 1 {
+		t.Errorf("the claims are %v", records)
+	}
+}
+
+func TestServeRefusesBadSettings(t *testing.T) {
+	for want, args := range map[string][]string{
+		"must have a bearer token": {"--http", "192.0.2.1:8080"},
+		"takes an address":         {"--http", "http://localhost:8080"},
+		"it is empty":              {"--http="},
+		"is for --http":            {"--token-file", secretFile(t, "a")},
+		"secret is empty":          {"--http", ":0", "--token-file", secretFile(t, "# none yet\n")},
+		"line 2: want one word":    {"--http", ":0", "--token-file", secretFile(t, "a\nBearer b\n")},
+		"at least 32":              {"--key-file", secretFile(t, "short")},
+	} {
+		if got := run(t.Context(), newSet(t), nil, append([]string{"serve"}, args...)...); got.code != 2 || !strings.Contains(got.stderr, want) {
+			t.Errorf("%q: got %+v, want %q", args, got, want)
+		}
+	}
+	t.Setenv("TOOLGEN_MCP_TOKEN", "")
+	if got := run(t.Context(), newSet(t), nil, "serve", "--http", ":0"); !strings.Contains(got.stderr, "TOOLGEN_MCP_TOKEN is empty") {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestServeReadsTokensAsTheyAreSaved(t *testing.T) {
+	for name, content := range map[string]string{
+		"plain":   "a\nb",
+		"notepad": "\ufeffa \r\n\r\n# c\r\n\tb # Bob\r\n",
+		"utf-16":  "\xff\xfea\x00\r\x00\n\x00b\x00",
+	} {
+		t.Run(name, func(t *testing.T) {
+			ctx, stop := context.WithCancel(t.Context())
+			defer stop()
+			messages, stderr := io.Pipe()
+			set, args := newSet(t, verbatim(`{"type":"object"}`)), []string{"serve", "--http", "0", "--token-file", secretFile(t, content)}
+			code := make(chan int)
+			go func() { code <- toolcli.Run(ctx, set, args, nil, io.Discard, stderr) }()
+			first, _ := bufio.NewReader(messages).ReadString('\n')
+			url := regexp.MustCompile(`http://127\.0\.0\.1:\d+/mcp`).FindString(first)
+			for token, want := range map[string]int{"a": 200, "b": 200, "c": 401, "#": 401, "Bob": 401} {
+				if got := statusOfCall(t, url, token); got != want {
+					t.Errorf("the token %s gets %d", token, got)
+				}
+			}
+			if stop(); <-code != 0 {
+				t.Error("it did not stop cleanly")
+			}
+		})
+	}
+}
+
+func statusOfCall(t *testing.T, url, token string) int {
+	t.Helper()
+	req, err := http.NewRequestWithContext(t.Context(), http.MethodPost, url, strings.NewReader(mcpCall("")))
+	if err != nil {
+		t.Fatal(err)
+	}
+	req.Close = true
+	req.Header = http.Header{
+		"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"}, "Accept": {"*/*"},
+		"Mcp-Protocol-Version": {"2026-07-28"}, "Mcp-Method": {"tools/call"}, "Mcp-Name": {"t"},
+	}
+	resp, err := http.DefaultClient.Do(req)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer resp.Body.Close()
+	return resp.StatusCode
+}
