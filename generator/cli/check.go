@@ -53,7 +53,7 @@ type report struct {
 }
 
 func (a *app) check(ctx context.Context, patterns []string) (report, error) {
-	changes, err := plan(ctx, a.config(patterns))
+	changes, err := a.planForTargets(ctx, patterns)
 	if mistakes, ok := errors.AsType[diagnostics](err); ok {
 		return report{mistakes: mistakes}, nil
 	}

@@ -54,7 +54,8 @@ func (e exit) Error() string { return fmt.Sprint("exit code ", int(e)) }
 
 // An app holds the flags that all commands share.
 type app struct {
-	tags []string
+	tags    []string
+	targets targetList
 }
 
 func (a *app) config(patterns []string) generator.Config {
@@ -63,7 +64,7 @@ func (a *app) config(patterns []string) generator.Config {
 
 func newRoot() *cobra.Command {
 	a := &app{}
-	root := a.generateCommand()
+	root := a.withTargets(a.generateCommand())
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
@@ -71,7 +72,7 @@ func newRoot() *cobra.Command {
 	})
 	root.PersistentFlags().Var((*tagList)(&a.tags), "tags", "build tags, separated by commas")
 	root.AddCommand(
-		a.checkCommand(),
+		a.withTargets(a.checkCommand()),
 		a.diffCommand(),
 		a.listCommand(),
 		a.schemaCommand(),

@@ -24,7 +24,7 @@ func (a *app) generateCommand() *cobra.Command {
 		Args:              cobra.ArbitraryArgs,
 		ValidArgsFunction: completeDirs,
 		RunE: func(cmd *cobra.Command, patterns []string) error {
-			changes, err := plan(cmd.Context(), a.config(patterns))
+			changes, err := a.planForTargets(cmd.Context(), patterns)
 			if err != nil {
 				return explainWord(cmd, patterns, err)
 			}

@@ -17,7 +17,7 @@ func (r *reader) merge(s *shape, terms []term) {
 	var schemas []*value
 	for _, t := range terms {
 		if t.keyword == "$ref" {
-			s.note(fmt.Sprintf("Must fit the schema %s.", t.schema.Get("$ref")))
+			r.quote(s, "Must fit the schema %s.", t.schema.Get("$ref"))
 		} else {
 			schemas = append(schemas, t.schema)
 		}

@@ -66,7 +66,9 @@ func (r *reader) flatten(top, union *shape, seen map[*shape]bool) (flat []slot) 
 			continue
 		}
 		for _, note := range branch.notes {
-			top.note(note)
+			if r.budget.spend(len(top.notes)) {
+				top.note(note)
+			}
 		}
 		for _, inner := range r.flatten(top, branch.shape, seen) {
 			inner.description = cmp.Or(inner.description, branch.description)

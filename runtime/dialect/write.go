@@ -107,10 +107,10 @@ func (w *writer) isShared(s *shape) bool {
 }
 
 func (w *writer) refer(s *shape) draft {
-	if w.recursive[s] && w.form.noCycles {
-		w.obstruct("is recursive")
-	}
 	if w.defNames[s] == "" {
+		if w.recursive[s] && w.form.noCycles {
+			w.obstruct("is recursive")
+		}
 		name := nameRule{max: 64}.repair(s.name)
 		if strings.Trim(name, "_") == "" {
 			name = "value"

@@ -56,7 +56,7 @@ func listed(tool *runtime.Tool) any {
 }
 
 // writeEach writes a JSON array with one form of each tool.
-func writeEach(w io.Writer, tools []*runtime.Tool, form func(*runtime.Tool) any) error {
+func writeEach[T any](w io.Writer, tools []T, form func(T) any) error {
 	items := make([]any, len(tools))
 	for i, tool := range tools {
 		items[i] = form(tool)
