@@ -4,7 +4,6 @@
 package anthropictool
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"slices"
@@ -23,17 +22,19 @@ var format = adapter.Format[anthropic.ToolUnionParam]{Dialect: dialect.Anthropic
 
 func parseTool(definition []byte) (anthropic.ToolUnionParam, error) {
 	var tool struct {
-		Name        string            `json:"name"`
-		Description param.Opt[string] `json:"description"`
-		Schema      json.RawMessage   `json:"input_schema"`
-		Strict      param.Opt[bool]   `json:"strict"`
-		Examples    []map[string]any  `json:"input_examples"`
+		Name        string                       `json:"name"`
+		Description param.Opt[string]            `json:"description"`
+		Schema      json.RawMessage              `json:"input_schema"`
+		Strict      param.Opt[bool]              `json:"strict"`
+		Examples    []map[string]json.RawMessage `json:"input_examples"`
 	}
-	decoder := json.NewDecoder(bytes.NewReader(definition))
-	decoder.UseNumber()
-	err := decoder.Decode(&tool)
+	err := json.Unmarshal(definition, &tool)
+	var examples []map[string]any
+	for _, example := range tool.Examples {
+		examples = append(examples, adapter.Verbatim(example))
+	}
 	return anthropic.ToolUnionParam{OfTool: &anthropic.ToolParam{
-		Name: tool.Name, Description: tool.Description, Strict: tool.Strict, InputExamples: tool.Examples,
+		Name: tool.Name, Description: tool.Description, Strict: tool.Strict, InputExamples: examples,
 		// The SDK writes a schema's ExtraFields in a random order, which would defeat prompt caching.
 		InputSchema: param.Override[anthropic.ToolInputSchemaParam](tool.Schema),
 	}}, err

@@ -41,6 +41,9 @@ func read(tools *dialect.Set, message *anthropic.Message) (agent.Reply, error) {
 		}
 		blocks = append(blocks, block.RawJSON())
 	}
+	if message.StopReason == "" && reply.Message.Calls != nil { // accumulated from a stream that broke off
+		return agent.Reply{}, adapter.ErrStreamCut
+	}
 	reply.Message.Raw = json.RawMessage("[" + strings.Join(blocks, ",") + "]")
 	return reply, nil
 }

@@ -24,7 +24,7 @@ var chatFormat = adapter.Format[openai.ChatCompletionToolUnionParam]{
 		err := json.Unmarshal(definition, &tool)
 		f := tool.Function
 		return openai.ChatCompletionFunctionTool(openai.FunctionDefinitionParam{
-			Name: f.Name, Description: f.Description, Parameters: f.schema(), Strict: openai.Bool(f.Strict),
+			Name: f.Name, Description: f.Description, Parameters: adapter.Verbatim(f.Parameters), Strict: openai.Bool(f.Strict),
 		}), err
 	},
 }
@@ -111,6 +111,9 @@ func readCompletion(tools *dialect.Set, completion *openai.ChatCompletion) (agen
 	choice := completion.Choices[0]
 	raw := json.RawMessage(choice.Message.RawJSON())
 	if len(raw) == 0 { // the SDK's accumulator fills in only the fields
+		if choice.FinishReason == "" {
+			return agent.Reply{}, adapter.ErrStreamCut
+		}
 		var err error
 		if raw, err = json.Marshal(choice.Message.ToParam()); err != nil {
 			return agent.Reply{}, err

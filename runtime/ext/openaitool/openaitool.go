@@ -22,15 +22,6 @@ type function struct {
 	Strict      bool                       `json:"strict"`
 }
 
-// schema returns the parameters as the SDK takes them. Below the top they stay text, which keeps the properties' order.
-func (f function) schema() map[string]any {
-	schema := make(map[string]any, len(f.Parameters))
-	for keyword, value := range f.Parameters {
-		schema[keyword] = value
-	}
-	return schema
-}
-
 // explain adds the server's message, which the SDK leaves out of its error's text. That of a 401 quotes part of the key.
 func explain(err error) error {
 	if refusal, ok := errors.AsType[*openai.Error](err); ok && refusal.Message != "" && refusal.StatusCode != http.StatusUnauthorized {

@@ -27,7 +27,7 @@ var responsesFormat = adapter.Format[responses.ToolUnionParam]{
 		var f function
 		err := json.Unmarshal(definition, &f)
 		return responses.ToolUnionParam{OfFunction: &responses.FunctionToolParam{
-			Name: f.Name, Description: f.Description, Parameters: f.schema(), Strict: openai.Bool(f.Strict),
+			Name: f.Name, Description: f.Description, Parameters: adapter.Verbatim(f.Parameters), Strict: openai.Bool(f.Strict),
 		}}, err
 	},
 }

@@ -3,6 +3,7 @@ package adapter
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -79,6 +80,15 @@ func (m *Memo[P]) Lower(ctx context.Context, f Format[P], tools []*runtime.Tool)
 	}
 	m.last.Store(lowered)
 	return lowered, nil
+}
+
+// Verbatim returns an object as the SDKs take one. Its values stay text, which keeps their keys' order and their digits.
+func Verbatim(object map[string]json.RawMessage) map[string]any {
+	untyped := make(map[string]any, len(object))
+	for key, value := range object {
+		untyped[key] = value
+	}
+	return untyped
 }
 
 // Runnable returns the calls of a reply, unless it was cut off.
