@@ -65,7 +65,10 @@ func (f *File) loadPolicy(node *yamldoc.Node) policy {
 		return policy{}
 	}
 	rules, ok := yamldoc.Decode(f.doc, node, policySchema(), policyFromJSON)
-	if err := rules.check(); ok && err != nil {
+	if !ok {
+		return policy{}
+	}
+	if err := rules.check(); err != nil {
 		f.doc.Report(node, err)
 	}
 	return rules

@@ -1,6 +1,7 @@
 package openapitool
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -15,6 +16,7 @@ import (
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v4"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -75,14 +77,14 @@ const exactPrefix = "x-toolgen-exact-"
 
 var (
 	longInteger     = regexp.MustCompile(`^-?\d{16,}$`)
-	manyDigits      = regexp.MustCompile(`\d{16}`)
+	manyDigits      = regexp.MustCompile(`(?:(?:imum|const|default)["']?\s*:|[\[,]|\s-\s)\s*-?\d{16}`)
 	numericKeywords = []string{"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "enum", "const", "default"}
 )
 
 // keepDigits copies the long integers of schemas into extensions, as the loader rounds every number to a float64.
 func keepDigits(data []byte) []byte {
 	var root yaml.Node
-	if !manyDigits.Match(data) || yaml.Unmarshal(data, &root) != nil || !markLongIntegers(&root) {
+	if !manyDigits.Match(data) || yaml.Unmarshal(asYAML(data), &root) != nil || !markLongIntegers(&root) {
 		return data
 	}
 	marked, err := yaml.Marshal(&root)
@@ -90,6 +92,15 @@ func keepDigits(data []byte) []byte {
 		return data
 	}
 	return marked
+}
+
+// asYAML rewrites JSON without the escapes that the YAML parser refuses.
+func asYAML(data []byte) []byte {
+	if !json.Valid(data) {
+		return data
+	}
+	value, _ := jsonschema.UnmarshalJSON(bytes.NewReader(data)) // it is valid
+	return marshal(value)
 }
 
 func markLongIntegers(n *yaml.Node) (marked bool) {

@@ -119,6 +119,12 @@ func (c *checker) describe(e *jsonschema.ValidationError, args any) (lines []str
 		say(at, "want at least "+decimal(k.Want)+", got "+decimal(k.Got))
 	case *kind.Maximum:
 		say(at, "want at most "+decimal(k.Want)+", got "+decimal(k.Got))
+	case *kind.ExclusiveMinimum:
+		say(at, "want more than "+decimal(k.Want)+", got "+decimal(k.Got))
+	case *kind.ExclusiveMaximum:
+		say(at, "want less than "+decimal(k.Want)+", got "+decimal(k.Got))
+	case *kind.Not, *kind.FalseSchema:
+		say(at, "not allowed")
 	case *kind.AnyOf, *kind.OneOf:
 		if choices := strings.Join(lines, "; or "); choices != "" {
 			lines = nil

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
@@ -38,6 +39,10 @@ type serverConfig struct {
 	//toolgen:field secret
 	Headers    map[string]string `json:"headers,omitempty"`
 	ClientInfo clientInfo        `json:"client_info,omitzero"` // How this program introduces itself.
+	// Limit on connecting and listing the tools; 30s if left out.
+	//
+	//toolgen:field min=1ms
+	StartTimeout time.Duration `json:"start_timeout,omitempty"`
 }
 
 type clientInfo struct {
@@ -66,7 +71,7 @@ func newMCP(env registry.Env, c mcpConfig) (runtime.Source, error) {
 	p := presets[c.Preset]
 	g := mcptool.Group{
 		ID: cmp.Or(c.ID, c.Preset), Command: c.Command, URL: c.URL,
-		Env: c.Env, Headers: c.Headers, ClientInfo: mcptool.ClientInfo(c.ClientInfo),
+		Env: c.Env, Headers: c.Headers, ClientInfo: mcptool.ClientInfo(c.ClientInfo), StartTimeout: c.StartTimeout,
 	}
 	if g.Command == nil && g.URL == "" {
 		g.Command, g.URL = p.command, p.url

@@ -4,6 +4,7 @@ package remote
 
 import (
 	"encoding/json"
+	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime/codec"
 )
@@ -32,7 +33,8 @@ func mcpConfigSchema() json.RawMessage {
 				},
 				"required": ["name"],
 				"additionalProperties": false
-			}
+			},
+			"start_timeout": {"type": "string", "description": "Limit on connecting and listing the tools; 30s if left out.\nA duration with a unit, such as \"90s\" or \"1h30m\".\nAt least \"1ms\".", "pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$"}
 		},
 		"additionalProperties": false
 	}`)
@@ -63,7 +65,8 @@ func serverConfigSchema() json.RawMessage {
 				},
 				"required": ["name"],
 				"additionalProperties": false
-			}
+			},
+			"start_timeout": {"type": "string", "description": "Limit on connecting and listing the tools; 30s if left out.\nA duration with a unit, such as \"90s\" or \"1h30m\".\nAt least \"1ms\".", "pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$"}
 		},
 		"additionalProperties": false
 	}`)
@@ -118,6 +121,8 @@ func decodeMcpConfig(d *codec.Decoder) (v mcpConfig) {
 			v.Headers = codec.Map(d, codec.String[string], codec.String[string])
 		case "client_info":
 			v.ClientInfo = decodeClientInfo(d)
+		case "start_timeout":
+			v.StartTimeout = codec.Min(d, codec.Duration(d), time.Millisecond)
 		}
 	}
 	return
@@ -132,6 +137,7 @@ var mcpConfigFields = []codec.Field{
 	{Name: "cwd"},
 	{Name: "headers", Secret: true},
 	{Name: "client_info"},
+	{Name: "start_timeout"},
 }
 
 func decodeClientInfo(d *codec.Decoder) (v clientInfo) {
@@ -170,6 +176,8 @@ func decodeServerConfig(d *codec.Decoder) (v serverConfig) {
 			v.Headers = codec.Map(d, codec.String[string], codec.String[string])
 		case "client_info":
 			v.ClientInfo = decodeClientInfo(d)
+		case "start_timeout":
+			v.StartTimeout = codec.Min(d, codec.Duration(d), time.Millisecond)
 		}
 	}
 	return
@@ -183,6 +191,7 @@ var serverConfigFields = []codec.Field{
 	{Name: "cwd"},
 	{Name: "headers", Secret: true},
 	{Name: "client_info"},
+	{Name: "start_timeout"},
 }
 
 func decodeOpenAPIConfig(d *codec.Decoder) (v openAPIConfig) {

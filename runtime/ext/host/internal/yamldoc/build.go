@@ -101,7 +101,9 @@ func (b *builder) mapping(n *Node, v *ast.MappingNode) {
 			n.Line, n.Column = key.Line, key.Column
 		}
 		value := b.count(n, b.build(entry.Value, key.Text))
-		if entry.Key.IsMergeKey() {
+		if v.IsFlowStyle && value.Kind == Null && !value.broken && strings.ContainsAny(key.Text, ": ") {
+			b.Errorf(key, "want key: value, with a space after the colon; put text that has a comma in quotes")
+		} else if entry.Key.IsMergeKey() {
 			merged = append(merged, b.merge(key, value)...)
 		} else {
 			n.Fields, seen[key.Text] = append(n.Fields, Field{key, value}), true

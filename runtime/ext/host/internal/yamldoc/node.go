@@ -107,6 +107,8 @@ func (n *Node) appendJSON(out []byte, s *shape) []byte {
 			out = item.appendJSON(out, s.Items)
 		}
 		return append(out, ']')
+	case n.Kind == String && (s.Type == "array" || s.Type == "object"):
+		return append(out, `"text"`...) // a decoder would unwrap JSON in it, as it does for a model
 	case n.Kind != String && s.Type != "string":
 		return append(out, n.literal...)
 	case n.template != "" && s.Type == "boolean":

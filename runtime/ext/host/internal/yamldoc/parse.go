@@ -116,6 +116,10 @@ func (d *Document) syntaxError(err error, text string) {
 		switch line := lines[where.Line-1]; {
 		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
 			advice = "; indent with spaces, not tabs"
+		case strings.Contains(line, "\u00a0"):
+			advice = "; this line has a no-break space, so type its spaces again"
+		case strings.HasPrefix(line, "```"):
+			advice = "; remove the Markdown fence"
 		case bareVariable.MatchString(line):
 			advice = `; inside { } or [ ], put a variable in quotes: "${NAME}"`
 		}

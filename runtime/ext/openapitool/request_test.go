@@ -1,0 +1,196 @@
+package openapitool_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/getkin/kin-openapi/openapi3filter"
+	"github.com/getkin/kin-openapi/routers"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/openapitool"
+)
+
+// shelter returns the tools of a server that holds each request to the document, and answers with what it got.
+func shelter(t *testing.T) map[string]*runtime.Tool {
+	t.Helper()
+	doc, err := (&openapi3.Loader{IsExternalRefsAllowed: true}).LoadFromFile("testdata/shelter.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if err := doc.Validate(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	mux := http.NewServeMux()
+	for path, item := range doc.Paths.Map() {
+		for method, operation := range item.Operations() {
+			mux.HandleFunc(method+" /v1"+path, func(w http.ResponseWriter, r *http.Request) {
+				err := openapi3filter.ValidateRequest(r.Context(), &openapi3filter.RequestValidationInput{
+					Request:    r,
+					PathParams: map[string]string{"id": r.PathValue("id"), "album": r.PathValue("album")},
+					Route:      &routers.Route{Spec: doc, Path: path, PathItem: item, Method: method, Operation: operation},
+					Options:    &openapi3filter.Options{AuthenticationFunc: authenticate},
+				})
+				if err != nil {
+					http.Error(w, err.Error(), http.StatusBadRequest)
+					return
+				}
+				fmt.Fprint(w, describe(r))
+			})
+		}
+	}
+	return toolsOf(t, openapitool.API{
+		ID: "pets", Spec: "testdata/shelter.yaml", BaseURL: serve(t, mux.ServeHTTP) + "/v1/",
+		Credentials: map[string]string{"key": "k1", "visa": "v 1", "token": "t1\n", "login": "ann:pw"},
+	})
+}
+
+func authenticate(_ context.Context, in *openapi3filter.AuthenticationInput) error {
+	r := in.RequestValidationInput.Request
+	user, password, _ := r.BasicAuth()
+	if !map[string]bool{
+		"key":   r.Header.Get("X-Key") == "k1",
+		"visa":  r.URL.Query().Get("visa") == "v 1",
+		"token": r.Header.Get("Authorization") == "Bearer t1",
+		"login": user == "ann" && password == "pw",
+	}[in.SecuritySchemeName] {
+		return errors.New("wrong credentials")
+	}
+	return nil
+}
+
+func describe(r *http.Request) string {
+	text := r.Method + " " + r.RequestURI
+	for _, name := range []string{"X-Trace", "X-Key", "Cookie"} {
+		if value := r.Header.Get(name); value != "" {
+			text += fmt.Sprintf(" %s(%s)", name, value)
+		}
+	}
+	var content io.Reader = r.Body
+	if strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/") {
+		content, _, _ = r.FormFile("file")
+		text += " " + r.FormValue("caption")
+	}
+	data, _ := io.ReadAll(content)
+	return strings.TrimSpace(text + " " + string(data))
+}
+
+func TestRequestsFitTheDocument(t *testing.T) {
+	tools := shelter(t)
+	for _, c := range []struct{ tool, args, want string }{
+		{"listPets", `{}`, "GET /v1/pets X-Key(k1)"},
+		{"listPets", `{"limit":"5","kind":["cat","dog"],"ids":[1,2]}`, "GET /v1/pets?limit=5&kind=cat&kind=dog&ids=1,2 X-Key(k1)"},
+		{"listPets", `{"limit":1e1,"where":{"name":"a&b=c","age":3}}`, "GET /v1/pets?limit=10&where%5Bage%5D=3&where%5Bname%5D=a%26b%3Dc X-Key(k1)"},
+		{"listPets", `{"X-Trace":"t 1","theme":"a; admin=1"}`, "GET /v1/pets X-Trace(t 1) X-Key(k1) Cookie(theme=a%3B%20admin%3D1)"},
+		{"addPet", `{"body":{"name":"Bo","chip":9007199254740993,"young":[{"name":"Io"}]}}`, `POST /v1/pets X-Key(k1) {"chip":9007199254740993,"name":"Bo","young":[{"name":"Io"}]}`},
+		{"delete_pets_id", `{"id":9007199254740993,"id_query":"x"}`, "DELETE /v1/pets/9007199254740993?id=x"},
+		{"change_pet", `{"id":1,"body":{"nickname":null}}`, `PATCH /v1/pets/1 X-Key(k1) {"nickname":null}`},
+		{"putPhoto", `{"album":"a/b?c#d","body":{"caption":"Nap","file":"aGk="}}`, "PUT /v1/photos/a%2Fb%3Fc%23d?visa=v%201 Nap hi"},
+		{"bookVisit", `{"body":{"who":"Zoë & co","days":[1,2]}}`, "POST /v1/visits days=1&days=2&who=Zo%C3%AB%20%26%20co"},
+	} {
+		if result, err := tools[c.tool].Invoke(t.Context(), []byte(c.args)); err != nil || result.Text() != c.want {
+			t.Errorf("%s %s\n got %s, %v\nwant %s", c.tool, c.args, result.Text(), err, c.want)
+		}
+	}
+}
+
+func TestBadArgumentsAreNotSent(t *testing.T) {
+	tools := shelter(t)
+	for _, c := range []struct{ tool, args, want string }{
+		{"listPets", `{"limit":0}`, "limit: want more than 0, got 0"},
+		{"listPets", `{"limt":1}`, `limt: unknown key; did you mean "limit"?`},
+		{"listPets", `{"X-Key":"mine"}`, "X-Key: unknown key"},
+		{"listPets", `{"kind":["cat","eel"]}`, "kind[1]: value must be one of 'cat', 'dog'"},
+		{"listPets", `{"limit":1e999999}`, "more than 1,000 digits"},
+		{"listPets", `{"X-Trace":"a\r\nHost: b"}`, "X-Trace: a header cannot hold a line break"},
+		{"addPet", `{"body":{"young":[{"nme":"Io"}]}}`, "3 mistakes:\n- body.name: required but missing\n- body.young[0].name: required but missing\n- body.young[0].nme: unknown key; did you mean \"name\"?"},
+		{"addPet", `{"body":{"name":"Bo","id":4}}`, "body.id: unknown key"},
+		{"delete_pets_id", `{"id":9007199254740994}`, "id: want at most 9007199254740993, got 9007199254740994"},
+		{"putPhoto", `{"album":"a","body":{"file":"not base64"}}`, "body.file: want the file's bytes in base64"},
+	} {
+		_, err := tools[c.tool].Invoke(t.Context(), []byte(c.args))
+		if wantError(t, err, c.want); runtime.KindOf(err) != runtime.BadArguments {
+			t.Errorf("%s: got the kind %q", c.args, runtime.KindOf(err))
+		}
+	}
+}
+
+func echoTarget(w http.ResponseWriter, r *http.Request) {
+	fmt.Fprint(w, strings.TrimSpace(r.RequestURI+" "+r.Header.Get("c")))
+}
+
+func TestStyles(t *testing.T) {
+	base := serve(t, echoTarget)
+	values := []string{`"a b"`, `["x","y,z"]`, `{"G":2,"R":1}`}
+	for parameter, want := range map[string][3]string{
+		"in: path":                                   {"/p/a%20b", "/p/x,y%2Cz", "/p/G,2,R,1"},
+		"in: path, explode: true":                    {"/p/a%20b", "/p/x,y%2Cz", "/p/G=2,R=1"},
+		"in: path, style: label":                     {"/p/.a%20b", "/p/.x,y%2Cz", "/p/.G,2,R,1"},
+		"in: path, style: label, explode: true":      {"/p/.a%20b", "/p/.x.y%2Cz", "/p/.G=2.R=1"},
+		"in: path, style: matrix":                    {"/p/;c=a%20b", "/p/;c=x,y%2Cz", "/p/;c=G,2,R,1"},
+		"in: path, style: matrix, explode: true":     {"/p/;c=a%20b", "/p/;c=x;c=y%2Cz", "/p/;G=2;R=1"},
+		"in: query":                                  {"/p?c=a%20b", "/p?c=x&c=y%2Cz", "/p?G=2&R=1"},
+		"in: query, explode: false":                  {"/p?c=a%20b", "/p?c=x,y%2Cz", "/p?c=G,2,R,1"},
+		"in: query, style: spaceDelimited":           {"/p?c=a%20b", "/p?c=x%20y%2Cz", "/p?c=G%202%20R%201"},
+		"in: query, style: pipeDelimited":            {"/p?c=a%20b", "/p?c=x%7Cy%2Cz", "/p?c=G%7C2%7CR%7C1"},
+		"in: query, style: deepObject":               {"/p?c=a%20b", "/p?c%5B0%5D=x&c%5B1%5D=y%2Cz", "/p?c%5BG%5D=2&c%5BR%5D=1"},
+		"in: query, content: {application/json: {}}": {"/p?c=%22a%20b%22", "/p?c=%5B%22x%22%2C%22y%2Cz%22%5D", "/p?c=%7B%22G%22%3A2%2C%22R%22%3A1%7D"},
+		"in: header":                                 {"/p a b", "/p x,y,z", "/p G,2,R,1"},
+		"in: header, explode: true":                  {"/p a b", "/p x,y,z", "/p G=2,R=1"},
+	} {
+		path := "/p"
+		if strings.HasPrefix(parameter, "in: path") {
+			path = "/p/{c}"
+		}
+		tool := toolsOf(t, inline(base, fmt.Sprintf("{%q: {get: {operationId: op, parameters: [{name: c, %s}]}}}", path, parameter)))["op"]
+		for i, value := range values {
+			if result, err := tool.Invoke(t.Context(), []byte(`{"c":`+value+`}`)); err != nil || result.Text() != want[i] {
+				t.Errorf("%s with %s: got %s, %v; want %s", parameter, value, result.Text(), err, want[i])
+			}
+		}
+	}
+}
+
+func TestArgumentsStayInTheirPlace(t *testing.T) {
+	api := inline(serve(t, echoTarget), `{"/{a}/é/{b}.{c}": {get: {operationId: op, parameters: [{name: q, in: query, schema: {type: object}}, {name: Host, in: header}]}}}`)
+	api.Credentials = map[string]string{"key": "k"}
+	tool := toolsOf(t, api)["op"]
+	for _, a := range []string{"", ".", "..", "../admin", "x/../..", `..\admin`, "%2e%2E", "..%2fadmin", "..;x"} {
+		_, err := tool.Invoke(t.Context(), fmt.Appendf(nil, `{"a":%q,"b":"b","c":"c"}`, a))
+		wantError(t, err, "a: a part of the path cannot be")
+	}
+	for a, want := range map[string]string{"/other.example": "%2Fother.example", "@other.example": "%40other.example", "{b}": "%7Bb%7D", "v1..v2": "v1..v2"} {
+		result, err := tool.Invoke(t.Context(), fmt.Appendf(nil, `{"a":%q,"b":"b","c":"c"}`, a))
+		if want = "/" + want + "/%C3%A9/b.c?key=k"; err != nil || result.Text() != want {
+			t.Errorf("got %s, %v; want %s", result.Text(), err, want)
+		}
+	}
+	_, err := tool.Invoke(t.Context(), []byte(`{"a":"a","b":"b","c":"c","q":{"key":"mine"}}`))
+	wantError(t, err, `q: the key "key" is not allowed`)
+	_, err = tool.Invoke(t.Context(), []byte(`{"a":"a","b":"b","c":"c","Host":"other.example"}`))
+	wantError(t, err, "Host: unknown key")
+}
+
+func TestOtherBodies(t *testing.T) {
+	base := serve(t, func(w http.ResponseWriter, r *http.Request) {
+		data, _ := io.ReadAll(r.Body)
+		fmt.Fprintf(w, "%s %s", r.Header.Get("Content-Type"), data)
+	})
+	for _, c := range []struct{ content, body, want string }{
+		{`application/xml: {schema: {type: object}}`, `"<a/>"`, "application/xml <a/>"},
+		{`image/png: {}`, `"aGk="`, "image/png hi"},
+		{`"*/*": {schema: {type: array}}`, `[1]`, "application/json [1]"},
+		{`application/merge-patch+json: {}`, `{"a":1}`, `application/merge-patch+json {"a":1}`},
+	} {
+		tool := toolsOf(t, inline(base, "{/p: {post: {requestBody: {content: {"+c.content+"}}}}}"))["post_p"]
+		if result, err := tool.Invoke(t.Context(), []byte(`{"body":`+c.body+`}`)); err != nil || result.Text() != c.want {
+			t.Errorf("%s: got %s, %v; want %s", c.content, result.Text(), err, c.want)
+		}
+	}
+}

@@ -1,0 +1,1 @@
+Kind: {type: string, enum: [cat, dog]}
