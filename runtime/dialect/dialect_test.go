@@ -248,6 +248,24 @@ func TestHostileReferences(t *testing.T) {
 	}
 }
 
+func TestASmallSchemaCannotMakeALargeRoot(t *testing.T) {
+	const branch = `{"$ref":"#/big","minProperties":1}`
+	for _, big := range []string{
+		`{"type":"object","description":"` + strings.Repeat("x", 50_000) + `"}`,
+		`{"properties":{"` + strings.Repeat("x", 50_000) + `":{}}}`,
+		taking(`{"const":"` + strings.Repeat("x", 50_000) + `"}`),
+	} {
+		f := tool("f", `{"anyOf":[`+strings.Repeat(branch+",", 2000)+branch+`],"big":`+big+`}`)
+		var before, after goruntime.MemStats
+		goruntime.ReadMemStats(&before)
+		set := lower(t, dialect.OpenAI, f)
+		goruntime.ReadMemStats(&after)
+		if spent := after.TotalAlloc - before.TotalAlloc; len(set.Problems) != 1 || spent > 50<<20 {
+			t.Errorf("%.30s: %v, with %d bytes allocated", big, set.Problems, spent)
+		}
+	}
+}
+
 func TestExamplesAreSentOnlyIfTheyFit(t *testing.T) {
 	f := tool("f", `{"properties":{"a b":{"type":"integer"},"c":{"type":"string"}},"required":["a b"]}`)
 	f.Examples = []json.RawMessage{[]byte(`{"a b":1,"c":null}`), []byte(`{"a b":"1"}`), []byte(`{"c":"x"}`), []byte(`{`)}

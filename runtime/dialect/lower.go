@@ -54,7 +54,7 @@ func lower(schema json.RawMessage, examples []json.RawMessage, f *form) *lowered
 	allowance := budget(4*len(schema) + 256<<10)
 	r := newReader(document, allowance)
 	root := r.read()
-	if r.budget < 0 {
+	if !r.budget.spend(mergeCost(root.shape)) {
 		return refuse(tooComplex)
 	}
 	l.names = f.names.assign(r.names)

@@ -18,7 +18,7 @@ func (r *reader) merge(s *shape, terms []term) {
 	for _, t := range terms {
 		if t.keyword == "$ref" {
 			r.quote(s, "Must fit the schema %s.", t.schema.Get("$ref"))
-		} else {
+		} else if r.budget.spend(len(t.schema.Members) + len(t.schema.Get("type").List())) {
 			schemas = append(schemas, t.schema)
 		}
 	}
@@ -217,7 +217,7 @@ var anything = object()
 func (r *reader) propertiesOf(schemas []*value) (keys []string, required map[string]bool, declared []map[string]*value) {
 	required = map[string]bool{}
 	add := func(key string) {
-		if _, listed := required[key]; r.budget.spend(1) && !listed {
+		if _, listed := required[key]; r.budget.spend(1+len(key)/termCost) && !listed {
 			keys, required[key] = append(keys, key), false
 		}
 		if !r.named[key] {

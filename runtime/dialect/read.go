@@ -14,9 +14,11 @@ import (
 // sets get the same shape, so recursion ends however references and allOf are combined.
 type reader struct {
 	document *value
+	id       string
 	budget   budget
 
 	targets map[string]*value
+	indexes map[*value]map[string]*value
 	ids     map[term]int
 	shapes  map[string]*shape
 	tuples  map[*value]*value
@@ -34,15 +36,14 @@ type term struct {
 
 // The cost of the reader's steps, roughly in the bytes of a schema that would need them once.
 const (
-	termCost      = 4
-	shapeCost     = 16
-	referenceCost = 64
+	termCost  = 4
+	shapeCost = 16
 )
 
 func newReader(document *value, allowance budget) *reader {
 	return &reader{
-		document: document, budget: allowance,
-		targets: map[string]*value{}, ids: map[term]int{}, shapes: map[string]*shape{},
+		document: document, id: stringIn(document.Get("$id")), budget: allowance,
+		targets: map[string]*value{}, indexes: map[*value]map[string]*value{}, ids: map[term]int{}, shapes: map[string]*shape{},
 		tuples: map[*value]*value{}, named: map[string]bool{},
 	}
 }
@@ -111,7 +112,7 @@ func (r *reader) gather(g *gathering, schema *value) {
 	if schema.Is("false") || slices.ContainsFunc(schema.Members, constrains) {
 		g.terms = append(g.terms, term{schema: schema})
 	}
-	if reference := stringIn(schema.Get("$ref")); reference != "" {
+	if reference := stringIn(schema.Get("$ref")); reference != "" && r.budget.spend(len(reference)/termCost) {
 		if target := r.resolve(reference); target != nil {
 			g.name, g.about = path.Base(reference), stringIn(target.Get("description"))
 			r.gather(g, target)
@@ -145,12 +146,31 @@ func (g *gathering) annotate(schema *value) {
 
 // resolve looks only within the document: nothing is ever fetched.
 func (r *reader) resolve(reference string) *value {
-	target, known := r.targets[reference]
-	if !known && r.budget.spend(referenceCost) {
-		target = r.document.Resolve(strings.TrimPrefix(reference, stringIn(r.document.Get("$id"))))
-		r.targets[reference] = target
+	reference = strings.TrimPrefix(reference, r.id)
+	cut := strings.LastIndexByte(reference, '/')
+	if cut < 0 {
+		return r.document.Resolve(reference)
 	}
-	return target
+	if target, known := r.targets[reference]; known || !r.budget.spend(len(reference)) {
+		return target
+	}
+	r.targets[reference] = r.child(r.resolve(reference[:cut]), reference[cut+1:])
+	return r.targets[reference]
+}
+
+// child follows one token of a reference. An index spares each reference a search through all the definitions.
+func (r *reader) child(parent *value, token string) *value {
+	if !is(parent, jsontree.Object) || strings.ContainsAny(token, "~%") {
+		r.budget.spend(len(parent.Entries()) / shapeCost)
+		return parent.Resolve("#/" + token)
+	}
+	if r.indexes[parent] == nil {
+		r.indexes[parent] = map[string]*value{}
+		for _, m := range parent.Members {
+			r.indexes[parent][m.Key] = m.Value
+		}
+	}
+	return r.indexes[parent][token]
 }
 
 func (r *reader) key(terms []term) string {

@@ -32,6 +32,22 @@ func arguments(s *shape, names renaming) *shape {
 	return merged
 }
 
+// mergeCost is about the size of the object that a union at the root becomes.
+func mergeCost(s *shape) (cost int) {
+	for _, object := range s.branches {
+		cost += len(object.description)
+		for _, p := range object.properties {
+			cost += len(p.key) + len(p.enum) + len(p.branches)*shapeCost
+			for _, choice := range listed(p.choices()) {
+				for _, v := range listed(choice.enum) {
+					cost += len(v.Text)
+				}
+			}
+		}
+	}
+	return cost
+}
+
 // mergeObjects returns an object with the properties of all, of which it requires those that all require.
 func mergeObjects(objects []slot) *shape {
 	merged := &shape{kind: "object", closed: true}
@@ -80,10 +96,10 @@ func mergeProperties(variants []property) property {
 		}
 	}
 	if tags != nil {
-		listed := map[string]bool{}
+		taken := map[string]bool{}
 		tags.enum = slices.DeleteFunc(tags.enum, func(v *value) bool {
-			defer func() { listed[v.Text] = true }()
-			return listed[v.Text]
+			defer func() { taken[v.Text] = true }()
+			return taken[v.Text]
 		})
 	}
 	if len(seen) > 1 {
@@ -92,13 +108,21 @@ func mergeProperties(variants []property) property {
 	return merged
 }
 
+// maxListed is how many of a property's alternatives or values an outline spells out.
+const maxListed = 8
+
+func listed[T any](all []T) []T { return all[:min(len(all), maxListed)] }
+
 // outline describes one form of the arguments in a line, such as `- {kind: "circle", radius: number, color?: string}`.
 func outline(object slot, names renaming) string {
 	fields := make([]string, len(object.properties))
 	for i, p := range object.properties {
 		var kinds []string
-		for _, choice := range p.choices() {
+		for _, choice := range listed(p.choices()) {
 			kinds = append(kinds, summary(choice.shape))
+		}
+		if len(p.branches) > maxListed {
+			kinds = append(kinds, "…")
 		}
 		mark := "?"
 		if p.required {
@@ -114,8 +138,7 @@ func outline(object slot, names renaming) string {
 }
 
 func summary(s *shape) string {
-	const maxValues = 8
-	if s.enum == nil || len(s.enum) > maxValues {
+	if s.enum == nil || len(s.enum) > maxListed || s.kind == "object" || s.kind == "array" {
 		return cmp.Or(s.kind, "any")
 	}
 	values := make([]string, len(s.enum))
