@@ -1,0 +1,75 @@
+// Package calc has the tools calculator and python_eval.
+//
+// Both evaluate the expression themselves. No Python runs, and an expression has no way to name a file, a program or
+// an attribute outside math. Beyond the limits it fails at once: 10,000 characters, 20 million steps, 64 MiB of values
+// made along the way, integers of 262,144 bits (about 78,000 digits), and values nested 200 deep.
+//
+// Results are those of CPython 3.11, with these differences. Powers, logarithms and trigonometric functions give the
+// float nearest to the true result, where CPython's last digit depends on its C library; erf, erfc, gamma and lgamma
+// may differ in their last digits. A set of numbers is in ascending order, and any other in the order of insertion.
+// NaN never equals itself, even inside a container. Integers of more than 4,300 digits can be written out. The signs
+// ×, ÷ and − are read as operators. Lambdas, methods, bytes, complex numbers, string formatting, ** in calls and
+// dicts, and a positional argument after a starred one are refused.
+package calc
+
+//go:generate go tool toolgen
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/calc/internal/python"
+)
+
+// Config is empty, as neither tool has settings.
+//
+//toolgen:type
+type Config struct{}
+
+// Calculator works out an arithmetic expression, written as in Python. Integers are exact however long.
+//
+// It has + - * / // % and ** (not ^), the constants pi, e and tau, abs, round, min, max and sum, and the functions of
+// Python's math module, such as sqrt, log, log10, exp, sin, floor, factorial, comb and gcd. Angles are in radians.
+//
+// Args:
+//   - expression: The expression, such as "2 * (3 + 4) ** 2" or "round(sqrt(2), 3)".
+//
+//toolgen:tool readonly idempotent
+//toolgen:param expression minlen=1 maxlen=10000
+func Calculator(ctx context.Context, expression string) (json.Number, error) {
+	number, err := python.Calculate(ctx, expression)
+	return json.Number(number), blame(ctx, err)
+}
+
+const maxResult = 90_000
+
+// PythonEval evaluates one Python expression and returns the repr of its value.
+//
+// It has numbers, strings, lists, tuples, dicts and sets, with their operators, indexing and slicing; comparisons,
+// and, or, not, "x if c else y" and comprehensions; math.*; and abs, all, any, bool, dict, divmod, enumerate, float,
+// int, isinstance, len, list, max, min, pow, range, reversed, round, set, sorted, str, sum, tuple and zip.
+// It has no statements, variables, imports, lambdas, methods or f-strings.
+//
+// Args:
+//   - expression: The expression, such as "sum(n * n for n in range(10) if n % 2)".
+//
+//toolgen:tool readonly idempotent
+//toolgen:param expression minlen=1 maxlen=10000
+func PythonEval(ctx context.Context, expression string) (string, error) {
+	text, err := python.Eval(ctx, expression)
+	if len(text) > maxResult {
+		text = fmt.Sprintf("%s\n[cut: the value has %d bytes; ask for a slice or a summary of it]", strings.ToValidUTF8(text[:maxResult], ""), len(text))
+	}
+	return text, blame(ctx, err)
+}
+
+// blame marks an error as the expression's, unless the caller gave up.
+func blame(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return err
+	}
+	return runtime.Hint(err)
+}
