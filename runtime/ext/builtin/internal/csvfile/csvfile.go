@@ -48,6 +48,9 @@ func NewReader(src io.Reader) (*Reader, error) {
 	if strings.HasPrefix(r.text, "PK\x03\x04") || strings.HasPrefix(r.text, "\xd0\xcf\x11\xe0") {
 		return nil, errors.New("this is a workbook or an archive, not CSV; it must be saved as CSV first")
 	}
+	if first, _, _ := strings.Cut(r.text, "\n"); strings.Contains(first, "\x00") {
+		return nil, fmt.Errorf("line 1 %w", errEncoding)
+	}
 	if err := r.readHeader(); err != nil {
 		return nil, err
 	}
@@ -63,7 +66,7 @@ func (r *Reader) Read() ([]string, error) {
 			return nil, err
 		}
 		switch n := extent(cells); {
-		case n == 0:
+		case n == 0, len(cells) == 1 && cells[0] == "```": // the end of a Markdown fence
 			continue
 		case n > len(r.Columns):
 			return nil, fmt.Errorf("line %d has %d cells, but the header has %d; a cell that holds %q must be in double quotes",

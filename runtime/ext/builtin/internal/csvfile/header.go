@@ -33,8 +33,6 @@ func (r *Reader) readHeader() error {
 			return errors.New("the file is empty")
 		case err != nil:
 			return err
-		case slices.ContainsFunc(cells, func(cell string) bool { return strings.ContainsRune(cell, 0) }):
-			return fmt.Errorf("line %d %w", r.Line, errEncoding)
 		case extent(cells) == 0:
 		case i < header:
 			r.Title = append(r.Title, strings.Join(strings.Fields(strings.Join(cells, " ")), " "))

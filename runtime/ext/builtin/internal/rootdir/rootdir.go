@@ -55,7 +55,7 @@ func (d *Dir) Rel(name string) (string, error) {
 		rel = d.trimRoot(rel)
 	}
 	if !filepath.IsLocal(rel) {
-		return "", hintf("%q is outside the root folder; give a path relative to it, without ..", name)
+		return "", hintf("%q is outside the root folder; give a path relative to it", name)
 	}
 	return filepath.ToSlash(rel), nil
 }

@@ -1,0 +1,117 @@
+package data
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/csvfile"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/nearest"
+)
+
+const maxAnswer = 50_000
+
+// A table is one pass over a file, and the notes taken on the way.
+type table struct {
+	*csvfile.Reader
+	ctx   context.Context
+	file  io.ReaderAt
+	short tally
+	notes []string
+}
+
+func openTable(ctx context.Context, file io.ReaderAt) (*table, error) {
+	r, err := csvfile.NewReader(io.NewSectionReader(file, 0, math.MaxInt64))
+	if err != nil {
+		return nil, err
+	}
+	if size(r.Columns) > maxAnswer {
+		return nil, fmt.Errorf("the header is longer than the limit of %d bytes", maxAnswer)
+	}
+	t := &table{Reader: r, ctx: ctx, file: file}
+	if len(r.Title) > 0 {
+		t.notef("The header is on line %d. Left out above it: %.300q.", r.Line, strings.Join(r.Title, " / "))
+	}
+	if slices.ContainsFunc(r.Columns, isNumeral) {
+		t.notef("Line %d is taken as the header, though it holds numbers. If the file has none, that row is left out.", r.Line)
+	}
+	return t, nil
+}
+
+// each visits the rows until visit returns an error. [io.EOF] just stops.
+func (t *table) each(visit func(row []string) error) error {
+	for t.ctx.Err() == nil {
+		row, err := t.Read()
+		if err == nil {
+			if t.Short {
+				t.short.add(t.Line, row[0])
+			}
+			err = visit(row)
+		}
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	return t.ctx.Err()
+}
+
+// column finds a name as it is written or, failing that, in another case.
+func (t *table) column(name string) (int, error) {
+	if i := slices.Index(t.Columns, name); i >= 0 {
+		return i, nil
+	}
+	if i := slices.IndexFunc(t.Columns, func(c string) bool { return fold(c) == fold(name) }); i >= 0 {
+		return i, nil
+	}
+	return 0, hintf("there is no column %q among %.2000s; %s",
+		name, fmt.Sprintf("%q", t.Columns), cmp.Or(nearest.Hint(name, t.Columns), "use one of those"))
+}
+
+// fold removes the differences that are most likely slips of typing.
+func fold(text string) string {
+	return strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(strings.TrimSuffix(text, ".")))), " ")
+}
+
+func (t *table) notef(format string, args ...any) {
+	t.notes = append(t.notes, fmt.Sprintf(format, args...))
+}
+
+func (t *table) note(what string, found tally) {
+	if found.count > 0 {
+		t.notef("%s: %d, such as %s.", what, found.count, strings.Join(found.examples, ", "))
+	}
+}
+
+func (t *table) allNotes() []string {
+	t.note("Rows with fewer cells than the header, whose last cells count as empty", t.short)
+	return t.notes
+}
+
+// A tally counts cells of one kind, and remembers the first few.
+type tally struct {
+	count    int
+	examples []string
+}
+
+func (t *tally) add(line int, cell string) {
+	if t.count++; t.count <= 3 {
+		t.examples = append(t.examples, fmt.Sprintf("%.60q on line %d", cell, line))
+	}
+}
+
+// size is about that of the cells as JSON.
+func size(cells []string) (bytes int) {
+	for _, cell := range cells {
+		bytes += len(cell) + len(`"",`)
+	}
+	return bytes
+}

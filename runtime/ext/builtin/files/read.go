@@ -1,0 +1,106 @@
+package files
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/rootdir"
+)
+
+const maxRead = 50_000
+
+type excerpt struct {
+	Content string `json:"content"`
+	// The offset that reads on. Absent at the end of the file.
+	NextOffset int `json:"next_offset,omitempty"`
+	// Says what was left out, if anything was.
+	Note string `json:"note,omitempty"`
+}
+
+// readFile returns lines of a text file. If the result has a next_offset, call again with that offset for more.
+//
+// Args:
+//   - path: The file, relative to the root folder.
+//   - offset: The first line to return, counted from 1.
+//   - limit: The most lines to return.
+//
+//toolgen:tool readonly idempotent
+//toolgen:param offset min=0 default=1
+//toolgen:param limit min=1 default=2000
+func (f *Files) readFile(ctx context.Context, path string, offset, limit int) (excerpt, error) {
+	file, err := f.dir.Open(path)
+	if err != nil {
+		return excerpt{}, err
+	}
+	defer file.Close()
+	offset = max(offset, 1)
+	text := bufio.NewReader(transform.NewReader(file, transform.Chain(unicode.BOMOverride(transform.Nop), &lineFeeds{})))
+	skipped, err := skipLines(ctx, text, offset-1)
+	if err != nil {
+		return excerpt{}, rootdir.Explain(path, err)
+	}
+	data, err := io.ReadAll(io.LimitReader(text, maxRead+1))
+	if err != nil {
+		return excerpt{}, rootdir.Explain(path, err)
+	}
+	if len(data) == 0 && offset > 1 {
+		return excerpt{}, hintf("%q has only %d lines; give a smaller offset", path, skipped)
+	}
+	content, lines := firstLines(data, limit)
+	result := excerpt{Content: string(content)}
+	switch {
+	case len(content) == len(data):
+	case lines == 0:
+		result.NextOffset = offset + 1
+		result.Note = fmt.Sprintf("Line %d is longer than %d bytes, and the rest of it is left out.", offset, maxRead)
+	default:
+		result.NextOffset = offset + lines
+		result.Note = fmt.Sprintf("These are lines %d to %d, and more follow.", offset, offset+lines-1)
+	}
+	return result, checkText(path, content, offset)
+}
+
+// skipLines passes over n lines of any length, and returns how many there were.
+func skipLines(ctx context.Context, text *bufio.Reader, n int) (skipped int, err error) {
+	for inLine := false; skipped < n && ctx.Err() == nil; {
+		piece, err := text.ReadSlice('\n')
+		switch {
+		case err == nil:
+			skipped, inLine = skipped+1, false
+		case errors.Is(err, bufio.ErrBufferFull):
+			inLine = true
+		case !errors.Is(err, io.EOF):
+			return 0, err
+		case inLine || len(piece) > 0:
+			return skipped + 1, nil
+		default:
+			return skipped, nil
+		}
+	}
+	return skipped, ctx.Err()
+}
+
+// firstLines returns the whole lines that fit in limit and maxRead. If none does, it returns the start of the first.
+func firstLines(data []byte, limit int) (content []byte, lines int) {
+	size := 0
+	for line := range bytes.Lines(data) {
+		if lines == limit || size+len(line) > maxRead {
+			break
+		}
+		size, lines = size+len(line), lines+1
+	}
+	if lines == 0 && len(data) > maxRead {
+		for size = maxRead; size > maxRead-utf8.UTFMax && !utf8.RuneStart(data[size]); {
+			size--
+		}
+	}
+	return data[:size], lines
+}

@@ -1,0 +1,175 @@
+package git
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/child"
+)
+
+// A report has the fields that belong to the action.
+type report struct {
+	// Of status: the current branch, and how it stands to its upstream.
+	Branch   string   `json:"branch,omitempty"`
+	Changes  []change `json:"changes,omitzero"`
+	Commits  []commit `json:"commits,omitzero"`
+	Branches []branch `json:"branches,omitzero"`
+	Files    []string `json:"files,omitzero"`
+	// Of diff and show.
+	Text string `json:"text,omitempty"`
+	// Says what was left out, or why there is nothing.
+	Note string `json:"note,omitempty"`
+}
+
+type change struct {
+	Path string `json:"path"`
+	// What the next commit would record, such as modified, added or deleted.
+	Staged string `json:"staged,omitempty"`
+	// What has changed beyond that, or untracked, or conflict.
+	Unstaged string `json:"unstaged,omitempty"`
+}
+
+type commit struct {
+	Hash    string `json:"hash"`
+	Author  string `json:"author"`
+	Date    string `json:"date"`
+	Subject string `json:"subject"`
+}
+
+type branch struct {
+	Name    string `json:"name"`
+	Hash    string `json:"hash"`
+	Current bool   `json:"current,omitempty"`
+}
+
+const (
+	defaultCommits = 20
+	defaultItems   = 200
+)
+
+func (r *Repo) status(ctx context.Context, req request, prefix string) (report, error) {
+	out, err := r.run(ctx, "status", "--porcelain", "-z", "--branch", "--no-renames", "--untracked-files=normal", "--", req.Path)
+	if err != nil {
+		return report{}, err
+	}
+	head, rest, _ := bytes.Cut(out.Data, []byte{0})
+	out.Data = rest
+	changes, note := list(out, "\x00", cmp.Or(req.Limit, defaultItems), func(record string) change {
+		c := change{Path: cmp.Or(strings.TrimPrefix(record[3:], prefix), ".")}
+		switch code := record[:2]; {
+		case code == "??":
+			c.Unstaged = "untracked"
+		case code == "AA", code == "DD", strings.Contains(code, "U"):
+			c.Unstaged = "conflict"
+		default:
+			c.Staged, c.Unstaged = states[code[0]], states[code[1]]
+		}
+		return c
+	})
+	return report{Branch: strings.TrimPrefix(string(head), "## "), Changes: changes, Note: note}, nil
+}
+
+var states = map[byte]string{'M': "modified", 'T': "type changed", 'A': "added", 'D': "deleted"}
+
+func (r *Repo) log(ctx context.Context, req request, prefix string) (report, error) {
+	limit := cmp.Or(req.Limit, defaultCommits)
+	out, err := r.run(ctx, slices.Concat(
+		[]string{"log", "-z", "--format=%H%n%an%n%aI%n%s", "--max-count=" + strconv.Itoa(limit+1)},
+		operands(req.Ref, historyPath(req.Path, prefix)))...)
+	commits, note := list(out, "\x00", limit, func(record string) commit {
+		f := fields(record, "\n", 4)
+		return commit{f[0], f[1], f[2], f[3]}
+	})
+	return report{Commits: commits, Note: note}, err
+}
+
+var patchOptions = []string{"--no-color", "--no-ext-diff", "--no-textconv", "--submodule=short", "--relative"}
+
+func (r *Repo) diff(ctx context.Context, req request) (report, error) {
+	out, err := r.run(ctx, slices.Concat([]string{"diff"}, patchOptions, operands(req.Ref, req.Path))...)
+	return text(out, "No differences. Staged changes show with the ref HEAD, and untracked files only in status."), err
+}
+
+func (r *Repo) show(ctx context.Context, req request, prefix string) (report, error) {
+	if ref, file, ok := strings.Cut(req.Ref, ":"); ok {
+		file, err := r.dir.Rel(file)
+		if err != nil {
+			return report{}, err
+		}
+		out, err := r.run(ctx, "show", "--no-textconv", "--end-of-options", ref+":./"+file, "--")
+		return text(out, "The file is empty."), err
+	}
+	out, err := r.run(ctx, slices.Concat(
+		[]string{"show", "--format=medium", "--date=iso-strict", "--stat", "--patch"}, patchOptions,
+		operands(cmp.Or(req.Ref, "HEAD")+"^{commit}", historyPath(req.Path, prefix)))...)
+	return text(out, "That commit does not change this path. To read a file as it was, give a ref such as HEAD:README.md."), err
+}
+
+func (r *Repo) branches(ctx context.Context, req request) (report, error) {
+	out, err := r.run(ctx, "for-each-ref", "--format=%(refname:short)%00%(objectname)%00%(HEAD)", "refs/heads", "refs/remotes")
+	branches, note := list(out, "\n", cmp.Or(req.Limit, defaultItems), func(record string) branch {
+		f := fields(record, "\x00", 3)
+		return branch{f[0], f[1], f[2] == "*"}
+	})
+	return report{Branches: branches, Note: note}, err
+}
+
+func (r *Repo) files(ctx context.Context, req request) (report, error) {
+	args := []string{"ls-files", "-z", "--", req.Path}
+	if req.Ref != "" {
+		args = []string{"ls-tree", "-r", "-z", "--name-only", "--", req.Ref + "^{commit}", req.Path}
+	}
+	out, err := r.run(ctx, args...)
+	files, note := list(out, "\x00", cmp.Or(req.Limit, defaultItems), func(path string) string { return path })
+	return report{Files: files, Note: note}, err
+}
+
+// operands places a ref and a path, either of which may be empty, where git takes neither for an option or for the other.
+func operands(ref, path string) []string {
+	return slices.DeleteFunc([]string{"--end-of-options", ref, "--", path}, func(arg string) bool { return arg == "" })
+}
+
+// historyPath drops a path that stands for everything, as any path hides merges and empty commits.
+func historyPath(path, prefix string) string {
+	if path == "." && prefix == "" {
+		return ""
+	}
+	return path
+}
+
+// list parses the first whole records of out.
+func list[T any](out child.Output, terminator string, limit int, parse func(record string) T) (items []T, note string) {
+	records := strings.Split(string(out.Data), terminator)
+	records = records[:len(records)-1]
+	items = []T{}
+	for _, record := range records[:min(limit, len(records))] {
+		items = append(items, parse(record))
+	}
+	if len(records) > limit || out.Dropped > 0 {
+		note = fmt.Sprintf("Cut after %d items; raise limit, or narrow the call with path or ref.", len(items))
+	}
+	return items, note
+}
+
+// fields always returns n.
+func fields(record, separator string, n int) []string {
+	return append(strings.SplitN(record, separator, n), make([]string, n)...)[:n]
+}
+
+func text(out child.Output, ifEmpty string) report {
+	result := report{Text: strings.ToValidUTF8(string(out.Data), "\ufffd")}
+	switch {
+	case len(out.Data) == 0:
+		result.Note = ifEmpty
+	case bytes.IndexByte(out.Data, 0) >= 0:
+		return report{Note: "The content is binary, and is left out."}
+	case out.Dropped > 0:
+		result.Note = fmt.Sprintf("Cut: %d more bytes follow. Narrow the call with path.", out.Dropped)
+	}
+	return result
+}

@@ -1,0 +1,153 @@
+// Package pdf has the tools read_pdf and pdf, which return the text of a PDF file page by page.
+//
+// Every path stays under root_dir, symbolic links included. Files are read by PDFium, the engine of Chrome, compiled to
+// WebAssembly: it sees only the one file, has 512 MiB of memory, and is stopped at the call's deadline. Four files are read at a time.
+// The first call on a machine compiles the engine, which takes some seconds, and keeps the result under toolgen/pdfium
+// in the user's cache folder.
+//
+// A call returns at most 80,000 characters. A scanned page has no text, and a file that needs a password is refused.
+package pdf
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/pdftext"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/rootdir"
+)
+
+//go:generate go tool toolgen
+
+const (
+	maxText  = 80_000
+	maxPages = 1000
+)
+
+// Config configures the PDF tools.
+//
+//toolgen:type
+type Config struct {
+	// The folder that every path stays under. By default that of tools.yaml, or in Go the working directory.
+	RootDir string `json:"root_dir,omitempty"`
+}
+
+// Reader is the PDF tools of one root folder.
+//
+//toolgen:defaults readonly idempotent timeout=2m
+type Reader struct {
+	dir *rootdir.Dir
+}
+
+// New returns the PDF tools.
+func New(config Config) (*Reader, error) {
+	dir, err := rootdir.New(config.RootDir)
+	if err != nil {
+		return nil, err
+	}
+	return &Reader{dir}, nil
+}
+
+// ReadPDFTool returns the tool read_pdf.
+func (r *Reader) ReadPDFTool() *runtime.Tool { return r.readPDFTool() }
+
+// PDFTool returns the tool pdf.
+func (r *Reader) PDFTool() *runtime.Tool { return r.pdfTool() }
+
+type page struct {
+	// Counted from 1.
+	Number int    `json:"page"`
+	Text   string `json:"text"`
+}
+
+type excerpt struct {
+	Pages []page `json:"pages"`
+	// Of the whole file.
+	PageCount int `json:"page_count"`
+	// The first page that is not in this result. Absent at the end of the file.
+	NextPage int `json:"next_page,omitempty"`
+	// Says what was left out, if anything was.
+	Note string `json:"note,omitempty"`
+}
+
+// readPDF returns the text of a PDF file, page by page from its start.
+//
+// Args:
+//   - path: The file, relative to the root folder.
+//   - maxChars: The most characters to return.
+//
+//toolgen:tool
+//toolgen:param maxChars min=1 max=80000 default=20000
+func (r *Reader) readPDF(ctx context.Context, path string, maxChars int) (excerpt, error) {
+	return r.read(ctx, path, 1, math.MaxInt32, maxChars)
+}
+
+// Returns the text of a range of pages of a PDF file. If the result has a next_page, call again with that as first_page for more.
+//
+// Args:
+//   - path: The file, relative to the root folder.
+//   - firstPage: Counted from 1.
+//   - pages: How many pages to return.
+//
+//toolgen:tool
+//toolgen:param firstPage min=1 default=1
+//toolgen:param pages min=1 default=5
+func (r *Reader) pdf(ctx context.Context, path string, firstPage, pages int) (excerpt, error) {
+	return r.read(ctx, path, firstPage, pages, maxText)
+}
+
+func (r *Reader) read(ctx context.Context, path string, first, pages, chars int) (excerpt, error) {
+	file, err := r.dir.Open(path)
+	if err != nil {
+		return excerpt{}, err
+	}
+	defer file.Close()
+	doc, err := pdftext.Open(ctx, file)
+	if err != nil {
+		return excerpt{}, fmt.Errorf("%q: %w", path, err)
+	}
+	defer doc.Close()
+	if first > doc.Pages {
+		return excerpt{}, runtime.Hint(fmt.Errorf("%q ends at page %d; give a smaller first_page", path, doc.Pages))
+	}
+	result, err := extract(doc, first, min(pages, doc.Pages-first+1), chars)
+	if err != nil {
+		return excerpt{}, fmt.Errorf("%q: %w", path, err)
+	}
+	return result, nil
+}
+
+// extract returns the whole pages that fit in limit characters. If none does, it returns the start of the first.
+func extract(doc *pdftext.Document, first, pages, limit int) (excerpt, error) {
+	result := excerpt{PageCount: doc.Pages}
+	var notes []string
+	for n, room := first, limit; n < first+min(pages, maxPages); n++ {
+		text, err := doc.Text(n)
+		if err != nil {
+			return excerpt{}, err
+		}
+		if room -= utf8.RuneCountInString(text); room < 0 {
+			if n == first {
+				result.Pages = []page{{n, string([]rune(text)[:limit])}}
+				notes = append(notes, fmt.Sprintf("Page %d is cut after %d characters.", n, limit))
+			}
+			break
+		}
+		result.Pages = append(result.Pages, page{n, text})
+	}
+	if next := first + len(result.Pages); next <= doc.Pages {
+		result.NextPage = next
+	}
+	if len(result.Pages) < pages {
+		notes = append(notes, fmt.Sprintf("The result is cut before page %d, which did not fit.", result.NextPage))
+	}
+	if slices.ContainsFunc(result.Pages, func(p page) bool { return p.Text == "" }) {
+		notes = append(notes, "A page with no text is blank, or a scanned picture that this tool cannot read.")
+	}
+	result.Note = strings.Join(notes, " ")
+	return result, nil
+}

@@ -1,0 +1,95 @@
+package pdf_test
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/pdftext"
+	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
+	"github.com/toolgen-dev/toolgen/runtime/tooltest"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func create(t *testing.T, name, dir string) *runtime.Tool {
+	return must(must(registry.Default.Create(registry.Env{Dir: dir}, name, nil)).Tools(t.Context()))[0]
+}
+
+func TestPages(t *testing.T) {
+	const (
+		one   = `{"page":1,"text":"Annual report\nSecond line"}`
+		two   = `{"page":2,"text":"Item Price\nCafé 3.50"}`
+		three = `{"page":3,"text":""}`
+		blank = `"note":"A page with no text is blank, or a scanned picture that this tool cannot read."`
+	)
+	for _, c := range []struct{ tool, args, want string }{
+		{"read_pdf", ``, `[` + one + `,` + two + `,` + three + `],"page_count":3,` + blank},
+		{"read_pdf", `,"max_chars":30`, `[` + one + `],"page_count":3,"next_page":2,"note":"The result is cut before page 2, which did not fit."`},
+		{"read_pdf", `,"max_chars":6`, `[{"page":1,"text":"Annual"}],"page_count":3,"next_page":2,` +
+			`"note":"Page 1 is cut after 6 characters. The result is cut before page 2, which did not fit."`},
+		{"pdf", `,"pages":2`, `[` + one + `,` + two + `],"page_count":3,"next_page":3`},
+		{"pdf", `,"first_page":3`, `[` + three + `],"page_count":3,` + blank},
+	} {
+		got := tooltest.Call[runtime.Result](t, create(t, c.tool, "testdata"), `{"path":"report.pdf"`+c.args+`}`).Text()
+		if want := `{"pages":` + c.want + `}`; got != want {
+			t.Errorf("%s %s:\n got %s\nwant %s", c.tool, c.args, got, want)
+		}
+	}
+}
+
+func TestRefuses(t *testing.T) {
+	good, dir := string(must(os.ReadFile("testdata/report.pdf"))), t.TempDir()
+	hash := "<" + strings.Repeat("ab", 32) + ">"
+	locked := strings.Replace(good, "/Root", "/ID [<01> <01>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -1 /O "+hash+" /U "+hash+" >> /Root", 1)
+	for name, content := range map[string]string{"good": good, "cut": good[:100], "text": "hello", "empty": "", "locked": locked} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for args, want := range map[string]string{
+		`{"path":"cut"}`: "damaged", `{"path":"text"}`: "not a PDF", `{"path":"empty"}`: "is empty", `{"path":"locked"}`: "password",
+		`{"path":"none"}`: "does not exist", `{"path":"../good"}`: "outside the root", `{"path":"good","first_page":4}`: "ends at page 3",
+	} {
+		if err := tooltest.Fail(t, runtime.Failed, create(t, "pdf", dir), args); !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: got %q, want %q in it", args, err, want)
+		}
+	}
+}
+
+// cancelling ends a context once the sandbox is at work.
+type cancelling struct {
+	*strings.Reader
+	cancel func()
+}
+
+func (c cancelling) Read(p []byte) (int, error) {
+	c.cancel()
+	return c.Reader.Read(p)
+}
+
+func TestCancelledCallsFreeTheirSandboxes(t *testing.T) {
+	good := string(must(os.ReadFile("testdata/report.pdf")))
+	for range 6 { // more than there are sandboxes
+		ctx, cancel := context.WithCancel(t.Context())
+		doc, err := pdftext.Open(ctx, cancelling{strings.NewReader(good), cancel})
+		if err == nil {
+			for err == nil {
+				_, err = doc.Text(1)
+			}
+			doc.Close()
+		}
+		if !errors.Is(err, context.Canceled) {
+			t.Fatal(err)
+		}
+	}
+}

@@ -1,0 +1,151 @@
+// Package shell has the tool shell, which runs one program.
+//
+// Despite the name, no shell is involved. The command is split into words with POSIX quoting, and is refused if it holds
+// any of | & ; < > ( ) $ ` or a line break, quoted or not. Shells, sudo, dd, kill and their kin, and wrappers such as env
+// and xargs, are blocked by their base name. Without allowed_commands, a person must approve every call.
+//
+// Only allowed_commands is a real boundary. The block list catches accidents, and any interpreter gets round it.
+// root_dir is just where the program starts: it has all the rights of the host's user, and can read or write any file that
+// its arguments name, tools.yaml included. So allow only programs that are safe with any arguments. find, git, make,
+// sed, awk and tar, for example, can all run others.
+//
+// The program has no input and no terminal. It gets PATH, HOME, the locale, the time zone and the temporary folder from
+// the host's environment, and whatever env adds. The first 30,000 bytes of each output stream are kept. At the call's
+// deadline, and when the program ends, its process group is killed; on Windows its job is, and batch files are refused.
+package shell
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/child"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/rootdir"
+)
+
+//go:generate go tool toolgen
+
+const maxOutput = 30_000
+
+// Config configures shell.
+//
+//toolgen:type
+type Config struct {
+	// The folder that programs start in. By default that of tools.yaml, or in Go the working directory.
+	RootDir string `json:"root_dir,omitempty"`
+	// The only programs that may run, by their names in the host's PATH. With none, every call needs approval.
+	AllowedCommands []string `json:"allowed_commands,omitempty"`
+	// Variables to add to the program's environment.
+	//
+	//toolgen:field secret
+	Env map[string]string `json:"env,omitempty"`
+}
+
+// Shell is the tool shell.
+type Shell struct {
+	dir     *rootdir.Dir
+	allowed []string
+	env     []string
+}
+
+// New returns a shell, or an error if an allowed command could never run.
+func New(config Config) (*Shell, error) {
+	dir, err := rootdir.New(config.RootDir)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range config.AllowedCommands {
+		switch {
+		case name == "" || strings.ContainsAny(name, `/\ `):
+			return nil, fmt.Errorf("allowed_commands: %q must be a program's name, with no folder and no arguments", name)
+		case blocked(name):
+			return nil, fmt.Errorf("allowed_commands: %q is always blocked", name)
+		}
+	}
+	s := &Shell{dir: dir, allowed: slices.Clone(config.AllowedCommands)}
+	for name, value := range config.Env {
+		if name == "" || strings.Contains(name, "=") {
+			return nil, errors.New("env: a variable's name is empty or holds =")
+		}
+		s.env = append(s.env, name+"="+value)
+	}
+	return s, nil
+}
+
+// ShellTool returns the tool shell, with a description that names the allowed programs.
+func (s *Shell) ShellTool() *runtime.Tool {
+	tool := s.shellTool()
+	if len(s.allowed) > 0 {
+		tool.Description += "\n\nOnly these programs are allowed: " + strings.Join(s.allowed, ", ") + "."
+	}
+	return tool
+}
+
+type outcome struct {
+	// 0 means success, and -1 that a signal ended the program.
+	ExitCode int    `json:"exit_code"`
+	Stdout   string `json:"stdout"`
+	Stderr   string `json:"stderr"`
+	// Says what was left out, or which signal came.
+	Note string `json:"note,omitempty"`
+}
+
+// Runs one program, and returns its exit code and output. There is no shell: pipes, redirection, variables and
+// several commands in one call are refused, and * and ~ are not expanded.
+//
+// Args:
+//   - command: The program and its arguments, such as: grep -rn "two words" docs
+//
+//toolgen:tool destructive sequential guard=check approval=unlisted
+//toolgen:param command maxlen=100000
+func (s *Shell) shell(ctx context.Context, command string) (outcome, error) {
+	args, err := s.parse(command)
+	if err != nil {
+		return outcome{}, err
+	}
+	// A missing folder would otherwise be reported as a missing program.
+	if _, err := s.dir.Stat("."); err != nil {
+		return outcome{}, err
+	}
+	exit, err := child.Command{Args: args, Dir: s.dir.Path(), Env: s.env, Limit: maxOutput}.Run(ctx)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return outcome{}, &runtime.CallError{Kind: runtime.Timeout, Err: fmt.Errorf(
+			"%s ran out of time and was killed; its output so far:\n%s%s", args[0], text(exit.Stdout), text(exit.Stderr))}
+	case errors.Is(err, exec.ErrNotFound), errors.Is(err, fs.ErrNotExist):
+		return outcome{}, runtime.Hint(fmt.Errorf("there is no program %q; shell commands such as cd do not exist here", args[0]))
+	case err != nil:
+		return outcome{}, fmt.Errorf("%s could not run: %w", args[0], err)
+	}
+	return outcome{exit.State.ExitCode(), text(exit.Stdout), text(exit.Stderr), note(exit)}, nil
+}
+
+func (s *Shell) check(command string) error {
+	_, err := s.parse(command)
+	return err
+}
+
+func (s *Shell) unlisted() bool { return len(s.allowed) == 0 }
+
+func text(output child.Output) string {
+	return strings.ToValidUTF8(string(output.Data), "\ufffd")
+}
+
+func note(exit child.Exit) string {
+	var notes []string
+	if !exit.State.Exited() {
+		notes = append(notes, fmt.Sprintf("Ended by %s.", exit.State))
+	}
+	if n := exit.Stdout.Dropped; n > 0 {
+		notes = append(notes, fmt.Sprintf("stdout is cut: %d more bytes followed.", n))
+	}
+	if n := exit.Stderr.Dropped; n > 0 {
+		notes = append(notes, fmt.Sprintf("stderr is cut: %d more bytes followed.", n))
+	}
+	return strings.Join(notes, " ")
+}

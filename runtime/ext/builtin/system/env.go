@@ -1,0 +1,79 @@
+package system
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+// EnvConfig configures getenv.
+//
+//toolgen:type
+type EnvConfig struct {
+	// Whether to hide values that look like credentials. True by default.
+	MaskSecrets *bool `json:"mask_secrets,omitempty"`
+}
+
+// Env is the tool getenv.
+type Env struct {
+	showSecrets bool
+}
+
+// NewEnv returns a reader of the process's environment.
+func NewEnv(config EnvConfig) (*Env, error) {
+	return &Env{showSecrets: config.MaskSecrets != nil && !*config.MaskSecrets}, nil
+}
+
+// GetenvTool returns the tool getenv.
+func (e *Env) GetenvTool() *runtime.Tool { return e.getenvTool() }
+
+type variable struct {
+	// Whether the variable exists.
+	Set   bool   `json:"set"`
+	Value string `json:"value"`
+	// Whether *** stands for a secret in the value.
+	Masked bool `json:"masked,omitempty"`
+}
+
+// Returns the value of an environment variable. A secret may be shown as ***, and cannot then be had another way.
+//
+// Args:
+//   - name: Such as "HOME", with no $.
+//
+//toolgen:tool readonly idempotent
+//toolgen:param name pattern=`^[^$=\s]+$`
+func (e *Env) getenv(name string) variable {
+	value, set := os.LookupEnv(name)
+	if e.showSecrets || value == "" {
+		return variable{Set: set, Value: value}
+	}
+	shown := mask(name, value)
+	return variable{Set: true, Value: shown, Masked: shown != value}
+}
+
+// The patterns are compiled on first use, so that programs which link this package start no slower.
+var (
+	secretName = lazy(`(?i)token|secret|pass(w|phrase|code)|key|dsn|credential|private|cookie|webhook|bearer|authorization|` +
+		`(database|db)_?ur[il]|conn(ection)?_?str|(^|[^a-z])(pat|pw|jwt|salt|creds?)($|[^a-z])|(pass|auth)($|[^a-z])|_pwd`)
+	// A password may hold any character unescaped, so it runs to the last @. Without a scheme, this is a MySQL address.
+	urlPassword = lazy(`(://[^\s:/]*:)\S+@|^([^\s:/]+:)[^\s/]\S*@`)
+	urlToken    = lazy(`(://)[^\s:/@]{20,}@`)
+	secretPair  = lazy(`(?i)((?:token|secret|pass(?:word|wd)?|pwd|key|sig|signature|authorization)["']?\s*[=:]\s*)` +
+		`(?:"(?:\\.|[^"])*"|'(?:\\.|[^'])*'|(?:bearer |basic )?[^\s&;]+)`)
+)
+
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+func mask(name, value string) string {
+	if secretName().MatchString(name) || strings.Contains(value, "PRIVATE KEY") {
+		return "***"
+	}
+	value = urlPassword().ReplaceAllString(value, "${1}${2}***@")
+	value = urlToken().ReplaceAllString(value, "${1}***@")
+	return secretPair().ReplaceAllString(value, "${1}***")
+}

@@ -1,0 +1,79 @@
+// Package system has the tools getenv and current_time.
+//
+// getenv masks the whole value of a variable whose name hints at a credential, and in any other value a password in a
+// URL, a pair such as password=… or a private key. That guards against accidents only: a secret under a plain name is shown, so
+// do not give this tool to a model that must see none.
+//
+// current_time has the IANA zone database built in, for hosts that lack one.
+package system
+
+import (
+	"fmt"
+	"time"
+	_ "time/tzdata" // for Windows and bare containers
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+//go:generate go tool toolgen
+
+// ClockConfig configures current_time.
+//
+//toolgen:type
+type ClockConfig struct {
+	// The IANA zone for calls that name none, such as Europe/Berlin. By default UTC. Local is the host's own.
+	Timezone string `json:"timezone,omitempty"`
+}
+
+// Clock is the tool current_time.
+type Clock struct {
+	zone *time.Location
+}
+
+// NewClock returns a clock, or an error if the zone is unknown.
+func NewClock(config ClockConfig) (*Clock, error) {
+	zone, err := loadZone(config.Timezone)
+	if err != nil {
+		return nil, err
+	}
+	return &Clock{zone}, nil
+}
+
+// CurrentTimeTool returns the tool current_time.
+func (c *Clock) CurrentTimeTool() *runtime.Tool { return c.currentTimeTool() }
+
+type moment struct {
+	// In RFC 3339, with the zone's offset.
+	Time     string `json:"time"`
+	Weekday  string `json:"weekday"`
+	Timezone string `json:"timezone"`
+	// Seconds since 1970.
+	Unix int64 `json:"unix"`
+}
+
+// currentTime returns the date and time now.
+//
+// Args:
+//   - timezone: An IANA zone, such as "America/New_York" or "UTC". Leave it out for the configured one.
+//
+//toolgen:tool readonly
+//toolgen:param timezone optional maxlen=100
+func (c *Clock) currentTime(timezone string) (moment, error) {
+	zone := c.zone
+	if timezone != "" {
+		var err error
+		if zone, err = loadZone(timezone); err != nil {
+			return moment{}, runtime.Hint(err)
+		}
+	}
+	now := time.Now().In(zone)
+	return moment{now.Format(time.RFC3339), now.Weekday().String(), zone.String(), now.Unix()}, nil
+}
+
+func loadZone(name string) (*time.Location, error) {
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		return nil, fmt.Errorf(`unknown timezone %q; give an IANA name with its capitals, such as "America/New_York" or "UTC"`, name)
+	}
+	return zone, nil
+}
