@@ -117,3 +117,6 @@ func (m *Mailer) sendEmail(ctx context.Context, to, subject, body string) (recei
 	}
 	return sent, nil
 }
+
+// SendEmailTool returns the send_email tool.
+func (m *Mailer) SendEmailTool() *runtime.Tool { return m.sendEmailTool() }

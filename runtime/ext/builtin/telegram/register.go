@@ -1,0 +1,17 @@
+package telegram
+
+import (
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
+)
+
+func init() {
+	registry.Register(registry.Define("send_telegram", "Sends a plain-text message to a Telegram chat.", ConfigSchema(), ConfigFromJSON,
+		func(_ registry.Env, config Config) (runtime.Source, error) {
+			bot, err := New(config)
+			if err != nil {
+				return nil, err
+			}
+			return registry.Single(bot.sendTelegramTool()), nil
+		}))
+}
