@@ -22,7 +22,6 @@ import (
 	slackapi "github.com/slack-go/slack"
 
 	"github.com/toolgen-dev/toolgen/runtime"
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/httpfail"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/service"
 )
 
@@ -107,7 +106,7 @@ func (b *Bot) slackSend(ctx context.Context, text, channel string) (posted, erro
 
 // refused explains one of the error codes that Slack sends with the status 200.
 func (b *Bot) refused(code, channel string) error {
-	err := fmt.Errorf("posting to %q, Slack answered %.200s", channel, httpfail.Mask(code, b.api.Token))
+	err := fmt.Errorf("posting to %q, Slack answered %.200s", channel, b.api.Mask(code))
 	switch code {
 	case "ratelimited", "rate_limited":
 		return b.api.Limited(code, 0)

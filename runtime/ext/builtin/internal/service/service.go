@@ -91,7 +91,7 @@ func (a API) Failed(err error, effect Effect) error {
 	}
 	err = httpfail.Request(a.Base.Host, err, effect == Read)
 	mark := runtime.MarkOf(err)
-	if masked := httpfail.Mask(err.Error(), a.Token); masked != err.Error() && mark != runtime.MarkTransient {
+	if masked := a.Mask(err.Error()); masked != err.Error() && mark != runtime.MarkTransient {
 		err = errors.New(masked)
 	}
 	if mark == runtime.MarkHint || mark == runtime.MarkPermanent || mark == "" && effect == Write {
@@ -111,7 +111,7 @@ func (a API) Refused(resp *http.Response, detail, advice string, effect Effect) 
 	if effect == Write && status != http.StatusTooManyRequests {
 		resp.Header.Del("Retry-After") // It would invite the model to repeat the write.
 	}
-	err := httpfail.Status(resp, httpfail.Mask(detail, a.Token))
+	err := httpfail.Status(resp, a.Mask(detail))
 	switch {
 	case status == http.StatusTooManyRequests:
 		return err
@@ -139,7 +139,16 @@ func (a API) Limited(detail string, wait time.Duration) error {
 		Request:    &http.Request{URL: a.Base},
 		StatusCode: http.StatusTooManyRequests,
 		Header:     http.Header{"Retry-After": {fmt.Sprint(int64((wait + time.Second - 1) / time.Second))}},
-	}, httpfail.Mask(detail, a.Token))
+	}, a.Mask(detail))
+}
+
+// Mask hides the token in a server's message. A very short one is a placeholder, and hiding it would garble the text.
+func (a API) Mask(message string) string {
+	const shortestToken = 8
+	if len(a.Token) < shortestToken {
+		return message
+	}
+	return httpfail.Mask(message, a.Token)
 }
 
 func (a API) misplaced(err error) error {
