@@ -128,7 +128,7 @@ func TestStoredLease(t *testing.T) {
 
 func TestALostAcquireIsNotRepeated(t *testing.T) {
 	tool := calltest.Create(t, registry.Env{}, "lock", object{"url": "redis://" + servertest.HangUp(t)})
-	_ = calltest.Fail(t, tool, args("acquire", "", "1h"), "", "may have run")
+	_ = calltest.Fail(t, tool, args("acquire", "", "1h"), runtime.MarkPermanent, "may have run")
 	_ = calltest.Fail(t, tool, args("renew", "token", "1h"), runtime.MarkTransient, "did not answer")
 }
 

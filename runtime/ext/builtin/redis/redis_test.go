@@ -36,7 +36,7 @@ func TestALostReplyIsRetriedOnlyWhenSafe(t *testing.T) {
 	tool := toolAt(t, servertest.HangUp(t))
 	_ = calltest.Fail(t, tool, object{"action": "get", "key": "a"}, runtime.MarkTransient, "did not answer")
 	for _, action := range []string{"incr", "rpush", "publish"} {
-		_ = calltest.Fail(t, tool, object{"action": action, "key": "a", "value": "1", "channel": "c", "message": "m"}, "", "may have run")
+		_ = calltest.Fail(t, tool, object{"action": action, "key": "a", "value": "1", "channel": "c", "message": "m"}, runtime.MarkPermanent, "may have run")
 	}
 }
 

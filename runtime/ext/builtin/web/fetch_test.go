@@ -89,6 +89,13 @@ func TestFetchKeepsAPageOfLinks(t *testing.T) {
 	}
 }
 
+func TestFetchLevelsDeepNesting(t *testing.T) {
+	got := fetch(t, "text/html", strings.Repeat("<blockquote>text, ", 100)+"<p>The end</p>").Content
+	if want := "\n" + strings.Repeat("> ", 8) + "The end"; !strings.HasSuffix(got, want) || strings.Count(got, "text,") != 100 {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestFetchCutsAndSaysSo(t *testing.T) {
 	url, tool := site(t, "fetch_url", endless(strings.Repeat("日本", 500)))
 	if got := calltest.Call[page](t, tool, object{"url": url, "max_chars": 3}); got.Content != "日本日" || !got.Truncated {
@@ -170,9 +177,12 @@ func BenchmarkFetch(b *testing.B) {
 		{"links", "<ul>", `<li><a href="/a">A link</a></li>`},
 		{"table", "<table><tr><th>a<th>b", "<tr><td>one<td>two"},
 		{"nested", strings.Repeat("<div>text, ", 200), paragraph},
-		{"quoted", strings.Repeat("<blockquote>text, ", 200), "<p>a line</p>"},
+		{"quotes", strings.Repeat("<blockquote>text, ", 200), "<p>a line</p>"},
+		{"lists", strings.Repeat("<ul><li>text, ", 200), "<p>a line</p>"},
+		{"tables", strings.Repeat("<table><tr><th>a<th>b<tr><td>c<td>", 100), "<p>a line</p>"},
+		{"emphasis", strings.Repeat("<b>text, <i>text, ", 100), "a line<br>"},
 	} {
-		for _, kib := range []int{256, 1024} {
+		for _, kib := range []int{64, 256} {
 			b.Run(fmt.Sprintf("%s/%dKiB", shape.name, kib), func(b *testing.B) {
 				url, tool := site(b, "fetch_url", respond(200, "text/html", shape.open+strings.Repeat(shape.unit, kib<<10/len(shape.unit))))
 				for b.Loop() {

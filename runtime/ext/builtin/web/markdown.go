@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"strconv"
 	"strings"
 
 	"codeberg.org/readeck/go-readability/v2"
@@ -14,7 +13,6 @@ import (
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
-	"golang.org/x/net/html/atom"
 )
 
 const maxTitleChars = 300
@@ -38,6 +36,8 @@ func mainText(source string, location *url.URL) (title, markdown string, err err
 	if article.Node == nil {
 		return "", "", errNoText
 	}
+	// An embedded image is thousands of characters that tell a model nothing.
+	goquery.NewDocumentFromNode(article.Node).Find(`img[src^="data:"]`).Remove()
 	if markdown, err = toMarkdown(article.Node); err == nil && markdown == "" {
 		err = errNoText
 	}
@@ -46,13 +46,7 @@ func mainText(source string, location *url.URL) (title, markdown string, err err
 }
 
 func toMarkdown(root *html.Node) (string, error) {
-	doc := goquery.NewDocumentFromNode(root)
-	doc.Find(`img[src^="data:"]`).Remove() // Thousands of characters that tell a model nothing.
-	for _, t := range doc.Find("table").EachIter() {
-		if sparse(t) {
-			flatten(t)
-		}
-	}
+	simplify(root, 0)
 	markdown, err := converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(),
 		commonmark.NewCommonmarkPlugin(),
@@ -63,33 +57,4 @@ func toMarkdown(root *html.Node) (string, error) {
 		),
 	)).ConvertNode(root)
 	return string(markdown), err
-}
-
-// sparse reports whether a table's grid is far larger than the cells written in it. Markdown spells out the whole
-// grid, so a single huge colspan could otherwise take all memory.
-func sparse(t *goquery.Selection) bool {
-	var cells, covered, widest int64
-	rows := t.Find("tr")
-	for _, row := range rows.EachIter() {
-		var width int64
-		for _, cell := range row.Children().EachIter() {
-			cells++
-			width += span(cell, "colspan")
-			covered += span(cell, "colspan") * span(cell, "rowspan")
-		}
-		widest = max(widest, width)
-	}
-	return max(covered, widest*int64(rows.Length())) > 16*cells
-}
-
-func span(cell *goquery.Selection, attribute string) int64 {
-	n, _ := strconv.ParseInt(strings.TrimSpace(cell.AttrOr(attribute, "")), 10, 20) // On overflow, the largest value.
-	return max(n, 1)
-}
-
-// flatten makes a paragraph of each cell.
-func flatten(t *goquery.Selection) {
-	for _, node := range append(t.Find("tr, td, th").Nodes, t.Get(0)) {
-		node.Data, node.DataAtom = "div", atom.Div
-	}
 }

@@ -79,7 +79,7 @@ func TestRequestIsRetriedOnlyWhenSafe(t *testing.T) {
 	tool := calltest.Create(t, registry.Env{}, "http_request", object{"allow_hosts": []string{"127.0.0.1"}})
 	failing := "http://" + servertest.HangUp(t)
 	_ = calltest.Fail(t, tool, object{"url": failing}, runtime.MarkTransient, "broke")
-	_ = calltest.Fail(t, tool, object{"url": failing, "method": "POST"}, "", "may have taken effect")
+	_ = calltest.Fail(t, tool, object{"url": failing, "method": "POST"}, runtime.MarkPermanent, "may have taken effect")
 
 	stopped := serve(t, http.NotFound)
 	redirecting := serve(t, http.RedirectHandler(stopped.URL, http.StatusSeeOther).ServeHTTP)

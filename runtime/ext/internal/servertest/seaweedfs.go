@@ -9,7 +9,7 @@ import (
 )
 
 // SeaweedFS starts an S3 server with no buckets and one user, who may do everything, and returns its address.
-// It may refuse writes for its first few seconds.
+// The first write may take some seconds.
 func SeaweedFS(t testing.TB, accessKey, secretKey string) (addr string) {
 	t.Helper()
 	program, dir := Program(t, "weed", "seaweedfs"), t.TempDir()

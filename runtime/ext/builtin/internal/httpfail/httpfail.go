@@ -33,10 +33,6 @@ func Request(host string, err error, repeatable bool) error {
 	if dialing {
 		err = op.Err
 	}
-	var doubt string
-	if !repeatable {
-		doubt = "; the request may have taken effect, so check before you repeat it"
-	}
 	switch {
 	case runtime.MarkOf(err) != "":
 		return fmt.Errorf("%s: %w", host, err)
@@ -45,13 +41,21 @@ func Request(host string, err error, repeatable bool) error {
 	case untrusted:
 		return runtime.Permanent(fmt.Errorf("the certificate of %s is not trusted: %w", host, err))
 	case errors.Is(err, context.DeadlineExceeded):
-		return fmt.Errorf("%s did not answer in time (%w)%s", host, context.DeadlineExceeded, doubt)
+		return inDoubt(fmt.Errorf("%s did not answer in time (%w)", host, context.DeadlineExceeded), repeatable)
 	case dialing:
 		return runtime.Transient(fmt.Errorf("cannot connect to %s: %w", host, err))
 	case repeatable && (op != nil || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)):
 		return runtime.Transient(fmt.Errorf("the connection to %s broke: %w", host, err))
 	}
-	return fmt.Errorf("the request to %s failed: %w%s", host, err, doubt)
+	return inDoubt(fmt.Errorf("the request to %s failed: %w", host, err), repeatable)
+}
+
+// inDoubt keeps a write from being sent twice, even under a policy that retries any error.
+func inDoubt(err error, repeatable bool) error {
+	if repeatable {
+		return err
+	}
+	return runtime.Permanent(fmt.Errorf("%w; the request may have taken effect, so check before you repeat it", err))
 }
 
 // Status explains an answer that is not a success, to a request that is safe to repeat. The detail may be empty.
