@@ -1,0 +1,91 @@
+package flow
+
+import (
+	"context"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/agent"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/driver"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/shape"
+)
+
+type agentCallee struct {
+	agent *agent.Agent
+	typed *agent.Typed[driver.JSON] // nil if it answers in text
+}
+
+func (a AgentNode) compile(c *checker, n *node) action {
+	made := c.call(n, a.InputMap, c.object(n.at+".input_schema", a.InputSchema))
+	made.message = c.template(n.at+".message", a.Message, n.place)
+	if a.Message == "" && len(a.InputMap) == 0 && a.InputSchema == nil {
+		c.errorf(n.at, "the agent would have nothing to answer; give the node a message")
+	}
+	output := c.contract(n.at+".output_schema", a.OutputSchema)
+	if n.output = output.shape; a.OutputSchema == nil {
+		n.output = shape.Of(shape.String)
+	}
+	if a.Agent == nil {
+		c.errorf(n.at+".agent", "the node needs an agent")
+		return made
+	}
+	c.sign(a.Agent.Name())
+	tools, err := a.Agent.Tools(c.ctx)
+	c.report(n.at+".agent", err)
+	for _, tool := range tools {
+		c.flow.mayPause = c.flow.mayPause || tool.MayPause()
+	}
+	made.callee = newAgentCallee(a.Agent, output)
+	return made
+}
+
+func newAgentCallee(a *agent.Agent, output contract) agentCallee {
+	if output.schema == nil {
+		return agentCallee{agent: a}
+	}
+	return agentCallee{a, agent.NewTyped(a, output.raw, func(data []byte) (driver.JSON, error) {
+		return driver.JSON(data), output.schema.Validate(data)
+	})}
+}
+
+func (agentCallee) idempotent() bool { return false }
+
+func (a agentCallee) begin(ctx context.Context, task driver.Task) (driver.Result, error) {
+	var run *agent.Run
+	var err error
+	if a.typed != nil {
+		_, run, err = a.typed.Run(ctx, task.Prompt)
+	} else {
+		run, err = a.agent.Run(ctx, task.Prompt)
+	}
+	return a.result(task, run, err)
+}
+
+func (a agentCallee) resume(ctx context.Context, task driver.Task) (driver.Result, error) {
+	var waiting agent.Run
+	err := waiting.UnmarshalJSON(task.Paused.Raw())
+	if err != nil {
+		return driver.Result{}, err
+	}
+	var run *agent.Run
+	if decisions := addressed(task.Decisions, task.Path+"/", ""); a.typed != nil {
+		_, run, err = a.typed.Resume(ctx, &waiting, decisions...)
+	} else {
+		run, err = a.agent.Resume(ctx, &waiting, decisions...)
+	}
+	if run == nil && ctx.Err() == nil && !isUnresumable(err) {
+		return refused(task, reprefixed(waiting.Requests(), "", task.Path+"/"), err), nil
+	}
+	return a.result(task, run, err)
+}
+
+func (a agentCallee) result(task driver.Task, run *agent.Run, err error) (driver.Result, error) {
+	switch {
+	case err != nil:
+		return driver.Result{}, err
+	case run.Paused():
+		return paused(run, reprefixed(run.Requests(), "", task.Path+"/"))
+	case a.typed != nil:
+		return driver.Result{Output: driver.JSON(run.Output)}, nil
+	}
+	return driver.Result{Output: driver.JSON(runtime.TextResult(run.Output).JSON)}, nil
+}

@@ -1,0 +1,97 @@
+package flow
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/driver"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/shape"
+)
+
+type toolCallee struct {
+	tool   *runtime.Tool
+	set    *runtime.Toolset
+	output contract
+}
+
+func (t ToolNode) compile(c *checker, n *node) action {
+	tool := c.tool(n.at, t.Tool, t.ToolName)
+	if tool == nil {
+		tool = &runtime.Tool{}
+	}
+	c.sign(tool.Name, tool.InputSchema, tool.OutputSchema)
+	c.flow.mayPause = c.flow.mayPause || tool.MayPause()
+	takes, gives := shape.Read(tool.InputSchema), shape.Read(tool.OutputSchema)
+	input, output := contract{raw: tool.InputSchema, shape: takes}, contract{shape: gives}
+	if t.InputSchema != nil {
+		input = c.object(n.at+".input_schema", t.InputSchema)
+		c.report(n.at+".input_schema", shape.Fit(input.shape, takes))
+	}
+	if t.OutputSchema != nil {
+		if output = c.contract(n.at+".output_schema", t.OutputSchema); !gives.Is(shape.String) { // text may hold JSON
+			c.report(n.at+".output_schema", shape.Fit(gives, output.shape))
+		}
+	}
+	n.output = output.shape
+	made := c.call(n, t.InputMap, input)
+	if tool.Name != "" {
+		own := *tool
+		if t.ErrorHandler.MaxRetries != nil {
+			own.Config.Retries = new(0)
+		}
+		set, err := runtime.NewToolset([]*runtime.Tool{&own}, runtime.Claims(engineClaims{}))
+		c.report(n.at+".tool", err)
+		made.callee = toolCallee{&own, set, output}
+	}
+	return made
+}
+
+// engineClaims lets a batch be resumed again. An engine gives a run one holder, who resumes a batch twice only
+// to retry it, or after a crash before the checkpoint. A claim that outlived the crash would strand the run.
+type engineClaims struct{}
+
+func (engineClaims) Claim(context.Context, string, time.Time) (bool, error) { return true, nil }
+
+func (t toolCallee) idempotent() bool { return t.tool.Config.ReadOnly || t.tool.Config.Idempotent }
+
+func (t toolCallee) begin(ctx context.Context, task driver.Task) (driver.Result, error) {
+	batch, _ := t.set.Run(ctx, []runtime.Call{{ID: key(task), Name: t.tool.Name, Args: task.Args.Raw()}}) // the outcome has the error too
+	return t.result(task, batch)
+}
+
+func (t toolCallee) resume(ctx context.Context, task driver.Task) (driver.Result, error) {
+	var waiting runtime.Batch
+	if err := waiting.UnmarshalJSON(task.Paused.Raw()); err != nil {
+		return driver.Result{}, err
+	}
+	batch, err := t.set.Resume(ctx, &waiting, addressed(task.Decisions, task.Path, key(task))...)
+	switch {
+	case batch != nil:
+		return t.result(task, batch)
+	case ctx.Err() != nil || isUnresumable(err):
+		return driver.Result{}, err
+	}
+	return refused(task, reprefixed(waiting.Requests(), key(task), task.Path), err), nil
+}
+
+func (t toolCallee) result(task driver.Task, batch *runtime.Batch) (driver.Result, error) {
+	if batch.Paused() {
+		return paused(batch, reprefixed(batch.Requests(), key(task), task.Path))
+	}
+	outcome := batch.Outcomes()[0]
+	if outcome.Err != nil {
+		return driver.Result{}, outcome.Err
+	}
+	output := outcome.Result.JSON
+	// Many MCP tools give their JSON as text.
+	if text := []byte(outcome.Result.Text()); t.output.schema != nil && !t.output.shape.May(shape.String) && json.Valid(text) {
+		output = text
+	}
+	if err := t.output.schema.Validate(output); err != nil {
+		return driver.Result{}, runtime.Permanent(fmt.Errorf("invalid output: %w", err))
+	}
+	return driver.Result{Output: driver.JSON(output)}, nil
+}

@@ -1,0 +1,176 @@
+package flow
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/driver"
+)
+
+// An Engine runs flows and keeps their runs. It is safe for concurrent use.
+//
+// A run belongs to the scope that started it ([runtime.WithScope]). Run and Resume put its requests to the
+// context's [runtime.Approver], and report a line for each step to its listener ([runtime.WithProgress]).
+type Engine interface {
+	// Run takes a run of f as far as it can go: to its end, or until it waits for a decision. For "" it makes up an id.
+	// If there is a run of that id, it goes on with that, and input must be empty or the same as before.
+	//
+	// Invalid input, and a run that has failed or been aborted, give a [*runtime.CallError]; the latter comes with its Run.
+	// After any other error, the end of ctx included, the run is kept and can go on.
+	Run(ctx context.Context, f *Flow, id string, input json.RawMessage) (*Run, error)
+	// Resume answers some of a run's requests, or none, and goes on as Run does.
+	// A request whose answer is of no use stays open, with its Problem set.
+	Resume(ctx context.Context, f *Flow, id string, decisions ...runtime.Decision) (*Run, error)
+	// Status returns a run as it stands.
+	Status(ctx context.Context, id string) (*Run, error)
+	// Abort ends a run for good, unless it has ended, and cancels the calls under way.
+	Abort(ctx context.Context, f *Flow, id string) error
+}
+
+// The reasons why a run is refused. Nothing of it is lost.
+var (
+	ErrNoRun   = driver.ErrNoRun
+	ErrHeld    = driver.ErrHeld
+	ErrChanged = errors.New("the flow's definition has changed since the run began")
+)
+
+const maxIDLength = 900 // Temporal takes 1,000
+
+// engine is what all engines share around their backends.
+type engine struct{ backend driver.Backend }
+
+func (e engine) Run(ctx context.Context, f *Flow, id string, input json.RawMessage) (*Run, error) {
+	if len(id) > maxIDLength || !utf8.ValidString(id) || strings.ContainsFunc(id, unicode.IsControl) {
+		return nil, fmt.Errorf("a run's id is one line of at most %d bytes of UTF-8", maxIDLength)
+	}
+	if id != "" && len(bytes.TrimSpace(input)) == 0 {
+		if _, err := e.backend.Find(ctx, id); !errors.Is(err, ErrNoRun) {
+			return e.Resume(ctx, f, id)
+		}
+	}
+	input, err := f.admit(input, false)
+	if err != nil {
+		return nil, &runtime.CallError{Kind: runtime.BadArguments, Tool: f.name, Err: fmt.Errorf("invalid input: %w", err)}
+	}
+	wanted := driver.Header{
+		Version: driver.Version, ID: cmp.Or(id, strings.ToLower(rand.Text())), Flow: f.name, Digest: f.digest, Scope: runtime.ScopeOf(ctx),
+		Input: driver.JSON(input), InputSum: fmt.Sprintf("%x", sha256.Sum256(input)),
+	}
+	run, err := e.backend.Create(ctx, wanted)
+	if err == nil {
+		err = mismatch(ctx, run, f)
+	}
+	if err == nil && run.InputSum != wanted.InputSum {
+		err = errors.New("it began with another input; leave the input out to go on with it, or choose another id")
+	}
+	if err != nil {
+		return nil, about(wanted.ID, err)
+	}
+	return e.converse(ctx, f, run, nil)
+}
+
+func (e engine) Resume(ctx context.Context, f *Flow, id string, decisions ...runtime.Decision) (*Run, error) {
+	run, err := e.find(ctx, f, id)
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range decisions {
+		if _, err := json.Marshal(withoutNulls(d)); err != nil {
+			return nil, about(id, fmt.Errorf("the decision for %q holds broken JSON: %w", d.ID, errors.Unwrap(err)))
+		}
+	}
+	return e.converse(ctx, f, run, decisions)
+}
+
+func (e engine) Status(ctx context.Context, id string) (*Run, error) {
+	run, err := e.find(ctx, nil, id)
+	if err != nil {
+		return nil, err
+	}
+	report, err := e.backend.Report(ctx, run)
+	if err != nil {
+		return nil, about(id, err)
+	}
+	return newRun(run, report), nil
+}
+
+// Abort does not mind a changed definition, so that such a run can be got rid of.
+func (e engine) Abort(ctx context.Context, f *Flow, id string) error {
+	run, err := e.find(ctx, f, id)
+	if err != nil && !errors.Is(err, ErrChanged) {
+		return err
+	}
+	return about(id, e.backend.Abort(ctx, program{f}, run))
+}
+
+func (e engine) find(ctx context.Context, f *Flow, id string) (driver.Header, error) {
+	run, err := e.backend.Find(ctx, id)
+	if err == nil {
+		err = mismatch(ctx, run, f)
+	}
+	return run, about(id, err)
+}
+
+// mismatch says why a stored run is not for this caller, or for f if that is not nil.
+func mismatch(ctx context.Context, run driver.Header, f *Flow) error {
+	switch {
+	case run.Version > driver.Version:
+		return fmt.Errorf("a later release wrote it, in version %d of the format", run.Version)
+	case run.Scope != runtime.ScopeOf(ctx):
+		return errors.New("it belongs to another scope")
+	case f != nil && run.Flow != f.name:
+		return fmt.Errorf("it is a run of the flow %s", run.Flow)
+	case f != nil && run.Digest != f.digest:
+		return fmt.Errorf("%w; go on with the old one, or start another run", ErrChanged)
+	}
+	return nil
+}
+
+func about(id string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("run %s: %w", id, err)
+}
+
+// converse advances a run for as long as the context's approver has answers.
+func (e engine) converse(ctx context.Context, f *Flow, header driver.Header, decisions []runtime.Decision) (*Run, error) {
+	listener, steps := runtime.ContextOf(ctx), 0.0
+	progress := func(step driver.Step) {
+		steps++
+		listener.Progress(steps, 0, newStep(step).String())
+	}
+	for refusals := 0; ; {
+		report, err := e.backend.Advance(ctx, program{f}, header, decisions, progress)
+		if err != nil {
+			return nil, about(header.ID, err)
+		}
+		run := newRun(header, report)
+		if run.State != Waiting {
+			return run, run.failure()
+		}
+		if refusals = run.refusals(refusals, decisions); refusals == maxRefusals {
+			return run, nil
+		}
+		if decisions, err = ask(ctx, run); decisions == nil {
+			return run, about(run.ID, err)
+		}
+	}
+}
+
+func (r *Run) failure() error {
+	if r.State == Done {
+		return nil
+	}
+	return &runtime.CallError{Kind: runtime.Failed, Tool: r.Flow, Err: errors.New(r.Error)}
+}

@@ -1,0 +1,95 @@
+package flow
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/agent"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/expression"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/shape"
+)
+
+// A Flow is a definition that has been checked. It never changes, and is safe for concurrent use.
+type Flow struct {
+	name, description string
+	digest            string
+	input, output     contract
+	gate              *runtime.Tool // gives back its arguments, plain and validated
+
+	root      *graph
+	nodes     map[string]*node // those in bodies too
+	listeners map[Event][]*listener
+	filler    *agent.Agent // nil without a model
+	mayPause  bool
+}
+
+// A contract is a schema in each form that a flow needs. Its zero value takes anything.
+type contract struct {
+	raw    json.RawMessage
+	shape  *shape.Shape
+	schema *shape.Schema // nil if someone else validates
+}
+
+const noInput = `{"type":"object","properties":{},"additionalProperties":false}`
+
+var flowName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
+
+// New checks a definition. It lists the tools of its agents and looks up those given by name, but calls none.
+//
+// The error has a line for every mistake, which begins with its path as a YAML file would spell it,
+// such as nodes[2].input_map.city.
+func New(ctx context.Context, d Definition) (*Flow, error) {
+	f := &Flow{name: d.Name, description: d.Description, nodes: map[string]*node{}, listeners: map[Event][]*listener{}}
+	c := &checker{ctx: ctx, flow: f, definition: d, digest: sha256.New()}
+	if !flowName.MatchString(d.Name) {
+		c.errorf("name", "want up to 64 letters, digits, _ and -, the first a letter or _, got %q", d.Name)
+	}
+	if d.InputSchema == nil {
+		d.InputSchema = json.RawMessage(noInput)
+	}
+	f.input, f.output = c.object("input_schema", d.InputSchema), c.contract("output_schema", d.OutputSchema)
+	if d.Model != nil {
+		var err error
+		f.filler, err = agent.New(agent.Config{Name: d.Name, Instructions: fillInstructions, Model: d.Model})
+		c.report("model", err)
+	}
+	f.root = c.declare("", nil, Body{d.Nodes, d.Edges, d.OutputMap})
+	c.compile(f.root, f.output)
+	f.digest = fmt.Sprintf("%x", c.digest.Sum(nil)) // a stored run does not depend on the callbacks
+	for i, callback := range d.Callbacks {
+		c.callback(fmt.Sprintf("callbacks[%d]", i), callback)
+	}
+	if err := errors.Join(c.mistakes...); err != nil {
+		return nil, err
+	}
+	f.gate = runtime.NewTool(runtime.Tool{Name: f.name, InputSchema: f.input.raw},
+		func(args json.RawMessage) error { return f.input.schema.Validate(args) },
+		func(_ context.Context, args json.RawMessage) (runtime.Result, error) {
+			return runtime.Result{JSON: args}, nil
+		})
+	return f, nil
+}
+
+// Name returns the flow's name.
+func (f *Flow) Name() string { return f.name }
+
+// admit takes input as a tool takes arguments, and returns it with its defaults, in the one form that equal inputs share.
+func (f *Flow) admit(input []byte, strict bool) (json.RawMessage, error) {
+	gate := *f.gate
+	gate.Config.Strict = &strict
+	result, err := gate.Invoke(context.Background(), input)
+	if refused, ok := errors.AsType[*runtime.CallError](err); ok {
+		return nil, errors.New(strings.TrimPrefix(refused.Err.Error(), "invalid arguments: "))
+	}
+	object, err := f.input.complete(result.JSON)
+	if err != nil {
+		return nil, err
+	}
+	return expression.Encode(object)
+}

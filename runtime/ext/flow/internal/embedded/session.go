@@ -1,0 +1,147 @@
+package embedded
+
+import (
+	"context"
+	"fmt"
+	"sync"
+	"time"
+
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/callback"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/driver"
+)
+
+// A session is the [driver.World] of a run while one call holds it. It gathers what the machine asks for,
+// commits the checkpoints among that together, and only then does the rest.
+type session struct {
+	backend  *Backend
+	program  driver.Program
+	run      driver.Header
+	progress func(driver.Step)
+	machine  driver.Machine
+	log      driver.Log
+
+	unsaved []driver.Step
+	undone  []func(context.Context)
+	running sync.WaitGroup
+
+	mu       sync.Mutex
+	inbox    []func() error // for the machine's goroutine; an error interrupts the run
+	arrived  chan struct{}
+	released chan struct{}
+}
+
+func newSession(b *Backend, program driver.Program, run driver.Header, progress func(driver.Step)) *session {
+	return &session{backend: b, program: program, run: run, progress: progress, arrived: make(chan struct{}, 1), released: make(chan struct{})}
+}
+
+func (s *session) restore(steps []driver.Step) {
+	for _, step := range steps {
+		s.log.Add(step)
+	}
+	s.machine = s.program.Machine(s.run, steps, s)
+}
+
+func (s *session) drive(ctx context.Context) error {
+	work, stop := context.WithCancel(ctx)
+	var err error
+	for err == nil {
+		if err = s.flush(work); err != nil || s.machine.Resting() {
+			break
+		}
+		select {
+		case <-s.arrived:
+			err = s.receive()
+		case <-ctx.Done():
+			err = ctx.Err()
+		}
+	}
+	stop()
+	s.running.Wait()
+	if err == nil {
+		return nil
+	}
+	// What has finished meanwhile need not run again.
+	_ = s.receive() // the first interruption is the one to report
+	_ = s.flush(work)
+	return err
+}
+
+func (s *session) flush(ctx context.Context) error {
+	if err := s.backend.commit(context.WithoutCancel(ctx), s.run.ID, &s.log, s.unsaved, s.machine.End()); err != nil {
+		return fmt.Errorf("save a checkpoint: %w", err)
+	}
+	for _, step := range s.unsaved {
+		s.progress(step)
+	}
+	for _, do := range s.undone {
+		do(ctx)
+	}
+	s.unsaved, s.undone = nil, nil
+	return nil
+}
+
+// post may be called from any goroutine.
+func (s *session) post(message func() error) {
+	s.mu.Lock()
+	s.inbox = append(s.inbox, message)
+	s.mu.Unlock()
+	select {
+	case s.arrived <- struct{}{}:
+	default:
+	}
+}
+
+func (s *session) receive() (first error) {
+	s.mu.Lock()
+	inbox := s.inbox
+	s.inbox = nil
+	s.mu.Unlock()
+	for _, message := range inbox {
+		if err := message(); first == nil {
+			first = err
+		}
+	}
+	return first
+}
+
+// start runs work on its own goroutine after the next commit, unless the run has ended or been interrupted by then.
+func (s *session) start(work func(context.Context)) {
+	s.undone = append(s.undone, func(ctx context.Context) {
+		if ctx.Err() == nil && s.machine.End() == nil {
+			s.running.Go(func() { work(ctx) })
+		}
+	})
+}
+
+func (s *session) Now() time.Time { return time.Now() }
+
+func (s *session) Checkpoint(step driver.Step) {
+	s.log.Add(step)
+	s.unsaved = append(s.unsaved, step)
+}
+
+func (s *session) Perform(task driver.Task, then func(driver.Result)) {
+	s.start(func(ctx context.Context) {
+		result, err := s.program.Perform(ctx, task, func(n callback.Notice) { s.backend.callbacks.Add(ctx, n) })
+		s.post(func() error {
+			if err == nil {
+				then(result)
+			}
+			return err
+		})
+	})
+}
+
+func (s *session) Sleep(until time.Time, then func()) {
+	s.start(func(ctx context.Context) {
+		select {
+		case <-time.After(time.Until(until)):
+			s.post(func() error { then(); return nil })
+		case <-ctx.Done():
+		}
+	})
+}
+
+func (s *session) Announce(n callback.Notice) {
+	s.undone = append(s.undone, func(ctx context.Context) { s.backend.callbacks.Add(ctx, n) })
+}

@@ -1,0 +1,128 @@
+package embedded
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/driver"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/sqlite"
+)
+
+const tables = `
+CREATE TABLE flow_runs (id TEXT PRIMARY KEY, header TEXT NOT NULL, ending TEXT);
+CREATE TABLE flow_steps (
+	run TEXT NOT NULL REFERENCES flow_runs ON DELETE CASCADE,
+	path TEXT NOT NULL,
+	position INTEGER NOT NULL,
+	step TEXT NOT NULL,
+	PRIMARY KEY (run, path)
+) WITHOUT ROWID`
+
+// A store keeps runs in a folder, which several processes may share.
+type store struct {
+	db    *sql.DB
+	save  *sql.Stmt
+	locks string
+}
+
+func openStore(ctx context.Context, dir string) (*store, error) {
+	locks, err := filepath.Abs(filepath.Join(dir, "flows.locks"))
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(locks, 0o700); err != nil {
+		return nil, err
+	}
+	db, err := sqlite.Open(ctx, filepath.Join(dir, "flows.db"), "flow runs", tables)
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(1) // writers then queue here, and do not poll for SQLite's lock
+	save, err := db.PrepareContext(ctx, `INSERT INTO flow_steps VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET step = excluded.step`)
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return &store{db, save, locks}, nil
+}
+
+// Create implements part of [driver.Backend].
+func (s *store) Create(ctx context.Context, run driver.Header) (driver.Header, error) {
+	if _, err := s.db.ExecContext(ctx, `INSERT INTO flow_runs (id, header) VALUES (?, ?) ON CONFLICT DO NOTHING`, run.ID, column{&run}); err != nil {
+		return driver.Header{}, err
+	}
+	return s.Find(ctx, run.ID)
+}
+
+// Find implements part of [driver.Backend].
+func (s *store) Find(ctx context.Context, id string) (run driver.Header, err error) {
+	err = s.db.QueryRowContext(ctx, `SELECT header FROM flow_runs WHERE id = ?`, id).Scan(column{&run})
+	if errors.Is(err, sql.ErrNoRows) {
+		err = driver.ErrNoRun
+	}
+	return run, err
+}
+
+// Report implements part of [driver.Backend]. The steps are whole.
+func (s *store) Report(ctx context.Context, run driver.Header) (report driver.Report, err error) {
+	// The end is read first, so that a run which has one has all its steps.
+	if err := s.db.QueryRowContext(ctx, `SELECT coalesce(ending, 'null') FROM flow_runs WHERE id = ?`, run.ID).Scan(column{&report.End}); err != nil {
+		return report, err
+	}
+	rows, err := s.db.QueryContext(ctx, `SELECT step FROM flow_steps WHERE run = ? ORDER BY position`, run.ID)
+	if err != nil {
+		return report, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var step driver.Step
+		if err := rows.Scan(column{&step}); err != nil {
+			return report, err
+		}
+		report.Steps = append(report.Steps, step)
+	}
+	return report, rows.Err()
+}
+
+// commit stores steps, which log has, and the run's end if it is not nil, in one commit.
+func (s *store) commit(ctx context.Context, id string, log *driver.Log, steps []driver.Step, end *driver.End) error {
+	if len(steps) == 0 && end == nil {
+		return nil
+	}
+	return sqlite.Transact(ctx, s.db, func(tx *sql.Tx) error {
+		save := tx.StmtContext(ctx, s.save)
+		for _, step := range steps {
+			if _, err := save.ExecContext(ctx, id, step.Path, log.Position(step.Path), column{&step}); err != nil {
+				return err
+			}
+		}
+		if end == nil {
+			return nil
+		}
+		_, err := tx.ExecContext(ctx, `UPDATE flow_runs SET ending = ? WHERE id = ?`, column{end}, id)
+		return err
+	})
+}
+
+// hold takes a run for the caller alone, or returns [driver.ErrHeld]. The system frees it if the process dies.
+func (s *store) hold(id string) (release func(ended bool), err error) {
+	lock := flock.New(filepath.Join(s.locks, fmt.Sprintf("%x", sha256.Sum256([]byte(id)))))
+	if held, err := lock.TryLock(); err != nil {
+		return nil, err
+	} else if !held {
+		return nil, driver.ErrHeld
+	}
+	return func(ended bool) {
+		_ = lock.Unlock() // closing the file frees it in any case
+		// Removing the file can give a run two holders, which is harmless only once it has ended.
+		if ended {
+			_ = os.Remove(lock.Path())
+		}
+	}, nil
+}

@@ -1,0 +1,110 @@
+package flow
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/driver"
+)
+
+// Tool returns the flow as a tool of its name, for an agent, an MCP client, a callback or another flow's node.
+// Each call is a run on engine, whose pauses reach the caller's host. It has no timeout and no retries.
+//
+// As a node, its run has the node's [IdempotencyKey] as its id, so after a crash it goes on where it was.
+func (f *Flow) Tool(engine Engine) *runtime.Tool {
+	code := runtime.Binding[json.RawMessage]{Decode: f.admit, Run: flowTool{f, engine}.call}
+	if f.mayPause { // a predicate is how a tool says that it pauses at times
+		code.NeedsApproval = func(context.Context, json.RawMessage) (bool, error) { return false, nil }
+	}
+	return runtime.Bind(runtime.Tool{
+		Name: f.name, Description: f.description, InputSchema: f.input.raw, OutputSchema: f.output.raw, TakesContext: true,
+		Config: runtime.Config{Timeout: new(time.Duration(0)), Retries: new(0)},
+	}, code)
+}
+
+type flowTool struct {
+	flow   *Flow
+	engine Engine
+}
+
+// A suspension is what a paused call keeps. All else is with the engine.
+type suspension struct {
+	Version  int               `json:"version"`
+	Run      string            `json:"run"`
+	Requests []runtime.Request `json:"requests"`
+	Refusals int               `json:"refusals,omitempty"`
+}
+
+// maxToolRefusals is generous, as the answers may be those of a person who mistypes.
+const maxToolRefusals = 10
+
+func (t flowTool) call(ctx context.Context, input json.RawMessage) (runtime.Result, error) {
+	state, decisions := runtime.ContextOf(ctx).Resumed()
+	id := nestedID(ctx)
+	ctx = runtime.WithApprover(ctx, nil) // the runtime asks it, once the call is suspended
+	var before suspension
+	var run *Run
+	var err error
+	if state == nil {
+		run, err = t.engine.Run(ctx, t.flow, id, input)
+	} else if err = json.Unmarshal(state, &before); err == nil {
+		run, err = t.resume(ctx, before, decisions)
+	}
+	if err != nil || run.State == Done {
+		return result(run, err)
+	}
+	next := suspension{driver.Version, run.ID, run.Requests, run.refusals(before.Refusals, decisions)}
+	if next.Refusals == maxToolRefusals {
+		return runtime.Result{}, fmt.Errorf("run %s got no decision that could be used", run.ID)
+	}
+	if state, err = json.Marshal(next); err != nil {
+		return runtime.Result{}, err
+	}
+	return runtime.Result{}, runtime.Suspend(state, run.Requests...)
+}
+
+func result(run *Run, err error) (runtime.Result, error) {
+	if err != nil {
+		return runtime.Result{}, cause(err) // the runtime adds the flow's name
+	}
+	return runtime.Result{JSON: run.Output}, nil
+}
+
+// resume drops the decisions on requests that have been answered since: in another way, or before a crash.
+func (t flowTool) resume(ctx context.Context, before suspension, decisions []runtime.Decision) (*Run, error) {
+	now, err := t.engine.Status(ctx, before.Run)
+	if err != nil {
+		return nil, err
+	}
+	was, is := fingerprints(before.Requests), fingerprints(now.Requests)
+	open := slices.DeleteFunc(slices.Clone(decisions), func(d runtime.Decision) bool { return was[d.ID] != is[d.ID] })
+	return t.engine.Resume(ctx, t.flow, before.Run, open...)
+}
+
+// fingerprints tells requests apart that have the same id, as those of an agent's turns may.
+func fingerprints(requests []runtime.Request) map[string]string {
+	prints := make(map[string]string, len(requests))
+	for _, r := range requests {
+		r.Problem = ""
+		data, _ := json.Marshal(r) // it has been stored as JSON
+		prints[r.ID] = string(data)
+	}
+	return prints
+}
+
+// nestedID returns the id for the run of a flow that is a node's tool, and "" for any other. Each retry is a new run.
+func nestedID(ctx context.Context) string {
+	call := runtime.ContextOf(ctx)
+	task, ok := ctx.Value(taskKey{}).(driver.Task)
+	if !ok || call.CallID != key(task) {
+		return ""
+	}
+	if retries := task.Retries + call.Attempt - 1; retries > 0 {
+		return fmt.Sprintf("%s~%d", key(task), retries)
+	}
+	return key(task)
+}
