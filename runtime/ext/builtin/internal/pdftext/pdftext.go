@@ -65,8 +65,8 @@ func (d *Document) load(r io.ReadSeeker, size int64) error {
 	return nil
 }
 
-// PDFium ends lines with CRLF, and puts U+0002 for the hyphen and line end where a word is broken.
-var tidy = strings.NewReplacer("\r\n", "\n", "\x02", "-", "\ufffe", "-")
+// PDFium ends lines with CRLF, and marks where it joined a word that was hyphenated at the end of a line.
+var tidy = strings.NewReplacer("\r\n", "\n", "\x02", "", "\ufffe", "")
 
 // Text returns the text of a page, counted from 1. A scanned page has none.
 func (d *Document) Text(page int) (string, error) {
