@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -187,7 +188,7 @@ func TestCSVReadsWhatTheStandardLibraryWrites(t *testing.T) {
 				t.Fatalf("separator %q, line %d: got %q, %v, want %q", w.Comma, r.Line, got, err, want)
 			}
 		}
-		if _, err := r.Read(); err != io.EOF {
+		if _, err := r.Read(); !errors.Is(err, io.EOF) {
 			t.Errorf("at the end: %v", err)
 		}
 	}
