@@ -15,13 +15,13 @@ import (
 )
 
 func TestEveryMistakeIsReportedInPlace(t *testing.T) {
-	path := writeTools(t, `modle: {}
+	path := writeTools(t, `modol: {}
 model: {provider: opnai, name: "${TOOLRUN_UNSET}", base_url: localhost:8080}
 tools:
   - type: prob
   - type: probe
     policy:
-      aproval: true
+      approvl: true
       timeout: 10
       retry_on: never
   - {type: probe, policy: {cache_dir: c}}
@@ -32,7 +32,7 @@ tools:
     config:
       id: a
       comand: [x]
-      client_info: {name: me, verison: 1}
+      client_info: {name: me, verzion: 1}
   - type: openapi
     config: {id: b, spec: gone.yaml}
   - probe
@@ -44,19 +44,19 @@ agents:
 `)
 	got := runOn(t, path, "list")
 	want := `
-tools.yaml:1:1: modle: unknown key; did you mean "model"?
+tools.yaml:1:1: modol: unknown key; did you mean "model"?
 tools.yaml:2:19: provider: want one of "openai", "anthropic", "gemini", got "opnai"; did you mean "openai"?
 tools.yaml:2:32: the variable TOOLRUN_UNSET is not set; set it, or write ${TOOLRUN_UNSET:-default}
 tools.yaml:2:62: base_url: want an address that begins with https:// or http://
 tools.yaml:4:11: there is no type "prob"; did you mean "probe"?
-tools.yaml:7:7: aproval: unknown key; did you mean "approval"?
+tools.yaml:7:7: approvl: unknown key; did you mean "approval"?
 tools.yaml:8:16: timeout: want a valid value, got "10"; write a duration with a unit, such as 10s, or none
 tools.yaml:9:17: retry_on: want one of "any", "transient", got "never"
 tools.yaml:10:5: line 5 has a tool named "probe" already; give one of them another name
 tools.yaml:10:27: cache_dir and cache_shared need cache; add cache: true, or a duration
 tools.yaml:12:5: name is for one tool, and this is a group; its tools are named after config.id
 tools.yaml:17:7: comand: unknown key; did you mean "command"?
-tools.yaml:18:31: client_info.verison: unknown key; did you mean "version"?
+tools.yaml:18:31: client_info.verzion: unknown key; did you mean "version"?
 tools.yaml:20:27: spec: open gone.yaml: no such file or directory
 tools.yaml:21:5: want an object, got a string
 tools.yaml:24:13: there is no tool "prbe"; did you mean "probe"?
@@ -97,6 +97,8 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 		{"agents: [{name: a}]\n", "tools.yaml:1:10: the agent has no model"},
 		{laughs, "more than 100000 values"},
 		{"x-a: " + strings.Repeat("[", 5000), "nest more than 100 levels"},
+		{strings.Repeat("k:\n- a: 1\n", 5000), "tools.yaml:2001:1: a mapping has more than 1000 keys"},
+		{strings.Repeat("? k\n", 5000), "more than 1000 keys"},
 		{strings.Repeat("- ", 5000), "nest more than 100 levels"},
 		{strings.Repeat("#\n", 1<<20), "larger than 1 MiB"},
 	} {
@@ -118,7 +120,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	} {
 		runOn(t, writeTools(t, text), "call", "probe").has(t, 0, `{"port":1,"text":"a\né\n"}`, "")
 	}
-	for _, empty := range []string{"", "# nothing yet\n", "---\n", "tools:\n"} {
+	for _, empty := range []string{"", "# nothing yet\n", "---\n", "tools:\n", "x-a:\n" + strings.Repeat("- a: 1\n  b: {c: 2}\n", 2000)} {
 		runOn(t, writeTools(t, empty), "list").has(t, 0, "", "There are no tools.")
 	}
 }

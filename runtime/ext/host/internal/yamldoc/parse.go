@@ -19,6 +19,7 @@ import (
 
 const (
 	maxDepth  = 100
+	maxKeys   = 1000
 	maxValues = 100_000
 )
 
@@ -42,6 +43,10 @@ func Parse(name string, data []byte) *Document {
 	tokens := lexer.Tokenize(text)
 	if deep := tooDeep(tokens); deep != nil {
 		d.Errorf(at(deep), "values nest more than %d levels deep", maxDepth)
+		return d
+	}
+	if wide := tooWide(tokens); wide != nil {
+		d.Errorf(at(wide), "a mapping has more than %d keys", maxKeys)
 		return d
 	}
 	file, err := parser.Parse(tokens, 0)
@@ -97,6 +102,37 @@ func tooDeep(tokens token.Tokens) *token.Token {
 		}
 		if brackets+dashes > maxDepth {
 			return t
+		}
+	}
+	return nil
+}
+
+// tooWide returns the key that passes the limit, if one does. The parser's cost also grows with the square of a block's keys.
+func tooWide(tokens token.Tokens) *token.Token {
+	type block struct{ indent, keys int }
+	open := []block{{}}
+	var first *token.Token // on its line
+	for _, t := range tokens {
+		if t.Type == token.CommentType {
+			continue
+		}
+		if first == nil || t.Position.Line != first.Position.Line {
+			first = t
+			if t.Type == token.SequenceEntryType { // may stand in line with the keys around it
+				first = &token.Token{Position: &token.Position{Line: t.Position.Line, Column: t.Position.Column + 1}}
+			}
+			for len(open) > 1 && open[len(open)-1].indent > t.Position.Column {
+				open = open[:len(open)-1]
+			}
+		}
+		if t.Type != token.MappingValueType && t.Type != token.MappingKeyType {
+			continue
+		}
+		if open[len(open)-1].indent < first.Position.Column {
+			open = append(open, block{indent: first.Position.Column})
+		}
+		if open[len(open)-1].keys++; open[len(open)-1].keys > maxKeys {
+			return first
 		}
 	}
 	return nil
