@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"runtime/debug"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -29,6 +31,15 @@ func (a *app) serveCommand() *cobra.Command {
 		}
 		return c.openAll(ctx, cmd.ErrOrStderr())
 	})
+	serve := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		// This process only relays. It keeps next to nothing, and the SDK leaves some 100 kB
+		// of garbage for each message, so at the default pace it would mostly be collecting.
+		if os.Getenv("GOGC") == "" {
+			defer debug.SetGCPercent(debug.SetGCPercent(400))
+		}
+		return serve(cmd, args)
+	}
 	cmd.Long += callHelp
 	cmd.Flags().StringVarP(&pattern, "package", "p", ".", "the `package` that has the tools; may be a pattern such as ./...")
 	_ = cmd.MarkFlagDirname("package") // the flag exists

@@ -86,7 +86,7 @@ func (c *call) structured(value json.RawMessage) any {
 	case c.stateless, c.tool.OutputSchema == nil, c.isObject():
 		return value
 	}
-	return json.RawMessage(slices.Concat([]byte(`{"result":`), value, []byte("}")))
+	return slices.Concat(json.RawMessage(`{"result":`), value, json.RawMessage("}"))
 }
 
 // isObject reports whether the output schema is an object's, without reading it on each call.

@@ -3,10 +3,13 @@ package mcptool_test
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"net"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
@@ -125,4 +128,68 @@ func TestServeLetsCallsFinish(t *testing.T) {
 			}
 		})
 	}
+}
+
+// A pipes is a listener in memory, which synctest can wait on.
+type pipes struct {
+	conns  chan net.Conn
+	closed chan struct{}
+	once   sync.Once
+}
+
+func (p *pipes) Addr() net.Addr { return &net.UnixAddr{} }
+
+func (p *pipes) Close() error {
+	p.once.Do(func() { close(p.closed) })
+	return nil
+}
+
+func (p *pipes) Accept() (net.Conn, error) {
+	select {
+	case conn := <-p.conns:
+		return conn, nil
+	case <-p.closed:
+		return nil, net.ErrClosed
+	}
+}
+
+func (p *pipes) dial(context.Context, string, string) (net.Conn, error) {
+	near, far := net.Pipe()
+	select {
+	case p.conns <- far:
+		return near, nil
+	case <-p.closed:
+		return nil, net.ErrClosed
+	}
+}
+
+func TestStopCancelsCallsThatOutlastTheGrace(t *testing.T) {
+	eachWay(t, func(t *testing.T, w way) {
+		synctest.Test(t, func(t *testing.T) {
+			ctx, stop := context.WithCancel(t.Context())
+			lasted := make(chan time.Duration, 1)
+			server := serverOf(t, toolset(tool("wait", func(ctx context.Context, _ json.RawMessage) (runtime.Result, error) {
+				began := time.Now()
+				stop()
+				<-ctx.Done()
+				lasted <- time.Since(began)
+				return runtime.Result{}, ctx.Err()
+			})))
+			listener := &pipes{conns: make(chan net.Conn), closed: make(chan struct{})}
+			client := &http.Client{Transport: &http.Transport{DialContext: listener.dial}}
+			var transport mcp.Transport = &mcp.StreamableClientTransport{Endpoint: "http://localhost/", HTTPClient: client}
+			serve, grace := func() error { return mcptool.Serve(ctx, server, listener, nil) }, 10*time.Second
+			if w.transport == "stdio" {
+				near, far := net.Pipe()
+				transport, grace = &mcp.IOTransport{Reader: near, Writer: near}, 2*time.Second
+				serve = func() error { return errors.Join(mcptool.ServeStdio(ctx, server, far, far), far.Close()) }
+			}
+			ended := make(chan error)
+			go func() { ended <- serve() }()
+			_, _ = connect(t, transport, w.version, nil).CallTool(t.Context(), &mcp.CallToolParams{Name: "wait"})
+			if got, err := <-lasted, <-ended; got != grace || err != nil {
+				t.Errorf("the call had %v, and the server ended with %v", got, err)
+			}
+		})
+	})
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -160,4 +161,25 @@ func TestServerThatIsDownOrRefuses(t *testing.T) {
 	wantIn(t, run(t.Context(), set, "s__echo", `{}`), "MCP server s: it answered 401 Unauthorized; check the credentials")
 	up.Store(true)
 	wantIn(t, run(t.Context(), set, "s__echo", `{"a":1}`), `{"a":1}`)
+}
+
+type silence struct{}
+
+func (silence) RoundTrip(req *http.Request) (*http.Response, error) {
+	<-req.Context().Done()
+	return nil, req.Context().Err()
+}
+
+func TestServerThatNeverAnswersHoldsUpTheOthersOnlyAtFirst(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g := mcptool.Group{ID: "s", URL: "http://localhost", HTTPClient: &http.Client{Transport: silence{}}}
+		set := open(t, g, runtime.Sources(toolset(tool("echo", echo))))
+		for _, want := range []time.Duration{30 * time.Second, 3 * time.Second, 0} {
+			began := time.Now()
+			wantIn(t, toolNames(t.Context(), set), "[echo]", "did not answer within 30s")
+			if got := time.Since(began); got != want {
+				t.Errorf("it took %v, want %v", got, want)
+			}
+		}
+	})
 }

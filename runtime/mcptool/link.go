@@ -104,7 +104,7 @@ func (l *link) request(ctx context.Context, send func(context.Context, *mcp.Clie
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		delete(l.waiting, ctx)
-		l.missed = errors.Is(ctx.Err(), context.DeadlineExceeded)
+		l.missed = err != nil && isOverdue(ctx)
 	}()
 	return send(ctx, l.session)
 }
@@ -115,12 +115,19 @@ func (l *link) mayHang() bool {
 	defer l.mu.Unlock()
 	missed := l.missed
 	for ctx := range l.waiting {
-		if ctx.Err() == nil {
+		if isOverdue(ctx) {
+			missed = true
+		} else if ctx.Err() == nil {
 			return false
 		}
-		missed = missed || errors.Is(ctx.Err(), context.DeadlineExceeded) // its caller may be back before it has ended
 	}
 	return missed && l.child != nil
+}
+
+// isOverdue goes by the clock, as a caller that timed out may be back before the end has reached ctx.
+func isOverdue(ctx context.Context) bool {
+	deadline, ok := ctx.Deadline()
+	return ok && !time.Now().Before(deadline)
 }
 
 const pingPatience = 2 * time.Second

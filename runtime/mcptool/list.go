@@ -16,6 +16,10 @@ const maxPages = 1000
 
 // list asks the server for all its tools. One whose definition is unchanged stays the same pointer.
 func (s *source) list(ctx context.Context) ([]*runtime.Tool, error) {
+	// Connecting has a limit of its own, and its error says more than that of ctx would.
+	if _, err := s.connect(s.life); err != nil {
+		return nil, err
+	}
 	s.stale.Store(false)
 	tools, remotes, seen := []*runtime.Tool{}, map[string]*remote{}, map[string]bool{}
 	for cursor := ""; ; {
