@@ -49,7 +49,7 @@ func (c claims) addTool(tool *ir.Tool) {
 	own := claim{tool.Source, tool.FullName()}
 	recv := tool.Receiver
 	if recv == nil {
-		c.add(tool.GoName+"Tool", own, "rename one of them")
+		c.add(tool.Constructor, own, "rename one of them")
 		c.add(c.out.ToolsFunc, claim{ir.Source{Pos: tool.Pos}, "the package's tools"},
 			"rename it, or choose another name with //toolgen:defaults func=NAME above the package clause")
 		return
@@ -59,7 +59,7 @@ func (c claims) addTool(tool *ir.Tool) {
 		c.add(owner+"Tools", claim{recv.Source, owner}, "rename one of them")
 		return
 	}
-	c.add(owner+"."+tool.GoName+"Tool", own, "rename one of them")
+	c.add(owner+"."+tool.Constructor, own, "rename one of them")
 	c.add(owner+".Tools", claim{recv.Source, owner}, "rename it")
 }
 

@@ -91,6 +91,10 @@ func (a *analyzer) introduce(d *declaration) {
 	tool := d.tool
 	tool.Name = value("prefix", "") + value("name", spell.Snake(tool.GoName))
 	tool.Title = value("title", "")
+	tool.Constructor = value("constructor", tool.GoName+"Tool")
+	if option, ok := d.options.Get("constructor"); ok && d.owner != nil {
+		a.diags.Addf(option.Pos, "an interface's methods are only returned together, by %sTools; remove constructor", d.owner.Name())
+	}
 	tool.Description = value("description", doc.Rename(d.doc.Description, tool.GoName, tool.Name))
 	if !directive.ValidName(tool.Name) {
 		a.diags.Addf(tool.Pos, "%q cannot name a tool, as providers take at most 64 ASCII letters, digits, _ and -; choose one with name=", tool.Name)

@@ -72,6 +72,7 @@ var table = []kindSpec{
 			{key: "idempotent", value: flag, meaning: "Repeating a call has no further effect; a hint for MCP clients and for retries"},
 			{key: "destructive", value: flag, meaning: "The tool may delete or overwrite; a hint for MCP clients"},
 			{key: "doc", value: oneOf("auto", "go", "google", "numpy", "sphinx"), meaning: "How the comment describes parameters", initial: "`auto`"},
+			{key: "constructor", value: function, meaning: "Name of the generated function that returns the tool, such as an exported one for an unexported function", initial: "the Go name and `Tool`", personal: oneToolOnly},
 			{key: "require_descriptions", value: flag, meaning: "A parameter with no description is an error"},
 		},
 	},

@@ -27,7 +27,7 @@ func newNamer(pkg *ir.Package) *namer {
 	n := &namer{pkg: pkg, taken: map[string]bool{}, locals: map[string]string{}, packages: map[string]string{}, last: map[string]int{}}
 	n.taken[pkg.ToolsFunc] = true
 	for _, tool := range pkg.Tools {
-		n.taken[tool.GoName+"Tool"] = true
+		n.taken[tool.Constructor] = true
 		if tool.Receiver != nil {
 			n.taken[tool.Receiver.Type.Obj().Name()+"Tools"] = true
 		}

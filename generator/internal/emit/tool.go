@@ -13,7 +13,7 @@ import (
 
 // tool declares the function that makes a tool. It returns a call of it, from a function whose receiver is from.
 func (f *file) tool(tool *ir.Tool, from *ir.Receiver) (call jen.Code) {
-	name, recv := tool.GoName+"Tool", tool.Receiver
+	name, recv := tool.Constructor, tool.Receiver
 	var head *jen.Statement
 	switch {
 	case recv == nil:

@@ -40,7 +40,7 @@ func (w *wiring) addTool(tool *ir.Tool) error {
 	}
 	recv := tool.Receiver
 	if recv == nil {
-		w.line("toolgenHost.Add(%q, %sTool())", tool.Name, tool.GoName)
+		w.line("toolgenHost.Add(%q, %s())", tool.Name, tool.Constructor)
 		return errors.Join(errs...)
 	}
 	switch variable := w.receiver(recv); {
@@ -51,7 +51,7 @@ func (w *wiring) addTool(tool *ir.Tool) error {
 	case recv.Interface:
 		w.line("toolgenHost.Add(%q, %sTools(%s)...)", tool.Name, recv.Type.Obj().Name(), variable)
 	default:
-		w.line("toolgenHost.Add(%q, %s.%sTool())", tool.Name, variable, tool.GoName)
+		w.line("toolgenHost.Add(%q, %s.%s())", tool.Name, variable, tool.Constructor)
 	}
 	return errors.Join(errs...)
 }

@@ -51,10 +51,11 @@ type Tool struct {
 	Examples                 []json.RawMessage
 	Config                   runtime.Config
 
-	GoName   string
-	Receiver *Receiver // nil for a function
-	Params   []*Param
-	Variadic bool
+	GoName      string
+	Constructor string    // the generated function or method that returns the tool
+	Receiver    *Receiver // nil for a function
+	Params      []*Param
+	Variadic    bool
 
 	// Input is what the model sends, and Ask, if set, what the user does.
 	Input, Ask *Arguments
