@@ -130,10 +130,13 @@ func smembers(ctx context.Context, db *goredis.Client, c command) (reply, error)
 // collect sorts what a scan finds, which may give an item more than once.
 func collect(ctx context.Context, scan *goredis.ScanIterator, hidden func(string) bool) (reply, error) {
 	r, seen := reply{Items: []string{}}, map[string]bool{}
-	for !r.Truncated && scan.Next(ctx) {
-		if item := scan.Val(); !seen[item] && !hidden(item) {
-			seen[item] = true
-			r.add(item)
+	for item := range scan.Vals(ctx) {
+		if seen[item] || hidden(item) {
+			continue
+		}
+		seen[item] = true
+		if r.add(item); r.Truncated {
+			break
 		}
 	}
 	slices.Sort(r.Items)
@@ -143,11 +146,16 @@ func collect(ctx context.Context, scan *goredis.ScanIterator, hidden func(string
 func hgetall(ctx context.Context, db *goredis.Client, c command) (reply, error) {
 	r := reply{Fields: map[string]string{}}
 	scan := db.HScan(ctx, c.Key, 0, "", scanBatch).Iterator()
-	for !r.Truncated && scan.Next(ctx) {
-		field := scan.Val()
-		if scan.Next(ctx) && r.admits(len(field)+len(scan.Val())) {
-			r.Fields[r.fit(field)] = r.fit(scan.Val())
+	var pair []string // The scan gives a field, then its value.
+	for item := range scan.Vals(ctx) {
+		if pair = append(pair, item); len(pair) < 2 {
+			continue
 		}
+		if !r.admits(len(pair[0]) + len(pair[1])) {
+			break
+		}
+		r.Fields[r.fit(pair[0])] = r.fit(pair[1])
+		pair = pair[:0]
 	}
 	return r, scan.Err()
 }

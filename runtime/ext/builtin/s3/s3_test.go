@@ -92,7 +92,7 @@ func TestGetRefusesWhatIsNotText(t *testing.T) {
 func TestKeysStayInTheBucket(t *testing.T) {
 	unreached := func(_ http.ResponseWriter, r *http.Request) { t.Errorf("%s was requested", r.URL) }
 	get, put := serve(t, "s3_get", unreached), serve(t, "s3_put", unreached)
-	for _, key := range []string{"../other/a", "a/../../other/a", `..\other`, "./a", "/", " ", "s3://notes/a"} {
+	for _, key := range []string{"../other/a", "a/../../other/a", `..\a`, "./a", "/", " ", "s3://notes/a"} {
 		_ = calltest.Fail(t, get, object{"key": key}, runtime.MarkHint, "key")
 		_ = calltest.Fail(t, put, object{"key": key, "content": "x"}, runtime.MarkHint, "key")
 	}

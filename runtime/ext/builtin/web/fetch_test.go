@@ -89,6 +89,14 @@ func TestFetchKeepsAPageOfLinks(t *testing.T) {
 	}
 }
 
+func TestFetchKeepsEverySectionOfAReference(t *testing.T) {
+	entry := `<div><h3><a name="f"></a><a href="/knead">knead</a></h3><ul><li><a href="/dough">takes dough, returns dough</a></ul></div>`
+	got := fetch(t, "text/html", `<nav>Shop</nav><div>`+paragraph+`</div><div class="sidebar">`+strings.Repeat(entry, 40)+`</div>`).Content
+	if strings.Count(got, "### [knead](http://") != 40 || !strings.Contains(got, "Bread needs") || strings.Contains(got, "Shop") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestFetchLevelsDeepNesting(t *testing.T) {
 	got := fetch(t, "text/html", strings.Repeat("<blockquote>text, ", 100)+"<p>The end</p>").Content
 	if want := "\n" + strings.Repeat("> ", 8) + "The end"; !strings.HasSuffix(got, want) || strings.Count(got, "text,") != 100 {

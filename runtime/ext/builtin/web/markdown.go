@@ -15,7 +15,11 @@ import (
 	"golang.org/x/net/html"
 )
 
-const maxTitleChars = 300
+const (
+	maxTitleChars = 300
+	clutter       = `script, style, noscript, template, svg, select, dialog, nav, aside, footer, body > header, [hidden],
+		[aria-hidden="true"], [role="navigation"], [role="banner"], [role="contentinfo"]`
+)
 
 var errNoText = errors.New("the page has no text; it may need JavaScript, so try another source")
 
@@ -33,28 +37,46 @@ func mainText(source string, location *url.URL) (title, markdown string, err err
 	if err != nil {
 		return "", "", fmt.Errorf("the page's main text cannot be found: %w", err)
 	}
-	if article.Node == nil {
-		return "", "", errNoText
-	}
-	// An embedded image is thousands of characters that tell a model nothing.
-	goquery.NewDocumentFromNode(article.Node).Find(`img[src^="data:"]`).Remove()
-	if markdown, err = toMarkdown(article.Node); err == nil && markdown == "" {
+	if markdown, err = toMarkdown(content(doc, article.Node), location); err == nil && markdown == "" {
 		err = errNoText
 	}
 	title, _ = clip(article.Title(), maxTitleChars)
 	return title, markdown, err
 }
 
-func toMarkdown(root *html.Node) (string, error) {
+// content returns the article, unless that is less than half of the page without its clutter. Readability is made for
+// prose, and of a reference page or a forum thread it may keep a single section.
+func content(doc *goquery.Document, article *html.Node) *goquery.Selection {
+	whole := doc.Find("body")
+	whole.Find(clutter).Remove()
+	if article == nil {
+		return whole
+	}
+	main := goquery.NewDocumentFromNode(article).Selection
+	if 2*len(oneLine(main.Text())) < len(oneLine(whole.Text())) {
+		return whole
+	}
+	return main
+}
+
+func toMarkdown(content *goquery.Selection, location *url.URL) (string, error) {
+	if content.Length() == 0 {
+		return "", nil
+	}
+	content.Find(`img[src^="data:"]`).Remove() // Thousands of characters that tell a model nothing.
+	root := content.Get(0)
 	simplify(root, 0)
 	markdown, err := converter.NewConverter(converter.WithPlugins(
 		base.NewBasePlugin(),
-		commonmark.NewCommonmarkPlugin(),
+		commonmark.NewCommonmarkPlugin(
+			commonmark.WithLinkEmptyHrefBehavior(commonmark.LinkBehaviorSkip),
+			commonmark.WithLinkEmptyContentBehavior(commonmark.LinkBehaviorSkip),
+		),
 		table.NewTablePlugin(
 			table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal),
 			table.WithNewlineBehavior(table.NewlineBehaviorPreserve),
 			table.WithHeaderPromotion(true),
 		),
-	)).ConvertNode(root)
+	)).ConvertNode(root, converter.WithDomain(location.String()))
 	return string(markdown), err
 }

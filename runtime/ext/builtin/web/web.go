@@ -6,9 +6,10 @@
 // model can send what it knows to any public server, so put an approval on these tools where that matters. They ignore
 // HTTP_PROXY, because the rule would see only the proxy's address.
 //
-// fetch_url reads at most 5 MiB of a page and runs no scripts. http_request reads no more than max_chars can need, and
-// is retried only if nothing was sent or the method is GET, HEAD or OPTIONS. Both follow up to 10 redirects, and decode
-// the character set that the server or the page declares.
+// fetch_url reads at most 5 MiB of a page and runs no scripts. It returns the page's article or, if that is less than
+// half of the text, all but menus and footers. http_request reads no more than max_chars can need, and is retried only
+// if nothing was sent or the method is GET, HEAD or OPTIONS. Both follow up to 10 redirects, and decode the character
+// set that the server or the page declares.
 //
 // web_search asks the configured provider, to which the address rule does not apply. DuckDuckGo needs no key, but it
 // is read from its HTML page, which may change, and it blocks heavy use. A SearXNG instance must have json among its
