@@ -105,8 +105,8 @@ func (q *Queue) next(tools *runtime.Toolset, l *lane) (j job, ok bool) {
 	return j, true
 }
 
-// Close waits up to 30 s for the notices to be delivered, with any that they cause, and drops the rest.
-func (q *Queue) Close() {
+// Drain waits up to 30 s for the notices to be delivered, with any that they cause.
+func (q *Queue) Drain() {
 	q.mu.Lock()
 	busy, emptied := len(q.lanes) > 0, q.emptied
 	q.mu.Unlock()
@@ -116,6 +116,11 @@ func (q *Queue) Close() {
 		case <-time.After(drainLimit):
 		}
 	}
+}
+
+// Close drains the queue, and drops what is left or comes later.
+func (q *Queue) Close() {
+	q.Drain()
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.closed = true

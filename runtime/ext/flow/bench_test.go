@@ -1,0 +1,56 @@
+package flow_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/suite"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/sqlite"
+)
+
+// BenchmarkBareCommit is the floor of a node's cost: one small row committed to a file of the engine's own.
+func BenchmarkBareCommit(b *testing.B) {
+	dir := b.TempDir()
+	open(b, dir).Close()
+	db, err := sqlite.Open(b.Context(), filepath.Join(dir, "flows.db"), "bench", `CREATE TABLE bare (text TEXT)`)
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer db.Close()
+	insert, err := db.PrepareContext(b.Context(), `INSERT INTO bare VALUES (?)`)
+	if err != nil {
+		b.Fatal(err)
+	}
+	defer insert.Close()
+	for b.Loop() {
+		if _, err := insert.Exec(`{"n":1}`); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+// benchmark times whole runs, and divides by their number of calls.
+func benchmark(b *testing.B, calls int, nodes ...flow.Node) {
+	engine, f := open(b, b.TempDir()), build(b, flow.Definition{Nodes: nodes})
+	for b.Loop() {
+		if _, err := engine.Run(b.Context(), f, "", nil); err != nil {
+			b.Fatal(err)
+		}
+	}
+	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*calls), "ns/node")
+}
+
+func BenchmarkTenNodes(b *testing.B)     { benchmark(b, 10, suite.Chain(10)...) }
+func BenchmarkHundredNodes(b *testing.B) { benchmark(b, 100, suite.Chain(100)...) }
+
+func BenchmarkForEach(b *testing.B) {
+	for _, parallel := range []int{1, 16} {
+		for _, items := range []int{1000, 10_000} {
+			b.Run(fmt.Sprintf("parallel=%d/items=%d", parallel, items), func(b *testing.B) {
+				benchmark(b, items, flow.ForEachNode{Name: "each", Items: fmt.Sprint("1..", items), Parallel: parallel, Body: suite.Body(suite.Chain(1)...)})
+			})
+		}
+	}
+}
