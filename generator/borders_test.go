@@ -64,11 +64,18 @@ func TestCommandLinksNoGeneratedCode(t *testing.T) {
 	}
 }
 
+var heavyModule = regexp.MustCompile(`grpc|protobuf|genproto|pgx|lib/pq|sql|mongo|redis|aws|[aA]zure|cloud|google\.golang\.org/api|k8s\.io|temporal|openai|anthropic`)
+
+// The MCP SDK needs x/oauth2, whose go.mod names this module. Nothing of it is downloaded or built.
+const namedOnly = "cloud.google.com/go/compute/metadata"
+
 func TestModuleStaysLight(t *testing.T) {
-	heavy := regexp.MustCompile(`grpc|protobuf|cloud\.google|aws|azure|sqlite|pgx|mysql|redis|=>`)
 	for _, word := range goList(t, "-m", "all") {
-		if heavy.MatchString(word) {
+		if word == "=>" || heavyModule.MatchString(word) && word != namedOnly {
 			t.Errorf("the module graph has %s", word)
 		}
+	}
+	if slices.Contains(goList(t, "-deps", "-test", "./..."), namedOnly) {
+		t.Errorf("%s is built", namedOnly)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -152,8 +151,6 @@ func main() {
 	return dir
 }
 
-var heavyModule = regexp.MustCompile(`grpc|protobuf|genproto|pgx|lib/pq|sql|mongo|redis|aws|[aA]zure|cloud|google\.golang\.org/api|k8s\.io|temporal|openai|anthropic`)
-
 func (m *machine) expectLight(app string) {
 	m.t.Helper()
 	modules := strings.Fields(m.run(app, "go", "list", "-m", "-f", "{{.Path}}", "all"))
@@ -161,7 +158,7 @@ func (m *machine) expectLight(app string) {
 		m.t.Errorf("the module graph lacks toolgen: %v", modules)
 	}
 	for _, module := range modules {
-		if heavyModule.MatchString(module) {
+		if heavyModule.MatchString(module) && !strings.HasPrefix(module, namedOnly) {
 			m.t.Errorf("toolgen brings %s into its users' module graph", module)
 		}
 	}
