@@ -1,0 +1,62 @@
+// Package postgres reads the address of a PostgreSQL server, and words its failures for a model.
+package postgres
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+// Parse reads a URL or a string of key=value pairs. Its error never repeats the text, which may hold a password.
+func Parse(dsn string) (*pgx.ConnConfig, error) {
+	if dsn == "" {
+		return nil, errors.New("PostgreSQL needs a dsn, such as postgres://user:password@host:5432/database")
+	}
+	config, err := pgx.ParseConfig(dsn)
+	if err != nil {
+		return nil, errors.New("dsn is not valid, or names a file that cannot be read; write postgres://user:password@host:5432/database, with signs in the password percent-encoded")
+	}
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, 10*time.Second)
+	config.RuntimeParams["client_encoding"] = "UTF8"
+	return config, nil
+}
+
+// Code returns the SQLSTATE in err, or "" if the server did not send it.
+func Code(err error) string {
+	if cause, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return cause.Code
+	}
+	return ""
+}
+
+// Explain words the error of work that is safe to repeat. It returns one that it does not know, and nil, as it is.
+func Explain(err error) error {
+	code := Code(err)
+	_, broken := errors.AsType[net.Error](err)
+	switch {
+	case errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) && !connecting(err):
+		return err
+	case strings.HasPrefix(code, "28"):
+		return runtime.Permanent(fmt.Errorf("PostgreSQL refused the login; ask the user to check the dsn: %w", err))
+	case strings.HasPrefix(code, "40"), strings.HasPrefix(code, "57P"), code == "53300": // a conflict, a restart, too many clients
+		return runtime.Transient(fmt.Errorf("PostgreSQL is busy or restarting; try again: %w", err))
+	case code == "" && (broken || errors.Is(err, io.ErrUnexpectedEOF)):
+		return runtime.Transient(fmt.Errorf("PostgreSQL cannot be reached: %w", err))
+	}
+	return err
+}
+
+func connecting(err error) bool {
+	_, ok := errors.AsType[*pgconn.ConnectError](err)
+	return ok
+}

@@ -1,0 +1,159 @@
+// Package kv has the tool kv_store, which keeps JSON values from one run to the next.
+//
+// The store is one SQLite file with a version. Several processes may use it at once, and a value that has been set
+// survives a kill or a power cut. A key has at most 500 characters, and a value 1 MiB.
+//
+// Every caller of a tool sees the same keys, whatever its scope. For facts that belong to one user, see the memory tool.
+package kv
+
+//go:generate go tool toolgen
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/lazydb"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/sqlitefail"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/sqlite"
+	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
+)
+
+const (
+	defaultFile = "kv.db"
+	version1    = `CREATE TABLE kv (key TEXT NOT NULL PRIMARY KEY, value TEXT NOT NULL)`
+
+	maxValue = 1 << 20
+	maxKeys  = 1000 // in one listing
+)
+
+// Config says where the values are kept.
+//
+//toolgen:type
+type Config struct {
+	// The SQLite file, which is created if need be. The default is kv.db in the state folder.
+	Path string `json:"path,omitempty"`
+}
+
+// A Store is a file of keys and values.
+type Store struct{ db *lazydb.DB }
+
+// New returns a store that opens its file on first use.
+func New(config Config) (*Store, error) {
+	path, err := filepath.Abs(cmp.Or(config.Path, registry.Env{}.State(defaultFile)))
+	if err != nil {
+		return nil, err
+	}
+	return &Store{lazydb.New(func(ctx context.Context) (*sql.DB, error) { return sqlite.Open(ctx, path, "key-value store", version1) })}, nil
+}
+
+// Close closes the file.
+func (s *Store) Close() error { return s.db.Close() }
+
+type action string
+
+const (
+	actionGet    action = "get"
+	actionSet    action = "set"
+	actionDelete action = "delete"
+	actionList   action = "list"
+)
+
+type result struct {
+	// Whether the key had a value. For get and delete.
+	Found *bool `json:"found,omitempty"`
+	// The value that get found.
+	Value json.RawMessage `json:"value,omitempty"`
+	// True after set.
+	Stored bool `json:"stored,omitempty"`
+	// The keys that list found, in order.
+	Keys []string `json:"keys,omitzero"`
+	// True if there are more keys; list again with a longer prefix.
+	Truncated bool `json:"truncated,omitempty"`
+}
+
+// kvStore keeps JSON values under keys, from one conversation to the next. Setting a key replaces its value.
+//
+// Args:
+//   - action: What to do.
+//   - key: The key. For list, an optional prefix of the keys.
+//   - value: For set, any JSON value.
+//
+//toolgen:tool idempotent destructive
+//toolgen:param key optional maxlen=500
+//toolgen:param value optional
+func (s *Store) kvStore(ctx context.Context, action action, key string, value json.RawMessage) (result, error) {
+	if err := check(action, key, value); err != nil {
+		return result{}, runtime.Hint(err)
+	}
+	db, err := s.db.Get(ctx)
+	if err != nil {
+		return result{}, sqlitefail.Explain(err)
+	}
+	var r result
+	switch action {
+	case actionGet:
+		r, err = find(db.QueryRowContext(ctx, `SELECT value FROM kv WHERE key = ?`, key))
+	case actionSet:
+		r.Stored = true
+		_, err = db.ExecContext(ctx, `REPLACE INTO kv VALUES (?, ?)`, key, string(value))
+	case actionDelete:
+		r, err = remove(ctx, db, key)
+	case actionList:
+		r, err = list(ctx, db, key)
+	}
+	return r, sqlitefail.Explain(err)
+}
+
+func check(action action, key string, value json.RawMessage) error {
+	switch {
+	case key == "" && action != actionList:
+		return fmt.Errorf("%s needs a key", action)
+	case value == nil && action == actionSet:
+		return errors.New("set needs a value other than null; to remove a key, use delete")
+	case len(value) > maxValue:
+		return fmt.Errorf("the value has %d bytes and the limit is %d; spread it over several keys", len(value), maxValue)
+	}
+	return nil
+}
+
+func find(row *sql.Row) (result, error) {
+	var value []byte
+	err := row.Scan(&value)
+	if errors.Is(err, sql.ErrNoRows) {
+		return result{Found: new(false)}, nil
+	}
+	return result{Found: new(true), Value: value}, err
+}
+
+func remove(ctx context.Context, db *sql.DB, key string) (result, error) {
+	outcome, err := db.ExecContext(ctx, `DELETE FROM kv WHERE key = ?`, key)
+	if err != nil {
+		return result{}, err
+	}
+	n, err := outcome.RowsAffected()
+	return result{Found: new(n > 0)}, err
+}
+
+func list(ctx context.Context, db *sql.DB, prefix string) (result, error) {
+	// No UTF-8 has the byte 0xff, so every key with the prefix sorts before this end.
+	rows, err := db.QueryContext(ctx, `SELECT key FROM kv WHERE key >= ? AND key < ? ORDER BY key LIMIT ?`, prefix, prefix+"\xff", maxKeys+1)
+	if err != nil {
+		return result{}, err
+	}
+	defer rows.Close()
+	keys := []string{}
+	for rows.Next() {
+		var key string
+		if err := rows.Scan(&key); err != nil {
+			return result{}, err
+		}
+		keys = append(keys, key)
+	}
+	return result{Keys: keys[:min(len(keys), maxKeys)], Truncated: len(keys) > maxKeys}, rows.Err()
+}

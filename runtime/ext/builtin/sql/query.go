@@ -1,0 +1,79 @@
+package sql
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strings"
+)
+
+const maxValue, maxResult = 10_000, 80_000
+
+type queryResult struct {
+	Columns []string `json:"columns"`
+	// Each row has one value for each column.
+	Rows [][]any `json:"rows"`
+	// True if rows were left out; narrow the query, or page with OFFSET.
+	Truncated bool `json:"truncated,omitempty"`
+}
+
+// query runs one read-only SQL statement and returns its rows. sql_list_tables tells the SQL dialect and the tables.
+//
+// Args:
+//   - query: The statement. Write $1, $2 and so on for the values in params.
+//   - params: The values of $1, $2 and so on.
+//   - limit: The most rows to return.
+//
+//toolgen:tool
+//toolgen:param query minlen=1 maxlen=100000
+//toolgen:param params optional maxlen=1000
+//toolgen:param limit min=1 max=1000 default=100
+func (db *DB) query(ctx context.Context, query string, params []json.RawMessage, limit int) (queryResult, error) {
+	var result queryResult
+	var err error
+	size := 0
+	result.Columns, err = db.run(ctx, request{query, params, limit + 1}, func(row []any) bool {
+		// The first row always comes, so its values share the room.
+		room := min(maxValue, maxResult/len(row))
+		for i := range row {
+			var n int
+			row[i], n = shorten(row[i], room)
+			size += n
+		}
+		if result.Truncated = len(result.Rows) == limit || size > maxResult && len(result.Rows) > 0; !result.Truncated {
+			result.Rows = append(result.Rows, row)
+		}
+		return !result.Truncated
+	})
+	return result, err
+}
+
+// shorten cuts a value that is longer than room, and estimates its size as JSON.
+func shorten(value any, room int) (short any, size int) {
+	var text string
+	switch value := value.(type) {
+	case string:
+		text = value
+	case json.Number:
+		text = string(value)
+	case json.RawMessage:
+		text = string(value)
+	}
+	if len(text) > room {
+		text = fmt.Sprintf("%s… [cut: %d bytes in all]", strings.ToValidUTF8(text[:room], ""), len(text))
+		value = text
+	}
+	return value, len(text) + len(`null,`)
+}
+
+// paramText returns a string's content, and any other value as JSON. It returns nil for null.
+func paramText(param json.RawMessage) []byte {
+	var text *string
+	if json.Unmarshal(param, &text) != nil {
+		return param
+	}
+	if text == nil {
+		return nil
+	}
+	return append([]byte{}, *text...)
+}

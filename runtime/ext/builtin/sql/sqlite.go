@@ -1,0 +1,219 @@
+package sql
+
+import (
+	"context"
+	"database/sql"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	driver "modernc.org/sqlite"
+	codes "modernc.org/sqlite/lib"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/sqlitefail"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/sqlite"
+)
+
+type sqliteFile struct{ path string }
+
+func newSQLite(path string) (engine, error) {
+	path, err := filepath.Abs(path)
+	return sqliteFile{path}, err
+}
+
+func (sqliteFile) catalog() catalog {
+	return catalog{
+		dialect: SQLite,
+		tables: `SELECT json_object('name', name, 'kind', iif(type = 'view', 'view', 'table')) FROM pragma_table_list
+			WHERE type != 'shadow' AND name NOT GLOB 'sqlite_*' ORDER BY name`,
+		columns: `SELECT json_object('name', name, 'type', type, 'default', dflt_value,
+				'nullable', json(iif("notnull" OR pk AND type LIKE 'integer', 'false', 'true')), 'primary_key', json(iif(pk, 'true', 'false')),
+				'references', (SELECT "table" || coalesce('(' || "to" || ')', '') FROM pragma_foreign_key_list($1) WHERE "from" = name))
+			FROM pragma_table_xinfo($1) WHERE hidden != 1 ORDER BY cid`,
+		indexes: `SELECT json_quote(coalesce(sql, 'UNIQUE (' || (SELECT group_concat(name, ', ') FROM pragma_index_info(i.name)) || ')'))
+			FROM sqlite_schema i WHERE type = 'index' AND tbl_name = $1 COLLATE NOCASE ORDER BY name`,
+	}
+}
+
+func (f sqliteFile) query(ctx context.Context, r request, visit func([]any) bool) (columns []string, err error) {
+	if info, err := os.Stat(f.path); err != nil || info.IsDir() {
+		return nil, runtime.Permanent(fmt.Errorf("there is no database file %s; ask the user to check the configured path", filepath.Base(f.path)))
+	}
+	defer func() { err = explainSQLite(err) }()
+	db, err := sql.Open("sqlite", sqlite.URI(f.path, "mode=ro&_pragma=busy_timeout(2000)&_pragma=query_only(1)"))
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer conn.Close()
+	if _, err := driver.Limit(conn, codes.SQLITE_LIMIT_LENGTH, maxRead); err != nil {
+		return nil, err
+	}
+	err = conn.Raw(func(raw any) (err error) {
+		r.statement, columns, err = prepare(raw.(sqliteConn), r)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	rows, err := conn.QueryContext(ctx, r.statement, sqliteArgs(r.params)...)
+	if err != nil {
+		return nil, err
+	}
+	return columns, scan(rows, len(columns), visit)
+}
+
+// inert matches the comments, strings and quoted names of SQLite, in which a semicolon ends nothing.
+var inert = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)--[^\n]*|/\*.*?(?:\*/|$)|'[^']*'|"[^"]*"|` + "`[^`]*`" + `|\[[^\]]*\]`)
+})
+
+// onlyStatement returns a statement without what follows it. The driver would run several.
+func onlyStatement(text string) (statement, firstWord string, err error) {
+	bare := inert().ReplaceAllStringFunc(text, func(token string) string {
+		if token[0] == '-' || token[0] == '/' {
+			return strings.Repeat(" ", len(token))
+		}
+		return strings.Repeat("x", len(token))
+	})
+	bare = strings.TrimRight(bare, "; \t\r\n")
+	if strings.Contains(bare, ";") || strings.Contains(text, "\x00") {
+		return "", "", runtime.Hint(errors.New("send one statement at a time"))
+	}
+	if words := strings.Fields(bare); len(words) > 0 {
+		firstWord = strings.ToLower(words[0])
+	}
+	return text[:len(bare)], firstWord, nil
+}
+
+// A sqliteConn is the driver's connection.
+type sqliteConn interface {
+	driver.AuthorizerRegisterer
+	ColumnInfo(query string) ([]driver.ColumnInfo, error)
+}
+
+// prepare confines the connection, and returns the statement to run and the names of its columns.
+func prepare(conn sqliteConn, r request) (statement string, columns []string, err error) {
+	if err := conn.RegisterAuthorizer(authorize); err != nil {
+		return "", nil, err
+	}
+	statement, firstWord, err := onlyStatement(r.statement)
+	if err != nil {
+		return "", nil, err
+	}
+	info, err := conn.ColumnInfo(statement)
+	if err != nil {
+		return "", nil, err
+	}
+	for _, column := range info {
+		columns = append(columns, column.Name)
+	}
+	if len(columns) > 0 && (firstWord == "pragma" || firstWord == "explain") { // neither reads a table's rows
+		return statement, columns, nil
+	}
+	statement = materialize(statement, len(columns), r.maxRows)
+	if _, err := conn.ColumnInfo(statement); err != nil { // only a query can stand inside another
+		return "", nil, errReadOnly
+	}
+	return statement, columns, nil
+}
+
+// harmlessPragmas only describe. Full-text tables ask for data_version themselves.
+var harmlessPragmas = []string{"table_list", "table_info", "table_xinfo", "index_list", "index_info", "index_xinfo", "foreign_key_list", "data_version"}
+
+// authorize refuses what a read-only connection would still do: open other files, and change the process's settings.
+func authorize(action driver.AuthorizerActionCode, name, _, _, _ string) driver.AuthorizerReturnCode {
+	if action == driver.AuthAttach || action == driver.AuthPragma && !slices.Contains(harmlessPragmas, strings.ToLower(name)) {
+		return driver.AuthorizerDeny
+	}
+	return driver.AuthorizerOK
+}
+
+// materialize makes SQLite find all the rows before it gives the first, as the driver can stop it only until then.
+//
+// The unary plus hides the declared types of columns from the driver, which would turn dates into times. A model must
+// see the text that is stored, as that is what its next WHERE is compared with.
+func materialize(statement string, width, maxRows int) string {
+	names := make([]string, width)
+	for i := range names {
+		names[i] = fmt.Sprint("c", i)
+	}
+	return fmt.Sprintf(`WITH toolgen_all (%s) AS (%s), toolgen_first AS MATERIALIZED (SELECT * FROM toolgen_all LIMIT %d) SELECT +%s FROM toolgen_first`,
+		strings.Join(names, ", "), statement, maxRows, strings.Join(names, ", +"))
+}
+
+func sqliteArgs(params []json.RawMessage) []any {
+	args := make([]any, len(params))
+	for i, param := range params {
+		if n, err := strconv.ParseInt(string(param), 10, 64); err == nil {
+			args[i] = n
+		} else if x, err := strconv.ParseFloat(string(param), 64); err == nil {
+			args[i] = x
+		} else if b, err := strconv.ParseBool(string(param)); err == nil {
+			args[i] = b
+		} else if text := paramText(param); text != nil {
+			args[i] = string(text)
+		}
+	}
+	return args
+}
+
+func scan(rows *sql.Rows, width int, visit func([]any) bool) error {
+	defer rows.Close()
+	for rows.Next() {
+		row, targets := make([]any, width), make([]any, width)
+		for i := range row {
+			targets[i] = &row[i]
+		}
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
+		for i, value := range row {
+			switch value := value.(type) {
+			case int64:
+				row[i] = json.Number(strconv.FormatInt(value, 10))
+			case float64:
+				row[i] = floatValue(value)
+			case []byte:
+				row[i] = `\x` + hex.EncodeToString(value)
+			}
+		}
+		if !visit(row) {
+			break
+		}
+	}
+	return rows.Err()
+}
+
+func floatValue(x float64) any {
+	if text, err := json.Marshal(x); err == nil {
+		return json.Number(text)
+	}
+	return fmt.Sprint(x)
+}
+
+func explainSQLite(err error) error {
+	switch sqlitefail.Code(err) {
+	case codes.SQLITE_READONLY, codes.SQLITE_AUTH:
+		return fmt.Errorf("%w (%w)", errReadOnly, err)
+	case codes.SQLITE_ERROR, codes.SQLITE_MISMATCH, codes.SQLITE_TOOBIG:
+		return runtime.Hint(fmt.Errorf("%w; the dialect is SQLite, and sql_describe gives a table's columns", err))
+	}
+	if err != nil && strings.HasPrefix(err.Error(), "missing ") { // the driver has no type for this
+		return runtime.Hint(fmt.Errorf("%w; give params one value for each of $1, $2 and so on", err))
+	}
+	return sqlitefail.Explain(err)
+}

@@ -1,0 +1,53 @@
+package servertest
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+)
+
+// Postgres starts an empty PostgreSQL server and returns the URL of its superuser, whose password is "hunter2".
+func Postgres(t testing.TB) (dsn string) {
+	t.Helper()
+	dir := postgresDir(t)
+	data, passwordFile, port := filepath.Join(dir, "data"), filepath.Join(dir, "password"), Ports(t, 1)[0]
+	if err := os.WriteFile(passwordFile, []byte("hunter2"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	initdb := postgresCommand(t, "initdb", "-D", data, "-U", "postgres", "-A", "scram-sha-256", "--pwfile", passwordFile, "-E", "UTF8", "--no-locale", "--no-sync")
+	if output, err := initdb.CombinedOutput(); err != nil {
+		t.Fatalf("initdb: %v\n%s", err, output)
+	}
+	server := postgresCommand(t, "postgres", "-D", data, "-p", port, "-c", "listen_addresses=127.0.0.1", "-c", "unix_socket_directories=", "-c", "fsync=off")
+	server.Cancel = func() error { return server.Process.Signal(syscall.SIGQUIT) } // A kill would leave its children.
+	isReady := Program(t, "pg_isready", "postgresql")
+	Start(t, server, func() error { return exec.Command(isReady, "-h", "127.0.0.1", "-p", port).Run() })
+	return "postgres://postgres:hunter2@" + Addr(port) + "/postgres?sslmode=disable"
+}
+
+// postgresDir returns a folder that another user can write to, which none under t.TempDir is.
+func postgresDir(t testing.TB) string {
+	dir, err := os.MkdirTemp("", "postgres") //nolint:usetesting // see above
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { os.RemoveAll(dir) })
+	if err := os.Chmod(dir, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// postgresCommand gives up root, which PostgreSQL refuses to run as.
+func postgresCommand(t testing.TB, name string, args ...string) *exec.Cmd {
+	words := append([]string{Program(t, name, "postgresql pgvector")}, args...)
+	if os.Geteuid() == 0 {
+		words = append([]string{Program(t, "setpriv", "util-linux"), "--reuid=65534", "--regid=65534", "--clear-groups"}, words...)
+	}
+	cmd := exec.CommandContext(context.WithoutCancel(t.Context()), words[0], words[1:]...)
+	cmd.Dir = os.TempDir()
+	return cmd
+}
