@@ -1,0 +1,142 @@
+package retrieval
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/retrieval/internal/store"
+)
+
+// MemoryConfig configures memory.
+//
+//toolgen:type
+type MemoryConfig struct {
+	// Where the facts are kept.
+	Store Store `json:"store,omitzero"`
+	// With no embedder, facts are recalled by their words.
+	Embedder *Embedder `json:"embedder,omitempty"`
+	// Keeps these facts apart from others in the store. The default is "default".
+	Namespace string `json:"namespace,omitempty"`
+	// How long a fact is kept after it was last remembered, such as 720h. The default is for ever.
+	TTL time.Duration `json:"ttl,omitempty"`
+}
+
+// Memory keeps each user's facts.
+type Memory struct {
+	index     index
+	namespace string
+	ttl       time.Duration
+}
+
+// NewMemory returns a memory that opens its store on first use.
+func NewMemory(config MemoryConfig) (*Memory, error) {
+	if config.TTL < 0 {
+		return nil, errors.New("ttl cannot be negative")
+	}
+	index, err := newIndex(config.Store, config.Embedder)
+	if err != nil {
+		return nil, err
+	}
+	return &Memory{index, cmp.Or(config.Namespace, "default"), config.TTL}, nil
+}
+
+// Close closes the store.
+func (m *Memory) Close() error { return m.index.store.Close() }
+
+func (m *Memory) space(ctx context.Context) store.Space {
+	return store.Space{Name: fmt.Sprintf("memory %+q %+q", m.namespace, user(ctx)), Small: true}
+}
+
+// user returns the scope, unless it only stands in for a user whom nobody named. The commands, agents and MCP servers
+// set such scopes to keep cached results apart, and most last for one conversation or request.
+func user(ctx context.Context) string {
+	scope := runtime.ScopeOf(ctx)
+	begins := func(prefix string) bool { return strings.HasPrefix(scope, prefix) }
+	if scope == "cli" || slices.ContainsFunc([]string{"session ", "mcp-session:", "mcp-request:"}, begins) {
+		return ""
+	}
+	return scope
+}
+
+type action string
+
+const (
+	actionRemember action = "remember"
+	actionRecall   action = "recall"
+	actionForget   action = "forget"
+	actionList     action = "list"
+)
+
+type fact struct {
+	Key  string `json:"key"`
+	Text string `json:"text"`
+}
+
+type memoryResult struct {
+	// The key of the fact, for remember and forget.
+	Key string `json:"key,omitempty"`
+	// Whether the key had a fact before.
+	Existed *bool `json:"existed,omitempty"`
+	// For recall, the best first. For list, the newest first.
+	Facts []fact `json:"facts,omitzero"`
+	// True if list left out older facts; raise k, or use recall.
+	Truncated bool `json:"truncated,omitempty"`
+}
+
+// memory keeps facts from one conversation to the next. Remember one fact at a time, in words that make sense alone.
+//
+// Args:
+//   - action: remember stores text; recall finds facts by query or key; forget removes a key; list gives the newest.
+//   - key: A short name for the fact, such as "home_city". Remembering it again replaces the fact.
+//   - text: The fact to remember.
+//   - query: What to recall.
+//   - k: The most facts to return.
+//
+//toolgen:tool idempotent destructive
+//toolgen:param key optional maxlen=200
+//toolgen:param text optional maxlen=4000
+//toolgen:param query optional maxlen=4000
+//toolgen:param k min=1 max=50 default=10
+func (m *Memory) memory(ctx context.Context, action action, key, text, query string, k int) (memoryResult, error) {
+	space := m.space(ctx)
+	switch {
+	case action == actionRemember && strings.TrimSpace(text) != "":
+		return m.remember(ctx, space, key, text)
+	case action == actionRecall && query != "":
+		return facts(m.index.search(ctx, space, store.Query{Text: query, Limit: k}))
+	case action == actionRecall && key != "":
+		return facts(m.index.store.Newest(ctx, space, 1, named(key)))
+	case action == actionForget && key != "":
+		existed, err := m.index.store.Delete(ctx, space, key)
+		return memoryResult{Key: key, Existed: &existed}, err
+	case action == actionList:
+		result, err := facts(m.index.store.Newest(ctx, space, k+1))
+		return memoryResult{Facts: result.Facts[:min(len(result.Facts), k)], Truncated: len(result.Facts) > k}, err
+	}
+	return memoryResult{}, runtime.Hint(errors.New("remember needs text, recall needs a query or a key, and forget needs a key"))
+}
+
+func (m *Memory) remember(ctx context.Context, space store.Space, key, text string) (memoryResult, error) {
+	passage := store.Passage{Text: text, Indexed: strings.TrimSpace(key + "\n" + text)}
+	key = cmp.Or(key, "fact-"+digest(text))
+	source := store.Source{Name: key, Labels: []store.Condition{named(key)}, Passages: []store.Passage{passage}}
+	if m.ttl > 0 {
+		source.Expires = time.Now().Add(m.ttl)
+	}
+	existed, err := m.index.put(ctx, space, source)
+	return memoryResult{Key: key, Existed: &existed}, err
+}
+
+func facts(hits []store.Hit, err error) (memoryResult, error) {
+	found := make([]fact, len(hits))
+	for i, hit := range hits {
+		found[i] = fact{hit.Source, hit.Text}
+	}
+	return memoryResult{Facts: found}, err
+}

@@ -1,0 +1,83 @@
+package retrieval_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http/httptest"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/agent"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/calltest"
+	"github.com/toolgen-dev/toolgen/runtime/mcptool"
+	"github.com/toolgen-dev/toolgen/runtime/toolcli"
+	"github.com/toolgen-dev/toolgen/runtime/tooltest"
+)
+
+func (s site) keys(memory *runtime.Tool, args object) (keys []string) {
+	s.Helper()
+	for _, fact := range calltest.Call[struct{ Facts []struct{ Key string } }](s, memory, args).Facts {
+		keys = append(keys, fact.Key)
+	}
+	return keys
+}
+
+func remember(key string) string {
+	return fmt.Sprintf(`{"action": "remember", "key": %q, "text": "A fact."}`, key)
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// Each of these hosts makes up a scope when it is given none.
+func TestFactsOutliveARun(t *testing.T) {
+	s := newSite(t)
+	tools := []*runtime.Tool{s.tool("memory", nil)}
+	set := must(runtime.NewToolset(tools))
+
+	s.equal(toolcli.Run(t.Context(), set, []string{"call", "memory", remember("command")}, nil, io.Discard, t.Output()), 0)
+
+	for key, scope := range map[string]string{"agent": "", "private": "ada"} {
+		model := tooltest.Script(tooltest.Use("memory "+remember(key)), tooltest.Say("Noted."))
+		must(must(agent.New(agent.Config{Name: "helper", Model: model, Tools: tools})).Run(runtime.WithScope(t.Context(), scope), "Remember."))
+	}
+
+	server := mcp.NewServer(&mcp.Implementation{Name: "memory"}, nil)
+	s.equal(mcptool.Add(server, set, nil), nil)
+	web := httptest.NewServer(mcptool.Handler(server, nil))
+	defer web.Close()
+	near, far := mcp.NewInMemoryTransports()
+	defer must(server.Connect(t.Context(), far, nil)).Close()
+	for i, transport := range []mcp.Transport{near, &mcp.StreamableClientTransport{Endpoint: web.URL}} {
+		session := must(mcp.NewClient(&mcp.Implementation{Name: "client"}, nil).Connect(t.Context(), transport, nil))
+		must(session.CallTool(t.Context(), &mcp.CallToolParams{Name: "memory", Arguments: json.RawMessage(remember(fmt.Sprint("mcp", i)))}))
+		session.Close()
+	}
+
+	s.equal(s.keys(s.tool("memory", nil), object{"action": "list"}), []string{"mcp1", "mcp0", "agent", "command"})
+}
+
+func TestFactsExpire(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s := newSite(t)
+		memory := s.tool("memory", object{"ttl": "1h"})
+		for _, keys := range [][]string{{"old", "renewed"}, {"renewed"}} {
+			for _, key := range keys {
+				tooltest.Call[object](t, memory, remember(key))
+			}
+			time.Sleep(40 * time.Minute)
+		}
+		s.equal(s.keys(memory, object{"action": "list"}), []string{"renewed"})
+		s.equal(s.keys(memory, object{"action": "recall", "query": "fact"}), []string{"renewed"})
+		s.equal(tooltest.Call[object](t, memory, remember("old"))["existed"], false)
+	})
+}

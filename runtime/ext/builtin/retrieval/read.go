@@ -1,0 +1,92 @@
+package retrieval
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/pdftext"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/retrieval/internal/chunk"
+)
+
+const maxText = 16 << 20
+
+var errTooLong = fmt.Errorf("it has more than %d MiB of text; split it", maxText>>20)
+
+// read returns the chunks of the file at path, or with no path of text.
+func (g *Ingest) read(ctx context.Context, text, path string) ([]chunk.Chunk, error) {
+	if path == "" {
+		text, err := readText(strings.NewReader(text))
+		return g.chunker.Markdown(text), runtime.Hint(err)
+	}
+	file, err := g.root.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	chunks, err := g.readFile(ctx, file, strings.ToLower(filepath.Ext(path)))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return chunks, nil
+}
+
+func (g *Ingest) readFile(ctx context.Context, file *os.File, extension string) ([]chunk.Chunk, error) {
+	switch extension {
+	case ".pdf":
+		return g.readPDF(ctx, file)
+	case ".csv", ".tsv":
+		return g.chunker.CSV(file, maxText)
+	case ".md", ".markdown", ".mdx":
+		text, err := readText(file)
+		return g.chunker.Markdown(text), err
+	}
+	text, err := readText(file)
+	return g.chunker.Text(text, chunk.Chunk{}), err
+}
+
+// readText follows a byte-order mark, and makes every line end a line feed.
+func readText(r io.Reader) (string, error) {
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxText+1))
+	switch text := string(data); {
+	case err != nil:
+		return "", err
+	case len(text) > maxText:
+		return "", errTooLong
+	case strings.Contains(text, "\x00"):
+		return "", errors.New("it is binary; only text, Markdown, CSV and PDF can be stored")
+	case !utf8.ValidString(text):
+		return "", errors.New("it is not text in UTF-8 or UTF-16; ask the user to save it as UTF-8")
+	default:
+		return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), nil
+	}
+}
+
+func (g *Ingest) readPDF(ctx context.Context, file *os.File) (chunks []chunk.Chunk, err error) {
+	document, err := pdftext.Open(ctx, file)
+	if err != nil {
+		return nil, err
+	}
+	defer document.Close()
+	size := 0
+	for page := 1; page <= document.Pages; page++ {
+		text, err := document.Text(page)
+		if err != nil {
+			return nil, err
+		}
+		if size += len(text); size > maxText {
+			return nil, errTooLong
+		}
+		chunks = append(chunks, g.chunker.Text(strings.ReplaceAll(text, "\x00", ""), chunk.Chunk{Place: fmt.Sprint("page ", page)})...)
+	}
+	return chunks, nil
+}
