@@ -24,7 +24,7 @@ func goList(t *testing.T, args ...string) []string {
 }
 
 func TestCoreOfRuntimeUsesOnlyStandardLibrary(t *testing.T) {
-	for _, dir := range []string{"runtime", "runtime/codec", "runtime/tooltest"} {
+	for _, dir := range []string{"runtime", "runtime/codec", "runtime/dialect", "runtime/agent", "runtime/tooltest"} {
 		for _, dep := range goList(t, "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", "./"+dir) {
 			if !strings.HasPrefix(dep, "./runtime") {
 				t.Errorf("%s depends on %s", dir, dep)
@@ -77,5 +77,14 @@ func TestModuleStaysLight(t *testing.T) {
 	}
 	if slices.Contains(goList(t, "-deps", "-test", "./..."), namedOnly) {
 		t.Errorf("%s is built", namedOnly)
+	}
+}
+
+// Go would allow it, as the second module lies under runtime. But it must work with any later core.
+func TestSecondModuleUsesOnlyPublicAPI(t *testing.T) {
+	for _, edge := range goList(t, "-C", "runtime/ext", "-e", "-f", `{{range .Imports}}{{$.ImportPath}}>{{.}} {{end}}`, "./...") {
+		if from, to, _ := strings.Cut(edge, ">"); strings.HasPrefix(to, "./runtime/internal") || strings.HasPrefix(to, "./generator") {
+			t.Errorf("%s imports %s", from, to)
+		}
 	}
 }
