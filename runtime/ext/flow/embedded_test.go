@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
@@ -53,6 +54,24 @@ func TestAHeldRunIsRefused(t *testing.T) {
 	if locks, _ := os.ReadDir(filepath.Join(dir, "flows.locks")); len(locks) > 0 {
 		t.Errorf("a run that has ended left %v", locks)
 	}
+}
+
+func TestEnginesShareANewFolder(t *testing.T) {
+	dir, f := t.TempDir(), build(t, flow.Definition{Nodes: suite.Chain(3)})
+	var engines sync.WaitGroup
+	for range 8 {
+		engines.Go(func() {
+			engine, err := flow.Open(t.Context(), dir)
+			if err == nil {
+				_, err = engine.Run(t.Context(), f, "", nil)
+				err = errors.Join(err, engine.Close())
+			}
+			if err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	engines.Wait()
 }
 
 func TestATimerCountsWhileNothingRuns(t *testing.T) {

@@ -45,6 +45,9 @@ func openStore(ctx context.Context, dir string) (*store, error) {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1) // writers then queue here, and do not poll for SQLite's lock
+	// With WAL a commit is one flush and as durable. The switch is kept in the file, and does not wait
+	// for other processes: if it fails, runs are only slower until one succeeds.
+	_, _ = db.ExecContext(ctx, `PRAGMA journal_mode = WAL`)
 	save, err := db.PrepareContext(ctx, `INSERT INTO flow_steps VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET step = excluded.step`)
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
