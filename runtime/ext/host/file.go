@@ -36,6 +36,8 @@ type File struct {
 
 	model  *modelSpec
 	agents []*fileAgent
+	flows  []*fileFlow
+	engine *fileEngine
 
 	checks  []func() // run once every tool has been added
 	closers []io.Closer

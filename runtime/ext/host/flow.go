@@ -1,26 +1,170 @@
 package host
 
 import (
+	"cmp"
+	"context"
 	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
 
-	"github.com/spf13/cobra"
-
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow"
 	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/yamldoc"
 )
 
+// A fileFlow is an entry under flows. It is checked twice, because loading a file starts no server:
+// then as a draft, in which agents and servers' tools have stand-ins, and in full when it is first used.
+type fileFlow struct {
+	entry      *yamldoc.Node
+	definition flow.Definition
+	drafted    bool
+	draft      *flow.Flow // nil after a mistake
+
+	mu   sync.Mutex
+	full *flow.Flow
+}
+
 // loadFlows reads the list under flows, which may be nil. The file's tools and agents have been loaded.
-//
-// Decode a node with [yamldoc.Decode], and record mistakes with f.doc.Errorf or f.doc.Report. Check a tool's name with
-// f.requireTool; find the tool with f.around(name) and Lookup, which starts its server if it has one. f.Agent finds an
-// agent, f.addTool adds a flow as a tool, f.env.State names a folder for runs, and f.closers are closed with the file.
 func (f *File) loadFlows(flows *yamldoc.Node) {
-	if len(flows.List()) > 0 {
-		f.doc.Errorf(flows, "flows are not supported yet")
+	f.engine = &fileEngine{file: f}
+	f.closers = append(f.closers, f.engine)
+	for _, item := range flows.List() {
+		entry := speltOut(item)
+		if definition := f.readFlow(entry); definition.Name != "" || entry.Key("name") != nil {
+			f.flows = append(f.flows, &fileFlow{entry: entry, definition: definition})
+		}
+	}
+	for _, ff := range f.flows {
+		f.draftFlow(ff, nil)
 	}
 }
 
-// flowSchema returns the JSON Schema of one entry under flows, for editors.
-func flowSchema() json.RawMessage { return json.RawMessage(`{"type":"object"}`) }
+// A finder is the Tools of a [flow.Definition].
+type finder func(ctx context.Context, name string) (*runtime.Tool, error)
 
-// flowCommands returns the commands that run flows. They get the file from p.file.
-func (p *program) flowCommands() []*cobra.Command { return nil }
+func (find finder) Lookup(ctx context.Context, name string) (*runtime.Tool, error) {
+	return find(ctx, name)
+}
+
+// draftFlow checks a flow after those that it calls, and adds it as a tool. Callers are the flows that led to it.
+func (f *File) draftFlow(ff *fileFlow, callers []string) {
+	if ff.drafted {
+		return
+	}
+	d := ff.definition
+	ff.drafted, callers = true, append(callers, d.Name)
+	d.Tools = finder(func(_ context.Context, name string) (*runtime.Tool, error) {
+		if i := slices.Index(callers, name); i >= 0 && f.named[name] == nil {
+			return nil, fmt.Errorf("a flow cannot call itself, as in %s → %s", strings.Join(callers[i:], " → "), name)
+		}
+		if called := f.findFlow(name); called != nil {
+			f.draftFlow(called, callers)
+		}
+		if i := slices.IndexFunc(f.tools, func(tool *runtime.Tool) bool { return tool.Name == name }); i >= 0 {
+			return f.tools[i], nil
+		}
+		return standInTool(name), nil // if there is none either, requireTool says so
+	})
+	var err error
+	if ff.draft, err = flow.New(context.Background(), d); err != nil {
+		f.doc.Report(ff.entry, err)
+		f.addTool(ff.entry.Get("name"), standInTool(cmp.Or(d.Name, "unknown")))
+		return
+	}
+	f.addTool(ff.entry.Get("name"), ff.draft.Tool(f.engine))
+}
+
+// standInTool takes anything, may give anything, and is never called.
+func standInTool(name string) *runtime.Tool {
+	return runtime.NewTool(runtime.Tool{Name: name, InputSchema: json.RawMessage(`{"type":"object"}`)}, nil, nil)
+}
+
+func (f *File) findFlow(name string) *fileFlow {
+	if i := slices.IndexFunc(f.flows, func(ff *fileFlow) bool { return ff.definition.Name == name }); i >= 0 {
+		return f.flows[i]
+	}
+	return nil
+}
+
+func (f *File) flowNamed(name string) (*fileFlow, error) {
+	if ff := f.findFlow(name); ff != nil {
+		return ff, nil
+	}
+	if len(f.flows) == 0 {
+		return nil, fmt.Errorf("there is no flow %q; the file has none", name)
+	}
+	names := f.flowNames()
+	return nil, fmt.Errorf("there is no flow %q%s", name, cmp.Or(yamldoc.Advice(name, names), "; the flows are "+strings.Join(names, ", ")))
+}
+
+func (f *File) flowNames() (names []string) {
+	for _, ff := range f.flows {
+		names = append(names, ff.definition.Name)
+	}
+	return names
+}
+
+// fullFlow returns a flow that can run, and starts the servers that it needs.
+func (f *File) fullFlow(ctx context.Context, name string) (*flow.Flow, error) {
+	ff, err := f.flowNamed(name)
+	if err != nil {
+		return nil, err
+	}
+	ff.mu.Lock()
+	defer ff.mu.Unlock()
+	if ff.full != nil {
+		return ff.full, nil
+	}
+	var inCalled error // the mistakes of a flow that this one calls, which have their own positions
+	d := ff.definition
+	d.Nodes = f.withAgents(d.Nodes)
+	d.Tools = finder(func(ctx context.Context, name string) (*runtime.Tool, error) {
+		tool, err := f.fullTool(ctx, name)
+		if f.findFlow(name) != nil {
+			inCalled = cmp.Or(inCalled, err)
+		}
+		return tool, err
+	})
+	if ff.full, err = flow.New(ctx, d); err == nil || inCalled != nil {
+		return ff.full, inCalled
+	}
+	doc := *f.doc // the file itself stays free of mistakes, as a server may be back next time
+	doc.Report(ff.entry, err)
+	return nil, mistakes{doc.Err()}
+}
+
+func (f *File) fullTool(ctx context.Context, name string) (*runtime.Tool, error) {
+	if f.findFlow(name) != nil {
+		called, err := f.fullFlow(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		return called.Tool(f.engine), nil
+	}
+	set, err := f.around(name)
+	if err != nil {
+		return nil, err
+	}
+	return set.Lookup(ctx, name)
+}
+
+// withAgents returns nodes with the file's agents in place of their stand-ins.
+func (f *File) withAgents(nodes []flow.Node) []flow.Node {
+	nodes = slices.Clone(nodes)
+	for i, node := range nodes {
+		switch n := node.(type) {
+		case flow.AgentNode:
+			n.Agent = f.findAgent(n.Agent.Name()).Agent
+			nodes[i] = n
+		case flow.ForEachNode:
+			n.Body.Nodes = f.withAgents(n.Body.Nodes)
+			nodes[i] = n
+		case flow.LoopNode:
+			n.Body.Nodes = f.withAgents(n.Body.Nodes)
+			nodes[i] = n
+		}
+	}
+	return nodes
+}

@@ -12,6 +12,148 @@ import (
 // If this does not compile, the toolgen module is older than the generator that wrote this file.
 const _ = codec.Format1
 
+// flowSpecSchema returns the JSON Schema of [flowSpec].
+func flowSpecSchema() json.RawMessage {
+	return codec.Schema(`{
+		"type": "object",
+		"description": "Tools and agents, chained into a workflow that outlives the process. It is a tool too.",
+		"properties": {
+			"name": {"type": "string"},
+			"description": {"type": "string", "description": "What a model reads of the flow as a tool."},
+			"input_schema": {"type": "object", "description": "The JSON Schema of an object. Without it, the flow takes no input.", "additionalProperties": {}},
+			"output_schema": {"type": "object", "description": "A JSON Schema.", "additionalProperties": {}},
+			"nodes": {"type": "array", "description": "They run in this order, unless there are edges.", "items": {}},
+			"edges": {"type": "array", "items": {}},
+			"output_map": {},
+			"callbacks": {"type": "array", "items": {}},
+			"model": {}
+		},
+		"required": ["name", "nodes"],
+		"additionalProperties": false
+	}`)
+}
+
+// flowSpecFromJSON decodes and validates a value as a tool's argument would be.
+func flowSpecFromJSON(data []byte) (flowSpec, error) {
+	return codec.Decode(data, false, decodeFlowSpec)
+}
+
+// nodeSpecSchema returns the JSON Schema of [nodeSpec].
+func nodeSpecSchema() json.RawMessage {
+	return codec.Schema(`{
+		"type": "object",
+		"description": "One step. It has one of tool, agent, branch, foreach, loop, timer and user_input.",
+		"properties": {
+			"name": {"type": "string", "description": "Unique in the flow. By default, that of its tool or agent."},
+			"display_name": {"type": "string", "description": "Stands for it in progress and graphs."},
+			"description": {"type": "string"},
+			"tool": {"type": "string", "description": "The name of a tool, or of another flow."},
+			"agent": {"type": "string", "description": "The name of an agent."},
+			"branch": {
+				"type": "array",
+				"description": "The first case that holds is taken.",
+				"items": {
+					"type": "object",
+					"properties": {
+						"when": {"type": "string", "description": "An expression. The last case may leave it out, for always."},
+						"to": {"type": "string", "description": "A node, or end."}
+					},
+					"required": ["to"],
+					"additionalProperties": false
+				}
+			},
+			"foreach": {"type": "string", "description": "An expression that gives a list. The nodes run for each item."},
+			"loop": {"type": "integer", "description": "How often the nodes run at most."},
+			"timer": {"type": "string", "description": "How long to wait, such as 24h.\nA duration with a unit, such as \"90s\" or \"1h30m\".", "pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$"},
+			"user_input": {"type": "string", "description": "The question for a person. Without an output_schema, it asks for approval."},
+			"message": {"type": "string", "description": "For the agent. It may have expressions between {{ and }}."},
+			"input_schema": {"type": "object", "description": "The JSON Schema of an object.", "additionalProperties": {}},
+			"output_schema": {"type": "object", "description": "A JSON Schema.", "additionalProperties": {}},
+			"input_map": {},
+			"error_handler": {
+				"type": "object",
+				"description": "What follows when the node fails.",
+				"properties": {
+					"error_message": {"type": "string", "description": "Is put before the cause."},
+					"max_retries": {"type": "integer", "description": "Replaces the tool's own retries.", "minimum": 0},
+					"retry_interval": {"type": "integer", "description": "The wait before each retry, in milliseconds.", "minimum": 0, "maximum": 1000000000000},
+					"to": {"type": "string", "description": "The node to go on with after a failure, or end."}
+				},
+				"additionalProperties": false
+			},
+			"parallel": {"type": "integer", "description": "How many items of a foreach may be under way at once.", "minimum": 1},
+			"until": {"type": "string", "description": "An expression that ends a loop after a pass."},
+			"nodes": {"type": "array", "description": "The body of a foreach or a loop.", "items": {}},
+			"edges": {"type": "array", "items": {}},
+			"output_map": {}
+		},
+		"additionalProperties": false
+	}`)
+}
+
+// nodeSpecFromJSON decodes and validates a value as a tool's argument would be.
+func nodeSpecFromJSON(data []byte) (nodeSpec, error) {
+	return codec.Decode(data, false, decodeNodeSpec)
+}
+
+// edgeSpecSchema returns the JSON Schema of [edgeSpec].
+func edgeSpecSchema() json.RawMessage {
+	return codec.Schema(`{
+		"type": "object",
+		"description": "Makes one node wait for another.",
+		"properties": {
+			"from": {"type": "string", "description": "A node, or start."},
+			"to": {"type": "string", "description": "A node, or end."}
+		},
+		"required": ["from", "to"],
+		"additionalProperties": false
+	}`)
+}
+
+// edgeSpecFromJSON decodes and validates a value as a tool's argument would be.
+func edgeSpecFromJSON(data []byte) (edgeSpec, error) {
+	return codec.Decode(data, false, decodeEdgeSpec)
+}
+
+// assignmentSpecSchema returns the JSON Schema of [assignmentSpec].
+func assignmentSpecSchema() json.RawMessage {
+	return codec.Schema(`{
+		"type": "object",
+		"description": "Gives a value to one property.",
+		"properties": {
+			"target": {"type": "string", "description": "The property, if the assignment is in a list."},
+			"expression": {"type": "string", "description": "Over flow.input, flow.NODE.output, item and index."},
+			"default": {"description": "The value if the expression gives none."}
+		},
+		"additionalProperties": false
+	}`)
+}
+
+// assignmentSpecFromJSON decodes and validates a value as a tool's argument would be.
+func assignmentSpecFromJSON(data []byte) (assignmentSpec, error) {
+	return codec.Decode(data, false, decodeAssignmentSpec)
+}
+
+// callbackSpecSchema returns the JSON Schema of [callbackSpec].
+func callbackSpecSchema() json.RawMessage {
+	return codec.Schema(`{
+		"type": "object",
+		"description": "Calls a tool in the background when something happens in a run.",
+		"properties": {
+			"tool": {"type": "string", "description": "The name of a tool or flow that never pauses."},
+			"events": {"type": "array", "items": {"type": "string", "enum": ["flow_start", "flow_end", "flow_error", "flow_abort", "task_wait", "task_error", "task_message"]}},
+			"input_map": {}
+		},
+		"required": ["tool", "events"],
+		"additionalProperties": false
+	}`)
+}
+
+// callbackSpecFromJSON decodes and validates a value as a tool's argument would be.
+func callbackSpecFromJSON(data []byte) (callbackSpec, error) {
+	return codec.Decode(data, false, decodeCallbackSpec)
+}
+
 // policySchema returns the JSON Schema of [policy].
 func policySchema() json.RawMessage {
 	return codec.Schema(`{
@@ -147,6 +289,221 @@ func agentSpecSchema() json.RawMessage {
 // agentSpecFromJSON decodes and validates a value as a tool's argument would be.
 func agentSpecFromJSON(data []byte) (agentSpec, error) {
 	return codec.Decode(data, false, decodeAgentSpec)
+}
+
+func decodeFlowSpec(d *codec.Decoder) (v flowSpec) {
+	o := d.Object(flowSpecFields)
+	for o.Next() {
+		switch o.Key {
+		case "name":
+			v.Name = codec.String[string](d)
+		case "description":
+			v.Description = codec.String[string](d)
+		case "input_schema":
+			v.InputSchema = codec.Map(d, codec.String[string], codec.Any)
+		case "output_schema":
+			v.OutputSchema = codec.Map(d, codec.String[string], codec.Any)
+		case "nodes":
+			v.Nodes = codec.Slice(d, codec.Any)
+		case "edges":
+			v.Edges = codec.Slice(d, codec.Any)
+		case "output_map":
+			v.OutputMap = codec.Any(d)
+		case "callbacks":
+			v.Callbacks = codec.Slice(d, codec.Any)
+		case "model":
+			v.Model = codec.Any(d)
+		}
+	}
+	return
+}
+
+var flowSpecFields = []codec.Field{
+	{Name: "name", Required: true},
+	{Name: "description"},
+	{Name: "input_schema"},
+	{Name: "output_schema"},
+	{Name: "nodes", Required: true},
+	{Name: "edges"},
+	{Name: "output_map"},
+	{Name: "callbacks"},
+	{Name: "model"},
+}
+
+func decodeNodeSpec(d *codec.Decoder) (v nodeSpec) {
+	o := d.Object(nodeSpecFields)
+	for o.Next() {
+		switch o.Key {
+		case "name":
+			v.Name = codec.String[string](d)
+		case "display_name":
+			v.DisplayName = codec.String[string](d)
+		case "description":
+			v.Description = codec.String[string](d)
+		case "tool":
+			v.Tool = codec.String[string](d)
+		case "agent":
+			v.Agent = codec.String[string](d)
+		case "branch":
+			v.Branch = codec.Slice(d, decodeCaseSpec)
+		case "foreach":
+			v.ForEach = codec.String[string](d)
+		case "loop":
+			v.Loop = codec.Int[int](d)
+		case "timer":
+			v.Timer = codec.Duration(d)
+		case "user_input":
+			v.UserInput = codec.String[string](d)
+		case "message":
+			v.Message = codec.String[string](d)
+		case "input_schema":
+			v.InputSchema = codec.Map(d, codec.String[string], codec.Any)
+		case "output_schema":
+			v.OutputSchema = codec.Map(d, codec.String[string], codec.Any)
+		case "input_map":
+			v.InputMap = codec.Any(d)
+		case "error_handler":
+			v.ErrorHandler = decodeHandlerSpec(d)
+		case "parallel":
+			v.Parallel = codec.Min(d, codec.Int[int](d), 1)
+		case "until":
+			v.Until = codec.String[string](d)
+		case "nodes":
+			v.Nodes = codec.Slice(d, codec.Any)
+		case "edges":
+			v.Edges = codec.Slice(d, codec.Any)
+		case "output_map":
+			v.OutputMap = codec.Any(d)
+		}
+	}
+	return
+}
+
+var nodeSpecFields = []codec.Field{
+	{Name: "name"},
+	{Name: "display_name"},
+	{Name: "description"},
+	{Name: "tool"},
+	{Name: "agent"},
+	{Name: "branch"},
+	{Name: "foreach"},
+	{Name: "loop"},
+	{Name: "timer"},
+	{Name: "user_input"},
+	{Name: "message"},
+	{Name: "input_schema"},
+	{Name: "output_schema"},
+	{Name: "input_map"},
+	{Name: "error_handler"},
+	{Name: "parallel"},
+	{Name: "until"},
+	{Name: "nodes"},
+	{Name: "edges"},
+	{Name: "output_map"},
+}
+
+func decodeCaseSpec(d *codec.Decoder) (v caseSpec) {
+	o := d.Object(caseSpecFields)
+	for o.Next() {
+		switch o.Key {
+		case "when":
+			v.When = codec.String[string](d)
+		case "to":
+			v.To = codec.String[string](d)
+		}
+	}
+	return
+}
+
+var caseSpecFields = []codec.Field{
+	{Name: "when"},
+	{Name: "to", Required: true},
+}
+
+func decodeHandlerSpec(d *codec.Decoder) (v handlerSpec) {
+	o := d.Object(handlerSpecFields)
+	for o.Next() {
+		switch o.Key {
+		case "error_message":
+			v.ErrorMessage = codec.String[string](d)
+		case "max_retries":
+			v.MaxRetries = new(codec.Min(d, codec.Int[int](d), 0))
+		case "retry_interval":
+			v.RetryInterval = codec.Range(d, codec.Int[int64](d), 0, 1000000000000)
+		case "to":
+			v.To = codec.String[string](d)
+		}
+	}
+	return
+}
+
+var handlerSpecFields = []codec.Field{
+	{Name: "error_message"},
+	{Name: "max_retries"},
+	{Name: "retry_interval"},
+	{Name: "to"},
+}
+
+func decodeEdgeSpec(d *codec.Decoder) (v edgeSpec) {
+	o := d.Object(edgeSpecFields)
+	for o.Next() {
+		switch o.Key {
+		case "from":
+			v.From = codec.String[string](d)
+		case "to":
+			v.To = codec.String[string](d)
+		}
+	}
+	return
+}
+
+var edgeSpecFields = []codec.Field{
+	{Name: "from", Required: true},
+	{Name: "to", Required: true},
+}
+
+func decodeAssignmentSpec(d *codec.Decoder) (v assignmentSpec) {
+	o := d.Object(assignmentSpecFields)
+	for o.Next() {
+		switch o.Key {
+		case "target":
+			v.Target = codec.String[string](d)
+		case "expression":
+			v.Expression = codec.String[string](d)
+		case "default":
+			v.Default = codec.Raw(d)
+		}
+	}
+	return
+}
+
+var assignmentSpecFields = []codec.Field{
+	{Name: "target"},
+	{Name: "expression"},
+	{Name: "default"},
+}
+
+func decodeCallbackSpec(d *codec.Decoder) (v callbackSpec) {
+	o := d.Object(callbackSpecFields)
+	for o.Next() {
+		switch o.Key {
+		case "tool":
+			v.Tool = codec.String[string](d)
+		case "events":
+			v.Events = codec.Slice(d, func(d *codec.Decoder) string {
+				return codec.Enum[string](d, "flow_start", "flow_end", "flow_error", "flow_abort", "task_wait", "task_error", "task_message")
+			})
+		case "input_map":
+			v.InputMap = codec.Any(d)
+		}
+	}
+	return
+}
+
+var callbackSpecFields = []codec.Field{
+	{Name: "tool", Required: true},
+	{Name: "events", Required: true},
+	{Name: "input_map"},
 }
 
 func decodePolicy(d *codec.Decoder) (v policy) {

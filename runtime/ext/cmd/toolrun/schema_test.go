@@ -39,6 +39,11 @@ func TestPublishedSchemaJudgesFiles(t *testing.T) {
 		`tools: [{type: time, policy: {cache: 1m, retries: "${N}"}}]`:                               true,
 		`tools: [{type: mcp, config: {id: a, command: [sleep, 5], env: {DEBUG: true}}}]`:            true,
 		`agents: [{name: a, tools: ["*"], limits: {turns: 3}, model: {provider: gemini, name: m}}]`: true,
+
+		`flows: [{name: f, nodes: [{name: a, loop: 2, nodes: [{tool: t, input_map: {x: 1, y: {default: [1]}}}]}], edges: [[start, a], {from: a, to: end}]}]`: true,
+		`flows: [{name: f, nodes: [{name: a, loop: 2, nodes: [{tol: t}]}]}]`:                                                                                 false,
+		`flows: [{name: f, nodes: [{tool: t, input_map: [{targte: x}]}]}]`:                                                                                   false,
+
 		`tool: []`:                 false,
 		`tools: [{type: tim}]`:     false,
 		`tools: [{type: openapi}]`: false,

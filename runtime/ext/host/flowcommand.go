@@ -1,0 +1,249 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"go.temporal.io/sdk/client"
+	"go.temporal.io/sdk/log"
+	"go.temporal.io/sdk/worker"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow/temporal"
+)
+
+const (
+	flowHelp = `Run the file's flows.
+
+Runs are kept under the file's state_dir, and move on while run or resume is
+working on them. With --temporal they are kept there, and workers move them on.`
+
+	flowRunHelp = `Run a flow and print its output as JSON.
+
+The input is one JSON object, or - to read it from standard input. Each node has
+a line of progress on standard error. The same --id goes on with an unfinished
+run, or prints the output of a finished one.
+
+A run that waits for a person asks if standard input is a terminal. With nobody
+to ask it stops there, the exit code is 3, and "flow resume" goes on with it.`
+
+	flowResumeHelp = `Go on with a run, and print its output as JSON.
+
+The flags answer one request, which need not be named if it is the only one.`
+
+	maxFlowInput = 16 << 20
+)
+
+// A flowProgram is the flow commands, with the flags that they share.
+type flowProgram struct {
+	*program
+	address, namespace, taskQueue string
+	temporal                      client.Client
+}
+
+// flowCommands returns the commands that run flows.
+func (p *program) flowCommands() []*cobra.Command {
+	fp := &flowProgram{program: p}
+	cmd := &cobra.Command{
+		Use: "flow", Short: "Run flows", Long: flowHelp, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }, // so that a misspelt command is an error
+	}
+	cmd.PersistentFlags().StringVar(&fp.address, "temporal", "", "the `host:port` of a Temporal server to use")
+	cmd.PersistentFlags().StringVar(&fp.namespace, "namespace", client.DefaultNamespace, "the Temporal namespace")
+	cmd.PersistentFlags().StringVar(&fp.taskQueue, "task-queue", "toolrun", "the Temporal task queue")
+	cmd.AddCommand(fp.runCommand(), fp.resumeCommand(), fp.statusCommand(), fp.abortCommand(), fp.graphCommand(), fp.workerCommand())
+	return []*cobra.Command{cmd}
+}
+
+// command returns a command that takes between least and most words, and gets the file with its engine chosen.
+func (p *flowProgram) command(use, short string, least, most int, run func(cmd *cobra.Command, f *File, words []string) error) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, ValidArgsFunction: cobra.NoFileCompletions}
+	cmd.Args = func(_ *cobra.Command, words []string) error {
+		if len(words) < least || len(words) > most {
+			return fmt.Errorf("usage: %s", cmd.UseLine())
+		}
+		return nil
+	}
+	cmd.RunE = func(_ *cobra.Command, words []string) error {
+		f, err := p.file()
+		if err == nil {
+			err = p.connect(cmd, f)
+		}
+		if err != nil {
+			return err
+		}
+		return run(cmd, f, append(words, "")) // an optional word is empty
+	}
+	return cmd
+}
+
+func (p *flowProgram) connect(cmd *cobra.Command, f *File) (err error) {
+	if p.address == "" {
+		if cmd.Flags().Changed("namespace") || cmd.Flags().Changed("task-queue") {
+			return errors.New("--namespace and --task-queue go with --temporal")
+		}
+		return nil
+	}
+	logger := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelWarn}))
+	p.temporal, err = client.DialContext(cmd.Context(), client.Options{HostPort: p.address, Namespace: p.namespace, Logger: log.NewStructuredLogger(logger)})
+	if err != nil {
+		return fmt.Errorf("connect to Temporal at %s: %w", p.address, err)
+	}
+	f.engine.use(temporal.NewEngine(p.temporal, p.taskQueue), func() error { p.temporal.Close(); return nil })
+	return nil
+}
+
+func (p *flowProgram) runCommand() *cobra.Command {
+	var (
+		id  string
+		yes bool
+	)
+	cmd := p.command("run NAME [JSON | -]", "Run a flow and print its output", 1, 2, func(cmd *cobra.Command, f *File, words []string) error {
+		ff, err := f.flowNamed(words[0])
+		input := []byte(words[1])
+		if err == nil && words[1] == "-" {
+			input, err = io.ReadAll(io.LimitReader(cmd.InOrStdin(), maxFlowInput+1))
+		}
+		if err != nil {
+			return err
+		}
+		id = cmp.Or(id, strings.ToLower(rand.Text()[:12]))
+		return newConsole(f, cmd, yes).follow(cmd.Context(), id, func(ctx context.Context) (*flow.Run, error) {
+			return f.engine.Run(ctx, ff.draft, id, input)
+		})
+	})
+	cmd.Long = flowRunHelp
+	cmd.Flags().StringVar(&id, "id", "", "the run's `id`; by default a new one")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "approve every request without asking")
+	return cmd
+}
+
+// findRun returns a run and its flow.
+func (f *File) findRun(ctx context.Context, id string) (*flow.Run, *flow.Flow, error) {
+	run, err := f.engine.Status(ctx, id)
+	if err != nil {
+		return nil, nil, err
+	}
+	ff, err := f.flowNamed(run.Flow)
+	if err != nil {
+		return nil, nil, fmt.Errorf("run %s: %w", id, err)
+	}
+	return run, ff.draft, nil
+}
+
+func (p *flowProgram) resumeCommand() *cobra.Command {
+	var (
+		d             runtime.Decision
+		input, result string
+		yes           bool
+	)
+	cmd := p.command("resume ID [REQUEST]", "Go on with a run, and answer what it waits for", 1, 2, func(cmd *cobra.Command, f *File, words []string) error {
+		run, draft, err := f.findRun(cmd.Context(), words[0])
+		if err != nil {
+			return err
+		}
+		decisions, err := decisionsFor(run, words[1], d, input, result)
+		if err != nil {
+			return err
+		}
+		return newConsole(f, cmd, yes).follow(cmd.Context(), run.ID, func(ctx context.Context) (*flow.Run, error) {
+			return f.engine.Resume(ctx, draft, run.ID, decisions...)
+		})
+	})
+	cmd.Long = flowResumeHelp
+	cmd.Flags().BoolVar(&d.Approve, "approve", false, "approve the request")
+	cmd.Flags().BoolVar(&d.Deny, "deny", false, "deny the request")
+	cmd.Flags().StringVar(&d.Reason, "reason", "", "the `text` that says why it is denied")
+	cmd.Flags().StringVar(&input, "input", "", "the `JSON` that it asks the user for")
+	cmd.Flags().StringVar(&result, "result", "", "the `JSON` result of an external call")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "approve every request without asking")
+	for _, other := range []string{"approve", "input", "result"} {
+		cmd.MarkFlagsMutuallyExclusive("deny", other)
+	}
+	return cmd
+}
+
+// decisionsFor returns the decision that the flags make, if any.
+func decisionsFor(run *flow.Run, request string, d runtime.Decision, input, result string) ([]runtime.Decision, error) {
+	answered := d.Approve || d.Deny || input != "" || result != ""
+	switch {
+	case d.Reason != "" && !d.Deny:
+		return nil, errors.New("--reason goes with --deny")
+	case !answered && request != "":
+		return nil, errors.New("answer the request with --approve, --deny, --input or --result")
+	case !answered:
+		return nil, nil
+	case request == "" && len(run.Requests) != 1:
+		return nil, fmt.Errorf("run %s has %d open requests; \"flow status\" shows them, and resume takes the one to answer", run.ID, len(run.Requests))
+	case request == "":
+		request = run.Requests[0].ID
+	}
+	if d.ID, d.Input = request, json.RawMessage(input); result != "" {
+		d.Result = &runtime.Result{JSON: json.RawMessage(result)}
+	}
+	return []runtime.Decision{d}, nil
+}
+
+func (p *flowProgram) statusCommand() *cobra.Command {
+	var asJSON bool
+	cmd := p.command("status ID", "Show how far a run has come", 1, 1, func(cmd *cobra.Command, f *File, words []string) error {
+		run, err := f.engine.Status(cmd.Context(), words[0])
+		if err != nil {
+			return err
+		}
+		return newConsole(f, cmd, false).status(cmd.Context(), run, asJSON)
+	})
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}
+
+func (p *flowProgram) abortCommand() *cobra.Command {
+	return p.command("abort ID", "End a run for good", 1, 1, func(cmd *cobra.Command, f *File, words []string) error {
+		run, draft, err := f.findRun(cmd.Context(), words[0])
+		if err != nil {
+			return err
+		}
+		return f.engine.Abort(cmd.Context(), draft, run.ID)
+	})
+}
+
+func (p *flowProgram) graphCommand() *cobra.Command {
+	return p.command("graph NAME", "Print a flow as a Mermaid flowchart", 1, 1, func(cmd *cobra.Command, f *File, words []string) error {
+		ff, err := f.flowNamed(words[0])
+		if err != nil {
+			return err
+		}
+		_, err = io.WriteString(cmd.OutOrStdout(), f.doc.Redact(ff.draft.Mermaid()))
+		return err
+	})
+}
+
+func (p *flowProgram) workerCommand() *cobra.Command {
+	return p.command("worker --temporal HOST:PORT", "Be a Temporal worker for the file's flows", 0, 0, func(cmd *cobra.Command, f *File, _ []string) error {
+		if p.temporal == nil {
+			return errors.New("a worker needs a server; name one with --temporal, such as --temporal " + client.DefaultHostPort)
+		}
+		if len(f.flows) == 0 {
+			return errors.New("the file has no flows")
+		}
+		var flows []*flow.Flow
+		for _, name := range f.flowNames() {
+			full, err := f.fullFlow(cmd.Context(), name)
+			if err != nil {
+				return err
+			}
+			flows = append(flows, full)
+		}
+		fmt.Fprintf(cmd.ErrOrStderr(), "Working on %s from the task queue %s\n", strings.Join(f.flowNames(), ", "), p.taskQueue)
+		return temporal.Serve(cmd.Context(), p.temporal, p.taskQueue, worker.Options{}, flows...)
+	})
+}

@@ -1,0 +1,91 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow"
+)
+
+// follow shows the progress of a run, and then its output or what it waits for.
+func (c *console) follow(ctx context.Context, id string, advance func(context.Context) (*flow.Run, error)) error {
+	run, err := advance(runtime.WithProgress(runtime.WithApprover(ctx, c.ask), func(p runtime.Progress) {
+		fmt.Fprintf(c.stderr, "[%s] %s\n", summary(id), summary(c.file.doc.Redact(p.Message)))
+	}))
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return &runtime.CallError{Kind: runtime.Failed, Err: fmt.Errorf("interrupted; to go on: flow resume %s", id)}
+	case err != nil:
+		return err
+	case run.State == flow.Waiting:
+		c.mask(ctx, run)
+		text := fmt.Sprintf("run %s waits; answer with: flow resume %s [REQUEST] FLAGS\n%s", id, id, strings.Join(requestLines(run), "\n"))
+		return &runtime.CallError{Kind: runtime.Pending, Err: errors.New(text)}
+	}
+	c.write(string(run.Output) + "\n")
+	return c.writeErr
+}
+
+// mask hides the secret arguments of a run's requests.
+func (c *console) mask(ctx context.Context, run *flow.Run) {
+	for i, r := range run.Requests {
+		if tools, groups := c.file.matching(r.Tool); len(tools)+len(groups) > 0 { // or else it is a node's own question
+			run.Requests[i].Args = json.RawMessage(cmp.Or(c.masked(ctx, &runtime.Call{Name: r.Tool, Args: r.Args}), "null"))
+		}
+	}
+}
+
+// requestLines says what each request is, and which flags answer it. Arguments are shown whole, as they are what is approved.
+func requestLines(run *flow.Run) (lines []string) {
+	for _, r := range run.Requests {
+		flags := "--approve"
+		switch {
+		case r.External:
+			flags = "--result JSON"
+		case r.InputSchema != nil && r.Approval:
+			flags = "--approve --input JSON"
+		case r.InputSchema != nil:
+			flags = "--input JSON"
+		}
+		lines = append(lines, fmt.Sprintf("request %s (%s, or --deny): %s %s", r.ID, flags, r.Tool, r.Args))
+		if r.InputSchema != nil {
+			lines = append(lines, fmt.Sprintf("  input: %s", r.InputSchema))
+		}
+		if r.Problem != "" {
+			lines = append(lines, "  the last answer was refused: "+r.Problem)
+		}
+	}
+	for i, line := range lines {
+		lines[i] = harmless(line)
+	}
+	return lines
+}
+
+func (c *console) status(ctx context.Context, run *flow.Run, asJSON bool) error {
+	c.mask(ctx, run)
+	lines := []string{fmt.Sprintf("run %s of %s: %s", run.ID, run.Flow, run.State)}
+	for _, step := range run.Steps {
+		lines = append(lines, "  "+step.String())
+	}
+	lines = append(lines, requestLines(run)...)
+	if run.Output != nil {
+		lines = append(lines, "output: "+string(run.Output))
+	}
+	if run.Error != "" {
+		lines = append(lines, "error: "+run.Error)
+	}
+	if asJSON {
+		data, err := json.MarshalIndent(run, "", "  ")
+		if err != nil {
+			return err
+		}
+		lines = []string{string(data)}
+	}
+	c.write(c.file.doc.Redact(strings.Join(lines, "\n")) + "\n")
+	return c.writeErr
+}

@@ -1,0 +1,228 @@
+package host
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/toolgen-dev/toolgen/runtime/agent"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow"
+	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/yamldoc"
+)
+
+// Text is read from the YAML nodes and not from the decoded specs, so that a misspelt key hides no other mistake.
+
+// A nodeKind is the key that says what a node does, and the others that go with it.
+type nodeKind struct{ key, others string }
+
+var nodeKinds = []nodeKind{
+	{"tool", "input_schema output_schema input_map error_handler"},
+	{"agent", "message input_schema output_schema input_map error_handler"},
+	{"branch", ""},
+	{"foreach", "parallel nodes edges output_map"},
+	{"loop", "until nodes edges output_map"},
+	{"timer", ""},
+	{"user_input", "output_schema error_handler"},
+}
+
+// readFlow returns the definition in an entry that has been spelt out. Its agents are stand-ins.
+func (f *File) readFlow(entry *yamldoc.Node) flow.Definition {
+	yamldoc.Decode(f.doc, entry, flowSpecSchema(), flowSpecFromJSON)
+	body := f.readBody(entry)
+	d := flow.Definition{
+		Name: entry.Get("name").String(), Description: entry.Get("description").String(),
+		InputSchema: schemaAt(entry, "input_schema"), OutputSchema: schemaAt(entry, "output_schema"),
+		Nodes: body.Nodes, Edges: body.Edges, OutputMap: body.OutputMap,
+	}
+	if spec := f.loadModel(entry.Get("model")); spec != nil {
+		d.Model = newModel(*spec)
+	}
+	for _, item := range entry.Get("callbacks").List() {
+		callback := flow.Callback{ToolName: f.readToolName(item.Get("tool")), InputMap: f.readAssignments(item.Get("input_map")), Events: []flow.Event{flow.FlowEnd}}
+		if spec, ok := yamldoc.Decode(f.doc, item, callbackSpecSchema(), callbackSpecFromJSON); ok {
+			callback.Events = nil
+			for _, event := range spec.Events {
+				callback.Events = append(callback.Events, flow.Event(event))
+			}
+		}
+		d.Callbacks = append(d.Callbacks, callback)
+	}
+	return d
+}
+
+func schemaAt(entry *yamldoc.Node, key string) json.RawMessage {
+	if node := entry.Get(key); node != nil && node.Kind == yamldoc.Map {
+		return node.JSON(nil)
+	}
+	return nil
+}
+
+func (f *File) readBody(entry *yamldoc.Node) flow.Body {
+	body := flow.Body{OutputMap: f.readAssignments(entry.Get("output_map"))}
+	for _, item := range entry.Get("nodes").List() {
+		body.Nodes = append(body.Nodes, f.readNode(item))
+	}
+	for _, item := range entry.Get("edges").List() {
+		yamldoc.Decode(f.doc, item, edgeSpecSchema(), edgeSpecFromJSON)
+		body.Edges = append(body.Edges, flow.Edge{From: cmp.Or(item.Get("from").String(), flow.Start), To: cmp.Or(item.Get("to").String(), flow.End)})
+	}
+	return body
+}
+
+func (f *File) readNode(entry *yamldoc.Node) flow.Node {
+	spec, ok := yamldoc.Decode(f.doc, entry, nodeSpecSchema(), nodeSpecFromJSON)
+	if !ok {
+		spec = nodeSpec{Loop: 1}
+	}
+	text := func(key string) string { return entry.Get(key).String() }
+	name, title, about := text("name"), text("display_name"), text("description")
+	input, output := schemaAt(entry, "input_schema"), schemaAt(entry, "output_schema")
+	assignments := f.readAssignments(entry.Get("input_map"))
+	handler := flow.ErrorHandler{
+		Message: spec.ErrorHandler.ErrorMessage, MaxRetries: spec.ErrorHandler.MaxRetries,
+		RetryInterval: time.Duration(spec.ErrorHandler.RetryInterval) * time.Millisecond, To: entry.Get("error_handler").Get("to").String(),
+	}
+	switch f.readKind(entry, ok) {
+	case "tool":
+		return flow.ToolNode{
+			Name: name, DisplayName: title, Description: about, ToolName: f.readToolName(entry.Get("tool")),
+			InputSchema: input, OutputSchema: output, InputMap: assignments, ErrorHandler: handler,
+		}
+	case "agent":
+		return flow.AgentNode{
+			Name: name, DisplayName: title, Description: about, Agent: f.standInAgent(entry.Get("agent")), Message: text("message"),
+			InputSchema: input, OutputSchema: output, InputMap: assignments, ErrorHandler: handler,
+		}
+	case "branch":
+		return flow.BranchNode{Name: name, DisplayName: title, Description: about, Cases: readCases(entry.Get("branch"))}
+	case "foreach":
+		return flow.ForEachNode{Name: name, DisplayName: title, Description: about, Items: text("foreach"), Parallel: spec.Parallel, Body: f.readBody(entry)}
+	case "loop":
+		return flow.LoopNode{Name: name, DisplayName: title, Description: about, Max: spec.Loop, Until: text("until"), Body: f.readBody(entry)}
+	case "timer":
+		return flow.TimerNode{Name: name, DisplayName: title, Description: about, Duration: spec.Timer}
+	case "user_input":
+		return flow.InputNode{Name: name, DisplayName: title, Description: about, Prompt: text("user_input"), OutputSchema: output, ErrorHandler: handler}
+	}
+	return flow.ToolNode{Name: name, Tool: standInTool("unknown")} // nothing that follows from it is a further mistake
+}
+
+// readKind returns the key that says what a node does, and reports the keys that belong to other kinds.
+func (f *File) readKind(entry *yamldoc.Node, decoded bool) string {
+	i := slices.IndexFunc(nodeKinds, func(kind nodeKind) bool { return entry.Key(kind.key) != nil })
+	if i < 0 {
+		if decoded {
+			f.doc.Errorf(entry, "the node needs one of tool, agent, branch, foreach, loop, timer and user_input")
+		}
+		return ""
+	}
+	has := func(kind nodeKind, key string) bool {
+		return key == kind.key || slices.Contains(strings.Fields(kind.others), key)
+	}
+	for _, field := range entry.Fields {
+		if key := field.Key.Text; !has(nodeKinds[i], key) && slices.ContainsFunc(nodeKinds, func(other nodeKind) bool { return has(other, key) }) {
+			f.doc.Errorf(field.Key, "a node with %s cannot have %s", nodeKinds[i].key, key)
+		}
+	}
+	return nodeKinds[i].key
+}
+
+func readCases(list *yamldoc.Node) (cases []flow.Case) {
+	for _, item := range list.List() {
+		cases = append(cases, flow.Case{When: item.Get("when").String(), To: cmp.Or(item.Get("to").String(), flow.End)})
+	}
+	return cases
+}
+
+func (f *File) readToolName(node *yamldoc.Node) string {
+	if name := node.String(); strings.ContainsAny(name, "*?[") {
+		f.doc.Errorf(node, "want the name of one tool, not a pattern")
+	} else if name != "" {
+		f.requireTool(node)
+	}
+	return node.String()
+}
+
+// standInAgent has only the name of the file's agent, whose tools may need servers, or flows that are not loaded yet.
+func (f *File) standInAgent(name *yamldoc.Node) *agent.Agent {
+	if f.findAgent(name.String()) == nil {
+		f.doc.Errorf(name, "there is no agent %q%s", name, yamldoc.Advice(name.String(), f.agentNames()))
+	}
+	standIn, _ := agent.New(agent.Config{Name: cmp.Or(name.String(), "unknown"), Model: model{}}) // it has all that is required
+	return standIn
+}
+
+func (f *File) readAssignments(node *yamldoc.Node) (assignments []flow.Assignment) {
+	if node == nil {
+		return nil
+	}
+	if node.Kind != yamldoc.Map && node.Kind != yamldoc.Null {
+		f.doc.Errorf(node, "want a mapping from properties to expressions, or a list of assignments")
+	}
+	for _, field := range node.Fields {
+		a := flow.Assignment{Target: field.Key.Text, Expression: "nil"}
+		switch field.Value.Kind {
+		case yamldoc.String:
+			a.Expression = field.Value.Text
+		case yamldoc.Bool, yamldoc.Number:
+			a.Expression = string(field.Value.JSON(nil))
+		case yamldoc.Map:
+			if spec, ok := yamldoc.Decode(f.doc, field.Value, assignmentSpecSchema(), assignmentSpecFromJSON); ok {
+				if a.Expression = spec.Expression; spec.Default != nil {
+					a.Default = spec.Default
+				}
+			}
+		default:
+			f.doc.Errorf(field.Value, "%s: want an expression; put it in quotes, or write a constant as {default: VALUE}", a.Target)
+		}
+		assignments = append(assignments, a)
+	}
+	return assignments
+}
+
+// speltOut returns a copy of a flow, or of a part of one, in the one form that the paths of [flow.New] lead through:
+// assignments under their targets, and each edge apart.
+func speltOut(entry *yamldoc.Node) *yamldoc.Node {
+	copied := *entry
+	copied.Fields = slices.Clone(entry.Fields)
+	for i, field := range copied.Fields {
+		if field.Value.Kind != yamldoc.List {
+			continue
+		}
+		value := *field.Value
+		value.Items = nil
+		for _, item := range field.Value.Items {
+			switch field.Key.Text {
+			case "nodes", "callbacks":
+				value.Items = append(value.Items, speltOut(item))
+			case "edges":
+				value.Items = append(value.Items, edgesOf(item)...)
+			case "input_map", "output_map":
+				value.Fields = append(value.Fields, yamldoc.Field{Key: cmp.Or(item.Get("target"), &yamldoc.Node{Line: item.Line, Column: item.Column}), Value: item})
+			default:
+				value.Items = append(value.Items, item)
+			}
+		}
+		if strings.HasSuffix(field.Key.Text, "put_map") {
+			value.Kind = yamldoc.Map
+		}
+		copied.Fields[i].Value = &value
+	}
+	return &copied
+}
+
+// edgesOf returns the edges of a sequence, and anything else as it is.
+func edgesOf(item *yamldoc.Node) (edges []*yamldoc.Node) {
+	if len(item.List()) < 2 {
+		return []*yamldoc.Node{item}
+	}
+	field := func(key string, value *yamldoc.Node) yamldoc.Field {
+		return yamldoc.Field{Key: &yamldoc.Node{Kind: yamldoc.String, Text: key, Line: value.Line, Column: value.Column}, Value: value}
+	}
+	for i, to := range item.Items[1:] {
+		edges = append(edges, &yamldoc.Node{Kind: yamldoc.Map, Line: to.Line, Column: to.Column, Fields: []yamldoc.Field{field("from", item.Items[i]), field("to", to)}})
+	}
+	return edges
+}

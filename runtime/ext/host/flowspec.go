@@ -1,0 +1,133 @@
+package host
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Tools and agents, chained into a workflow that outlives the process. It is a tool too.
+//
+//toolgen:type
+type flowSpec struct {
+	Name         string         `json:"name"`
+	Description  string         `json:"description,omitempty"`   // What a model reads of the flow as a tool.
+	InputSchema  map[string]any `json:"input_schema,omitempty"`  // The JSON Schema of an object. Without it, the flow takes no input.
+	OutputSchema map[string]any `json:"output_schema,omitempty"` // A JSON Schema.
+	Nodes        []any          `json:"nodes"`                   // They run in this order, unless there are edges.
+	Edges        []any          `json:"edges,omitempty"`
+	OutputMap    any            `json:"output_map,omitempty"`
+	Callbacks    []any          `json:"callbacks,omitempty"`
+	Model        any            `json:"model,omitempty"`
+}
+
+// One step. It has one of tool, agent, branch, foreach, loop, timer and user_input.
+//
+//toolgen:type
+type nodeSpec struct {
+	Name        string `json:"name,omitempty"`         // Unique in the flow. By default, that of its tool or agent.
+	DisplayName string `json:"display_name,omitempty"` // Stands for it in progress and graphs.
+	Description string `json:"description,omitempty"`
+
+	Tool      string        `json:"tool,omitempty"`       // The name of a tool, or of another flow.
+	Agent     string        `json:"agent,omitempty"`      // The name of an agent.
+	Branch    []caseSpec    `json:"branch,omitempty"`     // The first case that holds is taken.
+	ForEach   string        `json:"foreach,omitempty"`    // An expression that gives a list. The nodes run for each item.
+	Loop      int           `json:"loop,omitempty"`       // How often the nodes run at most.
+	Timer     time.Duration `json:"timer,omitempty"`      // How long to wait, such as 24h.
+	UserInput string        `json:"user_input,omitempty"` // The question for a person. Without an output_schema, it asks for approval.
+
+	Message      string         `json:"message,omitempty"`       // For the agent. It may have expressions between {{ and }}.
+	InputSchema  map[string]any `json:"input_schema,omitempty"`  // The JSON Schema of an object.
+	OutputSchema map[string]any `json:"output_schema,omitempty"` // A JSON Schema.
+	InputMap     any            `json:"input_map,omitempty"`
+	ErrorHandler handlerSpec    `json:"error_handler,omitzero"` // What follows when the node fails.
+
+	// How many items of a foreach may be under way at once.
+	//
+	//toolgen:field min=1
+	Parallel  int    `json:"parallel,omitempty"`
+	Until     string `json:"until,omitempty"` // An expression that ends a loop after a pass.
+	Nodes     []any  `json:"nodes,omitempty"` // The body of a foreach or a loop.
+	Edges     []any  `json:"edges,omitempty"`
+	OutputMap any    `json:"output_map,omitempty"`
+}
+
+type caseSpec struct {
+	When string `json:"when,omitempty"` // An expression. The last case may leave it out, for always.
+	To   string `json:"to"`             // A node, or end.
+}
+
+type handlerSpec struct {
+	ErrorMessage string `json:"error_message,omitempty"` // Is put before the cause.
+	// Replaces the tool's own retries.
+	//
+	//toolgen:field min=0
+	MaxRetries *int `json:"max_retries"`
+	// The wait before each retry, in milliseconds.
+	//
+	//toolgen:field min=0 max=1000000000000
+	RetryInterval int64  `json:"retry_interval,omitempty"`
+	To            string `json:"to,omitempty"` // The node to go on with after a failure, or end.
+}
+
+// Makes one node wait for another.
+//
+//toolgen:type
+type edgeSpec struct {
+	From string `json:"from"` // A node, or start.
+	To   string `json:"to"`   // A node, or end.
+}
+
+// Gives a value to one property.
+//
+//toolgen:type
+type assignmentSpec struct {
+	Target     string          `json:"target,omitempty"`     // The property, if the assignment is in a list.
+	Expression string          `json:"expression,omitempty"` // Over flow.input, flow.NODE.output, item and index.
+	Default    json.RawMessage `json:"default,omitempty"`    // The value if the expression gives none.
+}
+
+// Calls a tool in the background when something happens in a run.
+//
+//toolgen:type
+type callbackSpec struct {
+	Tool string `json:"tool"` // The name of a tool or flow that never pauses.
+	//toolgen:field enum=flow_start,flow_end,flow_error,flow_abort,task_wait,task_error,task_message
+	Events   []string `json:"events"`
+	InputMap any      `json:"input_map,omitempty"`
+}
+
+// flowSchema returns the JSON Schema of one entry under flows, for editors.
+func flowSchema() json.RawMessage {
+	ref := func(name string) jsonSchema { return jsonSchema{"$ref": "#/$defs/" + name} }
+	listOf := func(item any) jsonSchema { return jsonSchema{"type": "array", "items": item} }
+	// A part is a generated schema, with those of the values that are decoded apart put in.
+	part := func(generated json.RawMessage) (schema jsonSchema) {
+		_ = json.Unmarshal(generated, &schema) // it is JSON
+		for name, member := range schema["properties"].(jsonSchema) {
+			switch name {
+			case "nodes":
+				member.(jsonSchema)["items"] = ref("node")
+			case "edges":
+				member.(jsonSchema)["items"] = jsonSchema{"anyOf": []any{ref("edge"), ref("sequence")}}
+			case "callbacks":
+				member.(jsonSchema)["items"] = ref("callback")
+			case "input_map", "output_map":
+				member.(jsonSchema)["$ref"] = "#/$defs/assignments"
+			}
+		}
+		return schema
+	}
+	schema := part(flowSpecSchema())
+	schema["properties"].(jsonSchema)["model"] = modelSpecSchema()
+	schema["$defs"] = jsonSchema{
+		"node": part(nodeSpecSchema()), "callback": part(callbackSpecSchema()), "edge": edgeSpecSchema(), "assignment": assignmentSpecSchema(),
+		"sequence": jsonSchema{"description": "Nodes that run one after another.", "type": "array", "items": jsonSchema{"type": "string"}, "minItems": 2},
+		"assignments": jsonSchema{"description": "An expression under the name of each property, or a list of assignments.", "anyOf": []any{
+			jsonSchema{"type": "object", "additionalProperties": jsonSchema{"anyOf": []any{jsonSchema{"type": []string{"string", "number", "boolean"}}, ref("assignment")}}},
+			listOf(ref("assignment")),
+		}},
+	}
+	data, _ := json.Marshal(schema) // it was put together from JSON
+	return data
+}
