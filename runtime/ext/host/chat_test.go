@@ -74,7 +74,7 @@ func TestChatOnce(t *testing.T) {
 	}
 	runOn(t, path, "chat", "--yes", "call gated {}").has(t, 0, "It said {}", "")
 	runOn(t, path, "chat", "--yes", "call outside {}").has(t, 3, "", "waits for a person's answer")
-	runOn(t, path, "chat", "refuse").has(t, 1, "", "wrong key: Bearer ***")
+	runOn(t, path, "chat", "refuse").has(t, 1, "", "401 Unauthorized\n")
 }
 
 func TestChatKeepsTheConversation(t *testing.T) {

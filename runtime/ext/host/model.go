@@ -83,9 +83,6 @@ func (m model) Generate(ctx context.Context, prompt agent.Prompt) (reply agent.R
 	if err == nil {
 		reply, err = inner.Generate(ctx, prompt)
 	}
-	if refusal, ok := errors.AsType[*openai.Error](err); ok && !strings.Contains(err.Error(), refusal.Message) {
-		err = fmt.Errorf("%w: %s", err, refusal.Message) // the SDK's own text is only the status
-	}
 	if err != nil {
 		return reply, m.redact(err)
 	}
