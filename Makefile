@@ -33,16 +33,18 @@ vet:
 generate:
 	$(call each,go generate ./...)
 	UPDATE=1 go test ./generator/...
+	cd runtime/ext && UPDATE=1 go test ./builtin ./cmd/toolrun
 
 # Fails if generated code is stale or a go.mod is untidy.
 check:
 	go run ./cmd/toolgen check ./...
+	cd runtime/ext && go tool toolgen check ./...
 	cd docs/examples && go tool toolgen check ./...
 	cd testdata/bench && go tool toolgen check ./...
 	$(call each,go mod tidy -diff)
 
 bench:
-	cd testdata/bench && go run ./call && go run ./generate
+	cd testdata/bench && go run ./call && go run ./generate && go run ./mcp
 
 dist:
 	.ci/dist
