@@ -158,7 +158,7 @@ func TestLimits(t *testing.T) {
 		"[x == x for x in [[[[[0] * 1000] * 1000] * 1000] * 1000]]":                "steps",
 		"{[x for x in ['a' * 9999] for _ in range(99) for x in [(x, x)]][-1]: 99}": "memory",
 	})
-	tooltest.Fail(t, runtime.BadArguments, calc.PythonEvalTool(), arguments(strings.Repeat("1+", 5000)+"1"))
+	_ = tooltest.Fail(t, runtime.BadArguments, calc.PythonEvalTool(), arguments(strings.Repeat("1+", 5000)+"1"))
 	if got := outcome(t, calc.PythonEvalTool(), strings.Repeat("-(", 3000)+"1"+strings.Repeat(")", 3000)); got != "1" {
 		t.Errorf("deep brackets gave %s", got)
 	}

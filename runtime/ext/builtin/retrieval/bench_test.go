@@ -69,12 +69,16 @@ func newCorpus(b *testing.B, store retrieval.Store) corpus {
 
 // compare times rag beside the bare queries, which give only the ids of the best five.
 func (c corpus) compare(b *testing.B, db *sql.DB, byWords, byVector string) {
-	bare := func(query, arg string) func(*testing.B) {
+	words := [2]string{byWords, sqlite.AnyWord(question)}
+	vector := [2]string{byVector, string(must(json.Marshal(vectorOf(question))))}
+	bare := func(queries ...[2]string) func(*testing.B) {
 		return func(b *testing.B) {
 			for b.Loop() {
-				var found int
-				if err := db.QueryRow(`SELECT count(*) FROM (`+query+`) best`, arg).Scan(&found); err != nil || found != 5 {
-					b.Fatal(found, err)
+				for _, query := range queries {
+					var found int
+					if err := db.QueryRow(`SELECT count(*) FROM (`+query[0]+`) best`, query[1]).Scan(&found); err != nil || found != 5 {
+						b.Fatal(found, err)
+					}
 				}
 			}
 		}
@@ -90,9 +94,10 @@ func (c corpus) compare(b *testing.B, db *sql.DB, byWords, byVector string) {
 			}
 		}
 	}
-	b.Run("bare-words", bare(byWords, sqlite.AnyWord(question)))
+	b.Run("bare-words", bare(words))
 	b.Run("rag-words", tool(nil))
-	b.Run("bare-vector", bare(byVector, string(must(json.Marshal(vectorOf(question))))))
+	b.Run("bare-vector", bare(vector))
+	b.Run("bare-both", bare(words, vector))
 	b.Run("rag-both", tool(c.embedder))
 }
 

@@ -16,7 +16,7 @@ import (
 )
 
 func TestIntegrationPostgres(t *testing.T) {
-	dsn := servertest.Postgres(t)
+	dsn := servertest.PostgresWithVectors(t)
 	testStore(t, object{"dsn": dsn})
 
 	owner := must(pgx.Connect(t.Context(), dsn))
@@ -29,13 +29,13 @@ func TestIntegrationPostgres(t *testing.T) {
 	must(owner.Exec(t.Context(), `CREATE ROLE reader LOGIN PASSWORD 'hunter2'; GRANT SELECT ON ALL TABLES IN SCHEMA public TO reader`))
 	s.equal(s.search(rag(strings.Replace(dsn, "//postgres:", "//reader:", 1)), args)[0].Location, "One")
 
-	calltest.Fail(t, rag(strings.Replace(dsn, "hunter2", "hunter3", 1)), args, runtime.MarkPermanent, "refused the login")
+	_ = calltest.Fail(t, rag(strings.Replace(dsn, "hunter2", "hunter3", 1)), args, runtime.MarkPermanent, "refused the login")
 	must(owner.Exec(t.Context(), `UPDATE retrieval_version SET version = 2`))
-	calltest.Fail(t, rag(dsn), args, "", "a later release")
+	_ = calltest.Fail(t, rag(dsn), args, "", "a later release")
 }
 
 func BenchmarkRAGPostgres(b *testing.B) {
-	dsn := servertest.Postgres(b)
+	dsn := servertest.PostgresWithVectors(b)
 	c := newCorpus(b, retrieval.Store{DSN: dsn})
 	db := must(sql.Open("pgx", dsn+"&hnsw.ef_search=100"))
 	defer db.Close()

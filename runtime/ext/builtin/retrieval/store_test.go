@@ -51,7 +51,7 @@ func testReplace(s site) {
 	ingest, rag := s.tool("rag_ingest", object{"chunker": object{"size": 50}}), s.tool("rag", nil)
 	s.call(ingest, object{"text": strings.Repeat("An apple a day. ", 20), "source_id": "fruit", "metadata": object{"old": true}})
 	s.equal(s.call(ingest, object{"text": "A pear.", "source_id": "fruit", "metadata": object{"id": 9007199254740993}}), `{"source_id":"fruit","chunks":1,"replaced":true}`)
-	calltest.Fail(s, ingest, object{"text": " \n", "source_id": "fruit"}, runtime.MarkHint, "nothing was stored or replaced")
+	_ = calltest.Fail(s, ingest, object{"text": " \n", "source_id": "fruit"}, runtime.MarkHint, "nothing was stored or replaced")
 	s.equal(s.call(rag, object{"query": "apple pear"}), `{"passages":[{"source_id":"fruit","score":1,"text":"A pear.","metadata":{"id":9007199254740993}}]}`)
 	s.finds(rag, object{"query": "pear", "filter": object{"old": true}})
 }
@@ -74,7 +74,7 @@ func testFilters(s site) {
 		s.finds(rag, object{"query": "tea", "filter": object{"source_id": []string{"secret", "old"}}}, "old")
 		s.finds(rag, object{"query": "tea", "filter": object{"x') OR 1=1 --": "' OR ''='"}})
 		for _, value := range []any{nil, object{"$ne": "a"}, []string{}} {
-			calltest.Fail(s, rag, object{"query": "tea", "filter": object{"team": value}}, runtime.MarkHint, `"team"`)
+			_ = calltest.Fail(s, rag, object{"query": "tea", "filter": object{"team": value}}, runtime.MarkHint, `"team"`)
 		}
 	}
 }
@@ -92,10 +92,10 @@ func testVectors(s site) {
 	s.finds(rag, object{"query": "XK42 feline", "k": 2}, "plain", "things")
 
 	other := object{"embedder": with(embedder, "model", "other")}
-	calltest.Fail(s, s.tool("rag", other), object{"query": "cat"}, runtime.MarkPermanent, "vectors of topics")
-	calltest.Fail(s, s.tool("rag_ingest", other), object{"text": "dog", "source_id": "things"}, runtime.MarkPermanent, "vectors of topics")
+	_ = calltest.Fail(s, s.tool("rag", other), object{"query": "cat"}, runtime.MarkPermanent, "vectors of topics")
+	_ = calltest.Fail(s, s.tool("rag_ingest", other), object{"text": "dog", "source_id": "things"}, runtime.MarkPermanent, "vectors of topics")
 	quota.Store(1)
-	calltest.Fail(s, ingest, object{"text": strings.Repeat("A dog. ", 50), "source_id": "things"}, runtime.MarkTransient, "Rate limit")
+	_ = calltest.Fail(s, ingest, object{"text": strings.Repeat("A dog. ", 50), "source_id": "things"}, runtime.MarkTransient, "Rate limit")
 	s.finds(s.tool("rag", nil), object{"query": "sleeps dog"}, "things")
 	s.finds(s.tool("rag", nil), object{"query": "dog"})
 }
@@ -124,7 +124,7 @@ func testMemory(s site) {
 		s.equal(tooltest.Call[object](s, tool, `{"action":"forget","key":"home_city"}`, tooltest.Scope(scope))["existed"], false)
 	}
 	s.finds(s.tool("rag", nil), object{"query": "Berlin"})
-	calltest.Fail(s, memory, object{"action": "forget"}, runtime.MarkHint, "needs a key")
+	_ = calltest.Fail(s, memory, object{"action": "forget"}, runtime.MarkHint, "needs a key")
 }
 
 func testWriters(s site) {

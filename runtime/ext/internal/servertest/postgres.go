@@ -28,6 +28,21 @@ func Postgres(t testing.TB) (dsn string) {
 	return "postgres://postgres:hunter2@" + Addr(port) + "/postgres?sslmode=disable"
 }
 
+// PostgresWithVectors is like [Postgres], for a test that needs pgvector.
+func PostgresWithVectors(t testing.TB) (dsn string) {
+	t.Helper()
+	dsn = Postgres(t)
+	check := exec.Command(Program(t, "psql", "postgresql"), "-X", "-c", "BEGIN; CREATE EXTENSION vector; ROLLBACK", dsn)
+	if output, err := check.CombinedOutput(); err != nil {
+		end := t.Skipf
+		if os.Getenv("CI") != "" {
+			end = t.Fatalf
+		}
+		end("%sthe first postgres on PATH lacks pgvector; install both, for example with: micromamba install -c conda-forge postgresql pgvector", output)
+	}
+	return dsn
+}
+
 // postgresDir returns a folder that another user can write to, which none under t.TempDir is.
 func postgresDir(t testing.TB) string {
 	dir, err := os.MkdirTemp("", "postgres") //nolint:usetesting // see above

@@ -27,13 +27,14 @@ func Postgres(dsn string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Without this, a search of the index gives up after 40 entries, even if they were deleted or filtered out.
-	searchOn := stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, `SET hnsw.iterative_scan = strict_order; SET hnsw.ef_search = 100`)
+	// By default, a search of the index gives up after 40 entries even if they were deleted, and a statement soon keeps
+	// one plan, however common its words are and however the tables have grown.
+	settings := stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, `SET hnsw.iterative_scan = strict_order; SET hnsw.ef_search = 100; SET plan_cache_mode = force_custom_plan`)
 		return err
 	})
 	return &Store{lazydb.New(func(ctx context.Context) (*sql.DB, error) {
-		db := stdlib.OpenDB(*config, searchOn)
+		db := stdlib.OpenDB(*config, settings)
 		db.SetMaxOpenConns(8)
 		if err := sqlite.Transact(ctx, db, func(tx *sql.Tx) error { return migratePostgres(ctx, tx) }); err != nil {
 			db.Close()

@@ -41,12 +41,7 @@ func (s *Store) Put(ctx context.Context, where Space, source Source) (replaced b
 		if err != nil {
 			return err
 		}
-		for _, passage := range source.Passages {
-			if err := s.addPassage(ctx, tx, in, id, passage); err != nil {
-				return err
-			}
-		}
-		return nil
+		return s.addPassages(ctx, tx, in, id, source.Passages)
 	})
 	return replaced, err
 }
@@ -128,16 +123,24 @@ func addSource(ctx context.Context, tx *sql.Tx, in space, source Source) (id int
 	return id, nil
 }
 
-func (s *Store) addPassage(ctx context.Context, tx *sql.Tx, in space, source int64, p Passage) error {
-	var id int64
-	err := tx.QueryRowContext(ctx, `INSERT INTO retrieval_passages (source, location, text) VALUES ($1, $2, $3) RETURNING id`, source, p.Location, p.Text).Scan(&id)
-	if err != nil {
-		return err
+func (s *Store) addPassages(ctx context.Context, tx *sql.Tx, in space, source int64, passages []Passage) error {
+	ids := make([]int64, len(passages))
+	for i, p := range passages {
+		const insert = `INSERT INTO retrieval_passages (source, location, text) VALUES ($1, $2, $3) RETURNING id`
+		if err := tx.QueryRowContext(ctx, insert, source, p.Location, p.Text).Scan(&ids[i]); err != nil {
+			return err
+		}
+		if p.Vector != nil {
+			if _, err := tx.ExecContext(ctx, `INSERT INTO retrieval_vectors VALUES ($1, $2, $3, $4)`, ids[i], in.id, source, s.encode(p.Vector)); err != nil {
+				return err
+			}
+		}
 	}
-	if p.Vector != nil {
-		if _, err := tx.ExecContext(ctx, `INSERT INTO retrieval_vectors VALUES ($1, $2, $3, $4)`, id, in.id, source, s.encode(p.Vector)); err != nil {
+	// The words come last, as each statement above would make SQLite write out those that it has gathered.
+	for i, p := range passages {
+		if err := s.addWords(ctx, tx, ids[i], searchable(p.Indexed)); err != nil {
 			return err
 		}
 	}
-	return s.addWords(ctx, tx, id, searchable(p.Indexed))
+	return nil
 }
