@@ -47,9 +47,6 @@ func New(config Config) (*CSV, error) {
 	return c, nil
 }
 
-// CSVQueryTool returns the tool csv_query.
-func (c *CSV) CSVQueryTool() *runtime.Tool { return c.csvQueryTool() }
-
 type action string
 
 const (
@@ -105,7 +102,7 @@ type answer struct {
 
 // csvQuery reads, filters or aggregates a CSV or TSV file of any size. Check the result's notes, which tell what was left out.
 //
-//toolgen:tool readonly idempotent timeout=5m
+//toolgen:tool readonly idempotent timeout=5m constructor=CSVQueryTool
 //toolgen:example {"action": "aggregate", "path": "sales.csv", "op": "sum", "column": "amount", "group_by": "region"}
 func (c *CSV) csvQuery(ctx context.Context, q query) (answer, error) {
 	q.Path = cmp.Or(q.Path, c.path)

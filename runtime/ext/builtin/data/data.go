@@ -25,12 +25,6 @@ import (
 
 //go:generate go tool toolgen
 
-// JSONParseTool returns the tool json_parse.
-func JSONParseTool() *runtime.Tool { return jsonParseTool() }
-
-// YAMLParseTool returns the tool yaml_parse.
-func YAMLParseTool() *runtime.Tool { return yamlParseTool() }
-
 func hintf(format string, args ...any) error {
 	return runtime.Hint(fmt.Errorf(format, args...))
 }

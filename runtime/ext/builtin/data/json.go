@@ -25,7 +25,7 @@ var errTooLarge = errors.New("the result would be larger than 4 MiB")
 //   - text: The JSON.
 //   - indent: Spaces for each level. 0 gives one line.
 //
-//toolgen:tool readonly idempotent
+//toolgen:tool readonly idempotent constructor=JSONParseTool
 //toolgen:param indent min=0 max=8 default=2
 func jsonParse(text string, indent int) (runtime.Result, error) {
 	text, err := unwrap(text)

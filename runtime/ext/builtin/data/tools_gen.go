@@ -17,12 +17,12 @@ const _ = codec.Format1
 // Tools returns the methods of CSV as tools, in source order. Each call makes new ones.
 func (c *CSV) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		c.csvQueryTool(),
+		c.CSVQueryTool(),
 	}
 }
 
-// csvQueryTool returns [CSV.csvQuery] as the tool csv_query.
-func (c *CSV) csvQueryTool() *runtime.Tool {
+// CSVQueryTool returns [CSV.csvQuery] as the tool csv_query.
+func (c *CSV) CSVQueryTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "csv_query",
 		Description: "csv_query reads, filters or aggregates a CSV or TSV file of any size. Check the result's notes, which tell what was left out.",
@@ -89,13 +89,13 @@ func (c *CSV) csvQueryTool() *runtime.Tool {
 // Tools returns the package's functions as tools, in source order. Each call makes new ones.
 func Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		jsonParseTool(),
-		yamlParseTool(),
+		JSONParseTool(),
+		YAMLParseTool(),
 	}
 }
 
-// jsonParseTool returns [jsonParse] as the tool json_parse.
-func jsonParseTool() *runtime.Tool {
+// JSONParseTool returns [jsonParse] as the tool json_parse.
+func JSONParseTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "json_parse",
 		Description: "json_parse checks JSON text and returns it formatted, or says on which line and column it is wrong.",
@@ -121,8 +121,8 @@ func jsonParseTool() *runtime.Tool {
 	})
 }
 
-// yamlParseTool returns [yamlParse] as the tool yaml_parse.
-func yamlParseTool() *runtime.Tool {
+// YAMLParseTool returns [yamlParse] as the tool yaml_parse.
+func YAMLParseTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "yaml_parse",
 		Description: "yaml_parse turns YAML text into JSON, or says on which line and column it is wrong.",

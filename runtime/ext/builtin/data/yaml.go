@@ -20,7 +20,7 @@ import (
 //   - text: The YAML. Several documents give an array.
 //   - indent: Spaces for each level. 0 gives one line.
 //
-//toolgen:tool readonly idempotent
+//toolgen:tool readonly idempotent constructor=YAMLParseTool
 //toolgen:param indent min=0 max=8 default=2
 func yamlParse(text string, indent int) (runtime.Result, error) {
 	text, err := unwrap(text)

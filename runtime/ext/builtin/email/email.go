@@ -96,7 +96,7 @@ type receipt struct {
 //   - subject: The subject, on one line.
 //   - body: The message. HTML and Markdown are not rendered.
 //
-//toolgen:tool
+//toolgen:tool constructor=SendEmailTool
 //toolgen:param to maxlen=10000
 //toolgen:param subject maxlen=500
 //toolgen:param body maxlen=1000000
@@ -117,6 +117,3 @@ func (m *Mailer) sendEmail(ctx context.Context, to, subject, body string) (recei
 	}
 	return sent, nil
 }
-
-// SendEmailTool returns the send_email tool.
-func (m *Mailer) SendEmailTool() *runtime.Tool { return m.sendEmailTool() }

@@ -12,6 +12,6 @@ func init() {
 			if err != nil {
 				return nil, err
 			}
-			return registry.Single(mailer.sendEmailTool()), nil
+			return registry.Single(mailer.SendEmailTool()), nil
 		}))
 }

@@ -16,12 +16,12 @@ const _ = codec.Format1
 // Tools returns the methods of Mailer as tools, in source order. Each call makes new ones.
 func (m *Mailer) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		m.sendEmailTool(),
+		m.SendEmailTool(),
 	}
 }
 
-// sendEmailTool returns [Mailer.sendEmail] as the tool send_email.
-func (m *Mailer) sendEmailTool() *runtime.Tool {
+// SendEmailTool returns [Mailer.sendEmail] as the tool send_email.
+func (m *Mailer) SendEmailTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "send_email",
 		Description: "send_email sends a plain-text email at once. It cannot be taken back.",

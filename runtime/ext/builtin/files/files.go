@@ -46,21 +46,6 @@ func New(config Config) (*Files, error) {
 	return &Files{dir}, nil
 }
 
-// ReadFileTool returns the tool read_file.
-func (f *Files) ReadFileTool() *runtime.Tool { return f.readFileTool() }
-
-// WriteFileTool returns the tool write_file.
-func (f *Files) WriteFileTool() *runtime.Tool { return f.writeFileTool() }
-
-// EditFileTool returns the tool edit_file.
-func (f *Files) EditFileTool() *runtime.Tool { return f.editFileTool() }
-
-// ListDirTool returns the tool list_dir.
-func (f *Files) ListDirTool() *runtime.Tool { return f.listDirTool() }
-
-// GlobTool returns the tool glob.
-func (f *Files) GlobTool() *runtime.Tool { return f.globTool() }
-
 func hintf(format string, args ...any) error {
 	return runtime.Hint(fmt.Errorf(format, args...))
 }

@@ -47,7 +47,7 @@ type listing struct {
 //   - path: The folder, relative to the root folder.
 //   - recursive: Also list all that lies below it.
 //
-//toolgen:tool readonly idempotent
+//toolgen:tool readonly idempotent constructor=ListDirTool
 //toolgen:param path default=.
 //toolgen:param recursive optional
 func (f *Files) listDir(ctx context.Context, path string, recursive bool) (listing, error) {
@@ -66,7 +66,7 @@ type matches struct {
 // Args:
 //   - pattern: Such as "src/**/*.{go,md}". * and ? match within a name, and ** matches any number of folders.
 //
-//toolgen:tool readonly idempotent
+//toolgen:tool readonly idempotent constructor=GlobTool
 //toolgen:param pattern minlen=1 maxlen=1000
 func (f *Files) glob(ctx context.Context, pattern string) (matches, error) {
 	onlyDirs := strings.HasSuffix(pattern, "/")

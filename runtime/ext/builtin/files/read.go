@@ -32,7 +32,7 @@ type excerpt struct {
 //   - offset: The first line to return, counted from 1.
 //   - limit: The most lines to return.
 //
-//toolgen:tool readonly idempotent
+//toolgen:tool readonly idempotent constructor=ReadFileTool
 //toolgen:param offset min=0 default=1
 //toolgen:param limit min=1 default=2000
 func (f *Files) readFile(ctx context.Context, path string, offset, limit int) (excerpt, error) {

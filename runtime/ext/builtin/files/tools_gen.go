@@ -16,16 +16,16 @@ const _ = codec.Format1
 // Tools returns the methods of Files as tools, in source order. Each call makes new ones.
 func (f *Files) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		f.listDirTool(),
-		f.globTool(),
-		f.readFileTool(),
-		f.writeFileTool(),
-		f.editFileTool(),
+		f.ListDirTool(),
+		f.GlobTool(),
+		f.ReadFileTool(),
+		f.WriteFileTool(),
+		f.EditFileTool(),
 	}
 }
 
-// listDirTool returns [Files.listDir] as the tool list_dir.
-func (f *Files) listDirTool() *runtime.Tool {
+// ListDirTool returns [Files.listDir] as the tool list_dir.
+func (f *Files) ListDirTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "list_dir",
 		Description: "list_dir lists the files and folders in a folder, sorted by path.",
@@ -74,8 +74,8 @@ func (f *Files) listDirTool() *runtime.Tool {
 	})
 }
 
-// globTool returns [Files.glob] as the tool glob.
-func (f *Files) globTool() *runtime.Tool {
+// GlobTool returns [Files.glob] as the tool glob.
+func (f *Files) GlobTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "glob",
 		Description: "glob finds the files and folders whose paths match a pattern, sorted.",
@@ -112,8 +112,8 @@ func (f *Files) globTool() *runtime.Tool {
 	})
 }
 
-// readFileTool returns [Files.readFile] as the tool read_file.
-func (f *Files) readFileTool() *runtime.Tool {
+// ReadFileTool returns [Files.readFile] as the tool read_file.
+func (f *Files) ReadFileTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "read_file",
 		Description: "read_file returns lines of a text file. If the result has a next_offset, call again with that offset for more.",
@@ -153,8 +153,8 @@ func (f *Files) readFileTool() *runtime.Tool {
 	})
 }
 
-// writeFileTool returns [Files.writeFile] as the tool write_file.
-func (f *Files) writeFileTool() *runtime.Tool {
+// WriteFileTool returns [Files.writeFile] as the tool write_file.
+func (f *Files) WriteFileTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "write_file",
 		Description: "write_file creates a file, with any folders that it needs, or replaces all of its content.",
@@ -192,8 +192,8 @@ func (f *Files) writeFileTool() *runtime.Tool {
 	})
 }
 
-// editFileTool returns [Files.editFile] as the tool edit_file.
-func (f *Files) editFileTool() *runtime.Tool {
+// EditFileTool returns [Files.editFile] as the tool edit_file.
+func (f *Files) EditFileTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "edit_file",
 		Description: "edit_file replaces a piece of text in a file, and leaves the rest as it is. Read the file first.",

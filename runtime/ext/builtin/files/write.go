@@ -26,7 +26,7 @@ type written struct {
 //   - path: The file, relative to the root folder.
 //   - content: The whole text of the file.
 //
-//toolgen:tool destructive idempotent sequential
+//toolgen:tool destructive idempotent sequential constructor=WriteFileTool
 func (f *Files) writeFile(path, content string) (written, error) {
 	writing.Lock()
 	defer writing.Unlock()
@@ -46,7 +46,7 @@ type edited struct {
 //   - after: What takes its place. Empty deletes it.
 //   - replaceAll: Replace every occurrence.
 //
-//toolgen:tool destructive sequential
+//toolgen:tool destructive sequential constructor=EditFileTool
 //toolgen:param before name=old minlen=1
 //toolgen:param after name=new
 //toolgen:param replaceAll optional

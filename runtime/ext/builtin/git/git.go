@@ -52,9 +52,6 @@ func New(config Config) (*Repo, error) {
 	return &Repo{dir}, nil
 }
 
-// GitTool returns the tool git.
-func (r *Repo) GitTool() *runtime.Tool { return r.gitTool() }
-
 type action string
 
 const (
@@ -82,7 +79,7 @@ type request struct {
 
 // Reads a git repository: its status, history, changes, branches and files. It changes nothing.
 //
-//toolgen:tool readonly idempotent
+//toolgen:tool readonly idempotent constructor=GitTool
 func (r *Repo) git(ctx context.Context, req request) (report, error) {
 	if err := checkRef(req); err != nil {
 		return report{}, runtime.Hint(err)

@@ -16,12 +16,12 @@ const _ = codec.Format1
 // Tools returns the methods of Repo as tools, in source order. Each call makes new ones.
 func (r *Repo) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		r.gitTool(),
+		r.GitTool(),
 	}
 }
 
-// gitTool returns [Repo.git] as the tool git.
-func (r *Repo) gitTool() *runtime.Tool {
+// GitTool returns [Repo.git] as the tool git.
+func (r *Repo) GitTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "git",
 		Description: "Reads a git repository: its status, history, changes, branches and files. It changes nothing.",

@@ -26,7 +26,6 @@ import (
 
 	gh "github.com/google/go-github/v93/github"
 
-	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/service"
 )
 
@@ -72,18 +71,6 @@ func New(config Config) (*Client, error) {
 	}
 	return &Client{api: api, rest: rest}, nil
 }
-
-// ListOpenPRsTool returns the github_list_open_prs tool.
-func (c *Client) ListOpenPRsTool() *runtime.Tool { return c.listOpenPRsTool() }
-
-// GetPRChangesTool returns the github_get_pr_changes tool.
-func (c *Client) GetPRChangesTool() *runtime.Tool { return c.getPRChangesTool() }
-
-// PostCommentTool returns the github_post_comment tool.
-func (c *Client) PostCommentTool() *runtime.Tool { return c.postCommentTool() }
-
-// ApproveTool returns the github_approve tool.
-func (c *Client) ApproveTool() *runtime.Tool { return c.approveTool() }
 
 // explain words an error of the library for the model.
 func (c *Client) explain(resp *gh.Response, err error, effect service.Effect) error {

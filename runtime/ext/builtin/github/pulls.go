@@ -64,7 +64,7 @@ type pullRequest struct {
 
 // listOpenPRs lists the open pull requests of a GitHub repository, the newest first.
 //
-//toolgen:tool name=list_open_prs readonly
+//toolgen:tool name=list_open_prs readonly constructor=ListOpenPRsTool
 func (c *Client) listOpenPRs(ctx context.Context, args listArgs) (pullList, error) {
 	owner, name := args.split()
 	pulls := forge.Pages(0, func(page int) ([]*gh.PullRequest, int, error) {
@@ -105,7 +105,7 @@ const maxListedFiles = 3000
 // getPRChanges returns a GitHub pull request's title and description, and the diff of each file that it changes.
 // If the result has a next_offset, call again with it for the other files.
 //
-//toolgen:tool readonly
+//toolgen:tool readonly constructor=GetPRChangesTool
 func (c *Client) getPRChanges(ctx context.Context, args changesArgs) (forge.Changes, error) {
 	pull, err := c.pull(ctx, args.pullArgs)
 	if err != nil {
@@ -162,7 +162,7 @@ type created struct {
 
 // postComment adds a comment to the conversation of a GitHub pull request or issue.
 //
-//toolgen:tool
+//toolgen:tool constructor=PostCommentTool
 func (c *Client) postComment(ctx context.Context, args commentArgs) (created, error) {
 	owner, name := args.split()
 	comment, resp, err := c.rest.Issues.CreateComment(ctx, owner, name, args.Number, gh.IssueCommentRequest{Body: args.Body})
@@ -189,7 +189,7 @@ type approveArgs struct {
 
 // approve submits an approving review of a GitHub pull request, which may let it be merged.
 //
-//toolgen:tool
+//toolgen:tool constructor=ApproveTool
 func (c *Client) approve(ctx context.Context, args approveArgs) (created, error) {
 	request := &gh.PullRequestReviewRequest{Event: new("APPROVE")}
 	if args.Body != "" {

@@ -17,15 +17,15 @@ const _ = codec.Format1
 // Tools returns the methods of Client as tools, in source order. Each call makes new ones.
 func (c *Client) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		c.listOpenPRsTool(),
-		c.getPRChangesTool(),
-		c.postCommentTool(),
-		c.approveTool(),
+		c.ListOpenPRsTool(),
+		c.GetPRChangesTool(),
+		c.PostCommentTool(),
+		c.ApproveTool(),
 	}
 }
 
-// listOpenPRsTool returns [Client.listOpenPRs] as the tool github_list_open_prs.
-func (c *Client) listOpenPRsTool() *runtime.Tool {
+// ListOpenPRsTool returns [Client.listOpenPRs] as the tool github_list_open_prs.
+func (c *Client) ListOpenPRsTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "github_list_open_prs",
 		Description: "github_list_open_prs lists the open pull requests of a GitHub repository, the newest first.",
@@ -79,8 +79,8 @@ func (c *Client) listOpenPRsTool() *runtime.Tool {
 	})
 }
 
-// getPRChangesTool returns [Client.getPRChanges] as the tool github_get_pr_changes.
-func (c *Client) getPRChangesTool() *runtime.Tool {
+// GetPRChangesTool returns [Client.getPRChanges] as the tool github_get_pr_changes.
+func (c *Client) GetPRChangesTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "github_get_pr_changes",
 		Description: "github_get_pr_changes returns a GitHub pull request's title and description, and the diff of each file that it changes. If the result has a next_offset, call again with it for the other files.",
@@ -140,8 +140,8 @@ func (c *Client) getPRChangesTool() *runtime.Tool {
 	})
 }
 
-// postCommentTool returns [Client.postComment] as the tool github_post_comment.
-func (c *Client) postCommentTool() *runtime.Tool {
+// PostCommentTool returns [Client.postComment] as the tool github_post_comment.
+func (c *Client) PostCommentTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "github_post_comment",
 		Description: "github_post_comment adds a comment to the conversation of a GitHub pull request or issue.",
@@ -176,8 +176,8 @@ func (c *Client) postCommentTool() *runtime.Tool {
 	})
 }
 
-// approveTool returns [Client.approve] as the tool github_approve.
-func (c *Client) approveTool() *runtime.Tool {
+// ApproveTool returns [Client.approve] as the tool github_approve.
+func (c *Client) ApproveTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "github_approve",
 		Description: "github_approve submits an approving review of a GitHub pull request, which may let it be merged.",

@@ -26,7 +26,6 @@ import (
 	gl "gitlab.com/gitlab-org/api/client-go/v3"
 	"golang.org/x/time/rate"
 
-	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/service"
 )
 
@@ -70,18 +69,6 @@ func New(config Config) (*Client, error) {
 	}
 	return &Client{api: api, rest: rest}, nil
 }
-
-// ListOpenMRsTool returns the gitlab_list_open_mrs tool.
-func (c *Client) ListOpenMRsTool() *runtime.Tool { return c.listOpenMRsTool() }
-
-// GetMRChangesTool returns the gitlab_get_mr_changes tool.
-func (c *Client) GetMRChangesTool() *runtime.Tool { return c.getMRChangesTool() }
-
-// PostNoteTool returns the gitlab_post_note tool.
-func (c *Client) PostNoteTool() *runtime.Tool { return c.postNoteTool() }
-
-// ApproveTool returns the gitlab_approve tool.
-func (c *Client) ApproveTool() *runtime.Tool { return c.approveTool() }
 
 // explain words an error of the library for the model.
 func (c *Client) explain(resp *gl.Response, err error, effect service.Effect) error {

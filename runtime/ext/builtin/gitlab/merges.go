@@ -59,7 +59,7 @@ type mergeRequest struct {
 
 // listOpenMRs lists the open merge requests of a GitLab project, the newest first.
 //
-//toolgen:tool name=list_open_mrs readonly
+//toolgen:tool name=list_open_mrs readonly constructor=ListOpenMRsTool
 func (c *Client) listOpenMRs(ctx context.Context, args listArgs) (mergeList, error) {
 	merges := forge.Pages(0, func(page int) ([]*gl.BasicMergeRequest, int, error) {
 		merges, resp, err := c.rest.MergeRequests.ListProjectMergeRequests(args.Project, &gl.ListProjectMergeRequestsOptions{
@@ -103,7 +103,7 @@ const diffPageSize = 25
 // getMRChanges returns a GitLab merge request's title and description, and the diff of each file that it changes.
 // If the result has a next_offset, call again with it for the other files.
 //
-//toolgen:tool readonly
+//toolgen:tool readonly constructor=GetMRChangesTool
 func (c *Client) getMRChanges(ctx context.Context, args changesArgs) (forge.Changes, error) {
 	merge, resp, err := c.rest.MergeRequests.GetMergeRequest(args.Project, args.IID, nil, gl.WithContext(ctx))
 	if err == nil && merge == nil {
@@ -160,7 +160,7 @@ var quickAction = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompi
 
 // postNote adds a comment to a GitLab merge request.
 //
-//toolgen:tool
+//toolgen:tool constructor=PostNoteTool
 func (c *Client) postNote(ctx context.Context, args noteArgs) (note, error) {
 	// GitLab drops every carriage return before it looks for commands.
 	if found := quickAction().FindStringSubmatch(strings.ReplaceAll(args.Body, "\r", "")); found != nil {
@@ -191,7 +191,7 @@ type approval struct {
 
 // approve adds an approval to a GitLab merge request, which may let it be merged.
 //
-//toolgen:tool
+//toolgen:tool constructor=ApproveTool
 func (c *Client) approve(ctx context.Context, args approveArgs) (approval, error) {
 	var options gl.ApproveMergeRequestOptions
 	if args.SHA != "" {

@@ -17,15 +17,15 @@ const _ = codec.Format1
 // Tools returns the methods of Client as tools, in source order. Each call makes new ones.
 func (c *Client) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		c.listOpenMRsTool(),
-		c.getMRChangesTool(),
-		c.postNoteTool(),
-		c.approveTool(),
+		c.ListOpenMRsTool(),
+		c.GetMRChangesTool(),
+		c.PostNoteTool(),
+		c.ApproveTool(),
 	}
 }
 
-// listOpenMRsTool returns [Client.listOpenMRs] as the tool gitlab_list_open_mrs.
-func (c *Client) listOpenMRsTool() *runtime.Tool {
+// ListOpenMRsTool returns [Client.listOpenMRs] as the tool gitlab_list_open_mrs.
+func (c *Client) ListOpenMRsTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "gitlab_list_open_mrs",
 		Description: "gitlab_list_open_mrs lists the open merge requests of a GitLab project, the newest first.",
@@ -79,8 +79,8 @@ func (c *Client) listOpenMRsTool() *runtime.Tool {
 	})
 }
 
-// getMRChangesTool returns [Client.getMRChanges] as the tool gitlab_get_mr_changes.
-func (c *Client) getMRChangesTool() *runtime.Tool {
+// GetMRChangesTool returns [Client.getMRChanges] as the tool gitlab_get_mr_changes.
+func (c *Client) GetMRChangesTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "gitlab_get_mr_changes",
 		Description: "gitlab_get_mr_changes returns a GitLab merge request's title and description, and the diff of each file that it changes. If the result has a next_offset, call again with it for the other files.",
@@ -140,8 +140,8 @@ func (c *Client) getMRChangesTool() *runtime.Tool {
 	})
 }
 
-// postNoteTool returns [Client.postNote] as the tool gitlab_post_note.
-func (c *Client) postNoteTool() *runtime.Tool {
+// PostNoteTool returns [Client.postNote] as the tool gitlab_post_note.
+func (c *Client) PostNoteTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "gitlab_post_note",
 		Description: "gitlab_post_note adds a comment to a GitLab merge request.",
@@ -175,8 +175,8 @@ func (c *Client) postNoteTool() *runtime.Tool {
 	})
 }
 
-// approveTool returns [Client.approve] as the tool gitlab_approve.
-func (c *Client) approveTool() *runtime.Tool {
+// ApproveTool returns [Client.approve] as the tool gitlab_approve.
+func (c *Client) ApproveTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "gitlab_approve",
 		Description: "gitlab_approve adds an approval to a GitLab merge request, which may let it be merged.",

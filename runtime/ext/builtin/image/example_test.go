@@ -21,7 +21,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	result, err := reader.Tools()[0].Invoke(context.Background(), []byte(`{"path": "dot.png", "prompt": "Which colour?"}`))
+	result, err := reader.ImageTool().Invoke(context.Background(), []byte(`{"path": "dot.png", "prompt": "Which colour?"}`))
 	if err != nil {
 		log.Fatal(err)
 	}

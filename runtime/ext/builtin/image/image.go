@@ -85,7 +85,7 @@ type reading struct {
 //   - path: The picture's file, from the root folder.
 //   - prompt: What you want to know. Leave it out to get all the picture's text, or a description if it has none.
 //
-//toolgen:tool readonly idempotent timeout=3m
+//toolgen:tool readonly idempotent timeout=3m constructor=ImageTool
 //toolgen:param prompt optional
 func (r *Reader) image(ctx context.Context, path, prompt string) (reading, error) {
 	data, err := r.root.ReadFile(path, maxImageBytes)

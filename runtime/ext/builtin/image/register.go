@@ -15,5 +15,5 @@ func build(env registry.Env, config Config) (runtime.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return registry.Single(reader.imageTool()), nil
+	return registry.Single(reader.ImageTool()), nil
 }

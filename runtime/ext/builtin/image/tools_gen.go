@@ -17,12 +17,12 @@ const _ = codec.Format1
 // Tools returns the methods of Reader as tools, in source order. Each call makes new ones.
 func (r *Reader) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		r.imageTool(),
+		r.ImageTool(),
 	}
 }
 
-// imageTool returns [Reader.image] as the tool image.
-func (r *Reader) imageTool() *runtime.Tool {
+// ImageTool returns [Reader.image] as the tool image.
+func (r *Reader) ImageTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "image",
 		Description: "image returns the text in a picture, or answers a question about it. It reads PNG, JPEG, GIF and WebP files.",

@@ -25,7 +25,7 @@ func Example() {
 	defer locker.Close()
 
 	for range 2 {
-		result, err := locker.Tools()[0].Invoke(context.Background(), []byte(`{"action": "acquire", "key": "deploy"}`))
+		result, err := locker.LockTool().Invoke(context.Background(), []byte(`{"action": "acquire", "key": "deploy"}`))
 		if err != nil {
 			log.Fatal(err)
 		}

@@ -97,7 +97,7 @@ type state struct {
 //   - ttl: How long from now the lock is held, for acquire and renew.
 //   - token: What acquire returned, for release and renew.
 //
-//toolgen:tool
+//toolgen:tool constructor=LockTool
 //toolgen:param action enum=acquire,release,renew,status
 //toolgen:param key minlen=1 maxlen=512
 //toolgen:param ttl min=1ms max=720h default=5m

@@ -19,5 +19,5 @@ func build(env registry.Env, config Config) (runtime.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return registry.Single(locker.lockTool(), locker), nil
+	return registry.Single(locker.LockTool(), locker), nil
 }

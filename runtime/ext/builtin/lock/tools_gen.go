@@ -17,12 +17,12 @@ const _ = codec.Format1
 // Tools returns the methods of Locker as tools, in source order. Each call makes new ones.
 func (l *Locker) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		l.lockTool(),
+		l.LockTool(),
 	}
 }
 
-// lockTool returns [Locker.lock] as the tool lock.
-func (l *Locker) lockTool() *runtime.Tool {
+// LockTool returns [Locker.lock] as the tool lock.
+func (l *Locker) LockTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name: "lock",
 		Description: "lock takes turns on something shared with other agents or processes.\n" +

@@ -52,12 +52,6 @@ func New(config Config) (*Reader, error) {
 	return &Reader{dir}, nil
 }
 
-// ReadPDFTool returns the tool read_pdf.
-func (r *Reader) ReadPDFTool() *runtime.Tool { return r.readPDFTool() }
-
-// PDFTool returns the tool pdf.
-func (r *Reader) PDFTool() *runtime.Tool { return r.pdfTool() }
-
 type page struct {
 	// Counted from 1.
 	Number int    `json:"page"`
@@ -80,7 +74,7 @@ type excerpt struct {
 //   - path: The file, relative to the root folder.
 //   - maxChars: The most characters to return.
 //
-//toolgen:tool
+//toolgen:tool constructor=ReadPDFTool
 //toolgen:param maxChars min=1 max=80000 default=20000
 func (r *Reader) readPDF(ctx context.Context, path string, maxChars int) (excerpt, error) {
 	return r.read(ctx, path, 1, math.MaxInt32, maxChars)
@@ -93,7 +87,7 @@ func (r *Reader) readPDF(ctx context.Context, path string, maxChars int) (excerp
 //   - firstPage: Counted from 1.
 //   - pages: How many pages to return.
 //
-//toolgen:tool
+//toolgen:tool constructor=PDFTool
 //toolgen:param firstPage min=1 default=1
 //toolgen:param pages min=1 default=5
 func (r *Reader) pdf(ctx context.Context, path string, firstPage, pages int) (excerpt, error) {

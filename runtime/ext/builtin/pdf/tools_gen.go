@@ -17,13 +17,13 @@ const _ = codec.Format1
 // Tools returns the methods of Reader as tools, in source order. Each call makes new ones.
 func (r *Reader) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		r.readPDFTool(),
-		r.pdfTool(),
+		r.ReadPDFTool(),
+		r.PDFTool(),
 	}
 }
 
-// readPDFTool returns [Reader.readPDF] as the tool read_pdf.
-func (r *Reader) readPDFTool() *runtime.Tool {
+// ReadPDFTool returns [Reader.readPDF] as the tool read_pdf.
+func (r *Reader) ReadPDFTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "read_pdf",
 		Description: "read_pdf returns the text of a PDF file, page by page from its start.",
@@ -75,8 +75,8 @@ func (r *Reader) readPDFTool() *runtime.Tool {
 	})
 }
 
-// pdfTool returns [Reader.pdf] as the tool pdf.
-func (r *Reader) pdfTool() *runtime.Tool {
+// PDFTool returns [Reader.pdf] as the tool pdf.
+func (r *Reader) PDFTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "pdf",
 		Description: "Returns the text of a range of pages of a PDF file. If the result has a next_page, call again with that as first_page for more.",

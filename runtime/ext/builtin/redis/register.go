@@ -14,5 +14,5 @@ func build(_ registry.Env, config Config) (runtime.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return registry.Single(client.redisTool(), client), nil
+	return registry.Single(client.RedisTool(), client), nil
 }

@@ -77,7 +77,7 @@ var actions = map[string]action{
 // Strings: get, set, incr. Lists: rpush, lrange. Sets: sadd, smembers. Hashes: hset, hget, hgetall.
 // Also publish, to send a message to a channel, and ping.
 //
-//toolgen:tool destructive
+//toolgen:tool destructive constructor=RedisTool
 //toolgen:example {"action": "set", "key": "greeting", "value": "hello", "ttl": "10m"}
 func (c *Client) redis(ctx context.Context, cmd command) (reply, error) {
 	act := actions[cmd.Action]

@@ -17,12 +17,12 @@ const _ = codec.Format1
 // Tools returns the methods of Client as tools, in source order. Each call makes new ones.
 func (c *Client) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		c.redisTool(),
+		c.RedisTool(),
 	}
 }
 
-// redisTool returns [Client.redis] as the tool redis.
-func (c *Client) redisTool() *runtime.Tool {
+// RedisTool returns [Client.redis] as the tool redis.
+func (c *Client) RedisTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name: "redis",
 		Description: "redis reads and writes a Redis database.\n" +

@@ -22,7 +22,6 @@ import (
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 
-	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/httpfail"
 )
 
@@ -93,15 +92,6 @@ func New(config Config) (*Bucket, error) {
 	}
 	return &Bucket{config.Bucket, client, transport, []string{config.SecretAccessKey, config.AccessKeyID}}, nil
 }
-
-// ListTool returns the tool s3_list.
-func (b *Bucket) ListTool() *runtime.Tool { return b.listTool() }
-
-// GetTool returns the tool s3_get.
-func (b *Bucket) GetTool() *runtime.Tool { return b.getTool() }
-
-// PutTool returns the tool s3_put.
-func (b *Bucket) PutTool() *runtime.Tool { return b.putTool() }
 
 // Close ends the idle connections.
 func (b *Bucket) Close() error {

@@ -16,14 +16,14 @@ const _ = codec.Format1
 // Tools returns the methods of Bucket as tools, in source order. Each call makes new ones.
 func (b *Bucket) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		b.listTool(),
-		b.getTool(),
-		b.putTool(),
+		b.ListTool(),
+		b.GetTool(),
+		b.PutTool(),
 	}
 }
 
-// listTool returns [Bucket.list] as the tool s3_list.
-func (b *Bucket) listTool() *runtime.Tool {
+// ListTool returns [Bucket.list] as the tool s3_list.
+func (b *Bucket) ListTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "s3_list",
 		Description: "s3_list returns the objects in the bucket, at every depth, with their sizes.",
@@ -72,8 +72,8 @@ func (b *Bucket) listTool() *runtime.Tool {
 	})
 }
 
-// getTool returns [Bucket.get] as the tool s3_get.
-func (b *Bucket) getTool() *runtime.Tool {
+// GetTool returns [Bucket.get] as the tool s3_get.
+func (b *Bucket) GetTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "s3_get",
 		Description: "s3_get returns the text of an object in the bucket, up to 256 KiB.",
@@ -113,8 +113,8 @@ func (b *Bucket) getTool() *runtime.Tool {
 	})
 }
 
-// putTool returns [Bucket.put] as the tool s3_put.
-func (b *Bucket) putTool() *runtime.Tool {
+// PutTool returns [Bucket.put] as the tool s3_put.
+func (b *Bucket) PutTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "s3_put",
 		Description: "s3_put stores text as an object in the bucket. It replaces any object with the same key.",

@@ -12,7 +12,7 @@ import (
 const metacharacters = "|&;<>()$`\n\r\x00"
 
 // parse returns the words of a command that may run.
-func (s *Shell) parse(command string) ([]string, error) {
+func (r *runner) parse(command string) ([]string, error) {
 	command = strings.Trim(command, "\r\n")
 	if i := strings.IndexAny(command, metacharacters); i >= 0 {
 		return nil, runtime.Hint(fmt.Errorf("%q is a shell metacharacter, and is refused even in quotes; run one program a call, with plain arguments", command[i]))
@@ -25,8 +25,8 @@ func (s *Shell) parse(command string) ([]string, error) {
 		return nil, runtime.Hint(errors.New("the command is empty; give a program and its arguments"))
 	case blocked(args[0]):
 		return nil, fmt.Errorf("%q is blocked, as are all shells, wrappers and programs that administer the system", args[0])
-	case len(s.allowed) > 0 && !slices.Contains(s.allowed, args[0]):
-		return nil, runtime.Hint(fmt.Errorf("%q is not allowed; use one of these, with no folder before it: %s", args[0], strings.Join(s.allowed, ", ")))
+	case len(r.allowed) > 0 && !slices.Contains(r.allowed, args[0]):
+		return nil, runtime.Hint(fmt.Errorf("%q is not allowed; use one of these, with no folder before it: %s", args[0], strings.Join(r.allowed, ", ")))
 	}
 	return args, nil
 }

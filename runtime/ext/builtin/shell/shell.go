@@ -47,7 +47,10 @@ type Config struct {
 }
 
 // Shell is the tool shell.
-type Shell struct {
+type Shell struct{ runner *runner }
+
+// The tool's method is on a type of its own, so that Shell can add to the generated description.
+type runner struct {
 	dir     *rootdir.Dir
 	allowed []string
 	env     []string
@@ -67,24 +70,27 @@ func New(config Config) (*Shell, error) {
 			return nil, fmt.Errorf("allowed_commands: %q is always blocked", name)
 		}
 	}
-	s := &Shell{dir: dir, allowed: slices.Clone(config.AllowedCommands)}
+	r := &runner{dir: dir, allowed: slices.Clone(config.AllowedCommands)}
 	for name, value := range config.Env {
 		if name == "" || strings.Contains(name, "=") {
 			return nil, errors.New("env: a variable's name is empty or holds =")
 		}
-		s.env = append(s.env, name+"="+value)
+		r.env = append(r.env, name+"="+value)
 	}
-	return s, nil
+	return &Shell{r}, nil
 }
 
 // ShellTool returns the tool shell, with a description that names the allowed programs.
 func (s *Shell) ShellTool() *runtime.Tool {
-	tool := s.shellTool()
-	if len(s.allowed) > 0 {
-		tool.Description += "\n\nOnly these programs are allowed: " + strings.Join(s.allowed, ", ") + "."
+	tool := s.runner.shellTool()
+	if allowed := s.runner.allowed; len(allowed) > 0 {
+		tool.Description += "\n\nOnly these programs are allowed: " + strings.Join(allowed, ", ") + "."
 	}
 	return tool
 }
+
+// Tools returns the one tool that [Shell.ShellTool] does.
+func (s *Shell) Tools() []*runtime.Tool { return []*runtime.Tool{s.ShellTool()} }
 
 type outcome struct {
 	// 0 means success, and -1 that a signal ended the program.
@@ -103,16 +109,16 @@ type outcome struct {
 //
 //toolgen:tool destructive sequential guard=check approval=unlisted
 //toolgen:param command maxlen=100000
-func (s *Shell) shell(ctx context.Context, command string) (outcome, error) {
-	args, err := s.parse(command)
+func (r *runner) shell(ctx context.Context, command string) (outcome, error) {
+	args, err := r.parse(command)
 	if err != nil {
 		return outcome{}, err
 	}
 	// A missing folder would otherwise be reported as a missing program.
-	if _, err := s.dir.Stat("."); err != nil {
+	if _, err := r.dir.Stat("."); err != nil {
 		return outcome{}, err
 	}
-	exit, err := child.Command{Args: args, Dir: s.dir.Path(), Env: s.env, Limit: maxOutput}.Run(ctx)
+	exit, err := child.Command{Args: args, Dir: r.dir.Path(), Env: r.env, Limit: maxOutput}.Run(ctx)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return outcome{}, &runtime.CallError{Kind: runtime.Timeout, Err: fmt.Errorf(
@@ -125,12 +131,12 @@ func (s *Shell) shell(ctx context.Context, command string) (outcome, error) {
 	return outcome{exit.State.ExitCode(), text(exit.Stdout), text(exit.Stderr), note(exit)}, nil
 }
 
-func (s *Shell) check(command string) error {
-	_, err := s.parse(command)
+func (r *runner) check(command string) error {
+	_, err := r.parse(command)
 	return err
 }
 
-func (s *Shell) unlisted() bool { return len(s.allowed) == 0 }
+func (r *runner) unlisted() bool { return len(r.allowed) == 0 }
 
 func text(output child.Output) string {
 	return strings.ToValidUTF8(string(output.Data), "\ufffd")

@@ -13,15 +13,15 @@ import (
 // If this does not compile, the toolgen module is older than the generator that wrote this file.
 const _ = codec.Format1
 
-// Tools returns the methods of Shell as tools, in source order. Each call makes new ones.
-func (s *Shell) Tools() []*runtime.Tool {
+// Tools returns the methods of runner as tools, in source order. Each call makes new ones.
+func (r *runner) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		s.shellTool(),
+		r.shellTool(),
 	}
 }
 
-// shellTool returns [Shell.shell] as the tool shell.
-func (s *Shell) shellTool() *runtime.Tool {
+// shellTool returns [runner.shell] as the tool shell.
+func (r *runner) shellTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "shell",
 		Description: "Runs one program, and returns its exit code and output. There is no shell: pipes, redirection, variables and several commands in one call are refused, and * and ~ are not expanded.",
@@ -49,16 +49,16 @@ func (s *Shell) shellTool() *runtime.Tool {
 			Sequential:  new(true),
 			Destructive: true,
 		},
-	}, runtime.Binding[*shellShellArgs]{
-		Decode: codec.Arguments(decodeShellShellArgs),
-		Guard: func(_ context.Context, args *shellShellArgs) error {
-			return s.check(args.command)
+	}, runtime.Binding[*runnerShellArgs]{
+		Decode: codec.Arguments(decodeRunnerShellArgs),
+		Guard: func(_ context.Context, args *runnerShellArgs) error {
+			return r.check(args.command)
 		},
-		NeedsApproval: func(_ context.Context, _ *shellShellArgs) (bool, error) {
-			return s.unlisted(), nil
+		NeedsApproval: func(_ context.Context, _ *runnerShellArgs) (bool, error) {
+			return r.unlisted(), nil
 		},
-		Run: func(ctx context.Context, args *shellShellArgs) (runtime.Result, error) {
-			result, err := s.shell(ctx, args.command)
+		Run: func(ctx context.Context, args *runnerShellArgs) (runtime.Result, error) {
+			result, err := r.shell(ctx, args.command)
 			return codec.Result(err, func(e *codec.Encoder) {
 				encodeOutcome(e, &result)
 			})
@@ -85,12 +85,12 @@ func ConfigFromJSON(data []byte) (Config, error) {
 	return codec.Decode(data, false, decodeConfig)
 }
 
-type shellShellArgs struct {
+type runnerShellArgs struct {
 	command string
 }
 
-func decodeShellShellArgs(d *codec.Decoder, args *shellShellArgs) {
-	o := d.Object(shellShellArgsFields)
+func decodeRunnerShellArgs(d *codec.Decoder, args *runnerShellArgs) {
+	o := d.Object(runnerShellArgsFields)
 	for o.Next() {
 		switch o.Key {
 		case "command":
@@ -99,7 +99,7 @@ func decodeShellShellArgs(d *codec.Decoder, args *shellShellArgs) {
 	}
 }
 
-var shellShellArgsFields = []codec.Field{
+var runnerShellArgsFields = []codec.Field{
 	{Name: "command", Required: true},
 }
 

@@ -12,6 +12,6 @@ func init() {
 			if err != nil {
 				return nil, err
 			}
-			return registry.Single(bot.slackSendTool()), nil
+			return registry.Single(bot.SlackSendTool()), nil
 		}))
 }

@@ -62,9 +62,6 @@ func New(config Config) (*Bot, error) {
 	return &Bot{api: api, client: client, channel: strings.TrimSpace(config.Channel)}, nil
 }
 
-// SlackSendTool returns the slack_send tool.
-func (b *Bot) SlackSendTool() *runtime.Tool { return b.slackSendTool() }
-
 type posted struct {
 	// The channel's ID.
 	Channel string `json:"channel"`
@@ -78,7 +75,7 @@ type posted struct {
 //   - text: The message.
 //   - channel: A channel's ID or name, such as "C0123456789" or "#alerts". Leave it out for the configured channel.
 //
-//toolgen:tool
+//toolgen:tool constructor=SlackSendTool
 //toolgen:param text minlen=1 maxlen=40000
 //toolgen:param channel optional maxlen=255
 func (b *Bot) slackSend(ctx context.Context, text, channel string) (posted, error) {

@@ -16,12 +16,12 @@ const _ = codec.Format1
 // Tools returns the methods of Bot as tools, in source order. Each call makes new ones.
 func (b *Bot) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		b.slackSendTool(),
+		b.SlackSendTool(),
 	}
 }
 
-// slackSendTool returns [Bot.slackSend] as the tool slack_send.
-func (b *Bot) slackSendTool() *runtime.Tool {
+// SlackSendTool returns [Bot.slackSend] as the tool slack_send.
+func (b *Bot) SlackSendTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "slack_send",
 		Description: "slack_send posts a message to a Slack channel. It is shown as plain text, with no formatting, links or mentions.",

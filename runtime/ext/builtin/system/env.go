@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-
-	"github.com/toolgen-dev/toolgen/runtime"
 )
 
 // EnvConfig configures getenv.
@@ -27,9 +25,6 @@ func NewEnv(config EnvConfig) (*Env, error) {
 	return &Env{showSecrets: config.MaskSecrets != nil && !*config.MaskSecrets}, nil
 }
 
-// GetenvTool returns the tool getenv.
-func (e *Env) GetenvTool() *runtime.Tool { return e.getenvTool() }
-
 type variable struct {
 	// Whether the variable exists.
 	Set   bool   `json:"set"`
@@ -43,7 +38,7 @@ type variable struct {
 // Args:
 //   - name: Such as "HOME", with no $.
 //
-//toolgen:tool readonly idempotent
+//toolgen:tool readonly idempotent constructor=GetenvTool
 //toolgen:param name pattern=`^[^$=\s]+$`
 func (e *Env) getenv(name string) variable {
 	value, set := os.LookupEnv(name)

@@ -39,9 +39,6 @@ func NewClock(config ClockConfig) (*Clock, error) {
 	return &Clock{zone}, nil
 }
 
-// CurrentTimeTool returns the tool current_time.
-func (c *Clock) CurrentTimeTool() *runtime.Tool { return c.currentTimeTool() }
-
 type moment struct {
 	// In RFC 3339, with the zone's offset.
 	Time     string `json:"time"`
@@ -56,7 +53,7 @@ type moment struct {
 // Args:
 //   - timezone: An IANA zone, such as "America/New_York" or "UTC". Leave it out for the configured one.
 //
-//toolgen:tool readonly
+//toolgen:tool readonly constructor=CurrentTimeTool
 //toolgen:param timezone optional maxlen=100
 func (c *Clock) currentTime(timezone string) (moment, error) {
 	zone := c.zone

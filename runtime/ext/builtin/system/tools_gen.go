@@ -16,12 +16,12 @@ const _ = codec.Format1
 // Tools returns the methods of Env as tools, in source order. Each call makes new ones.
 func (e *Env) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		e.getenvTool(),
+		e.GetenvTool(),
 	}
 }
 
-// getenvTool returns [Env.getenv] as the tool getenv.
-func (e *Env) getenvTool() *runtime.Tool {
+// GetenvTool returns [Env.getenv] as the tool getenv.
+func (e *Env) GetenvTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "getenv",
 		Description: "Returns the value of an environment variable. A secret may be shown as ***, and cannot then be had another way.",
@@ -61,12 +61,12 @@ func (e *Env) getenvTool() *runtime.Tool {
 // Tools returns the methods of Clock as tools, in source order. Each call makes new ones.
 func (c *Clock) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		c.currentTimeTool(),
+		c.CurrentTimeTool(),
 	}
 }
 
-// currentTimeTool returns [Clock.currentTime] as the tool current_time.
-func (c *Clock) currentTimeTool() *runtime.Tool {
+// CurrentTimeTool returns [Clock.currentTime] as the tool current_time.
+func (c *Clock) CurrentTimeTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "current_time",
 		Description: "current_time returns the date and time now.",

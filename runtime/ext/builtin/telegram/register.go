@@ -12,6 +12,6 @@ func init() {
 			if err != nil {
 				return nil, err
 			}
-			return registry.Single(bot.sendTelegramTool()), nil
+			return registry.Single(bot.SendTelegramTool()), nil
 		}))
 }

@@ -81,9 +81,6 @@ func New(config Config) (*Bot, error) {
 	return &Bot{api: api, client: service.Client(), chatID: strings.TrimSpace(string(config.ChatID))}, nil
 }
 
-// SendTelegramTool returns the send_telegram tool.
-func (b *Bot) SendTelegramTool() *runtime.Tool { return b.sendTelegramTool() }
-
 type sent struct {
 	// The chat's number.
 	ChatID string `json:"chat_id"`
@@ -97,7 +94,7 @@ type sent struct {
 //   - text: The message.
 //   - chatID: A chat's number, such as "-1001234567890", or a channel's "@name". Leave it out for the configured chat.
 //
-//toolgen:tool
+//toolgen:tool constructor=SendTelegramTool
 //toolgen:param text minlen=1 maxlen=4096
 //toolgen:param chatID optional maxlen=255
 func (b *Bot) sendTelegram(ctx context.Context, text, chatID string) (sent, error) {

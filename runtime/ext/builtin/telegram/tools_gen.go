@@ -16,12 +16,12 @@ const _ = codec.Format1
 // Tools returns the methods of Bot as tools, in source order. Each call makes new ones.
 func (b *Bot) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		b.sendTelegramTool(),
+		b.SendTelegramTool(),
 	}
 }
 
-// sendTelegramTool returns [Bot.sendTelegram] as the tool send_telegram.
-func (b *Bot) sendTelegramTool() *runtime.Tool {
+// SendTelegramTool returns [Bot.sendTelegram] as the tool send_telegram.
+func (b *Bot) SendTelegramTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "send_telegram",
 		Description: "send_telegram sends a message to a Telegram chat. It is shown as plain text: HTML and Markdown are not rendered.",

@@ -15,7 +15,7 @@ func Example() {
 	}
 	defer waiter.Close()
 
-	_, err = waiter.Tools()[0].Invoke(context.Background(), []byte(`{"condition": "file", "target": "report.csv", "timeout": "20ms"}`))
+	_, err = waiter.WaitForTool().Invoke(context.Background(), []byte(`{"condition": "file", "target": "report.csv", "timeout": "20ms"}`))
 	fmt.Println(err)
 	// Output: wait_for: gave up after 20ms: the file does not exist; find out why, or wait again with a longer timeout
 }

@@ -17,12 +17,12 @@ const _ = codec.Format1
 // Tools returns the methods of Waiter as tools, in source order. Each call makes new ones.
 func (w *Waiter) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		w.waitForTool(),
+		w.WaitForTool(),
 	}
 }
 
-// waitForTool returns [Waiter.waitFor] as the tool wait_for.
-func (w *Waiter) waitForTool() *runtime.Tool {
+// WaitForTool returns [Waiter.waitFor] as the tool wait_for.
+func (w *Waiter) WaitForTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "wait_for",
 		Description: "wait_for waits until a URL answers, a file exists or a Redis key is set. If that does not happen in time, it fails and says what it saw last.",

@@ -92,7 +92,7 @@ type outcome struct {
 //   - timeout: How long to wait.
 //   - pollInterval: The pause between checks.
 //
-//toolgen:tool readonly idempotent timeout=61m
+//toolgen:tool readonly idempotent timeout=61m constructor=WaitForTool
 //toolgen:param condition enum=url,file,redis_key
 //toolgen:param target minlen=1
 //toolgen:param status optional min=200 max=599

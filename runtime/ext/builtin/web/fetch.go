@@ -26,7 +26,7 @@ type page struct {
 //   - url: An http or https URL.
 //   - maxChars: The most characters to return. Raise it if the result is truncated.
 //
-//toolgen:tool readonly idempotent
+//toolgen:tool readonly idempotent constructor=FetchURLTool
 //toolgen:param maxChars min=1 max=1000000 default=20000
 func (c *Client) fetchURL(ctx context.Context, url string, maxChars int) (page, error) {
 	req, err := netguard.NewRequest(ctx, http.MethodGet, url, nil)

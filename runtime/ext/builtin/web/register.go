@@ -18,7 +18,7 @@ func buildSearch(_ registry.Env, config SearchConfig) (runtime.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return registry.Single(search.webSearchTool()), nil
+	return registry.Single(search.WebSearchTool()), nil
 }
 
 func define(name, summary string, tool func(*Client) *runtime.Tool) registry.Type {

@@ -37,7 +37,7 @@ type response struct {
 //   - body: The request's body, as text. Without a Content-Type header, JSON is sent as application/json.
 //   - maxChars: The most characters of the response's body to return.
 //
-//toolgen:tool destructive
+//toolgen:tool destructive constructor=HTTPRequestTool
 //toolgen:param method enum=GET,HEAD,POST,PUT,PATCH,DELETE,OPTIONS default=GET
 //toolgen:param headers optional
 //toolgen:param body optional

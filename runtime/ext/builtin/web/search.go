@@ -100,7 +100,7 @@ type hits struct {
 //   - query: What to search for, as you would type it into a search engine.
 //   - numResults: The most results to return.
 //
-//toolgen:tool readonly idempotent timeout=30s
+//toolgen:tool readonly idempotent timeout=30s constructor=WebSearchTool
 //toolgen:param query minlen=1 maxlen=500
 //toolgen:param numResults min=1 max=20 default=5
 func (s *Search) webSearch(ctx context.Context, query string, numResults int) (hits, error) {

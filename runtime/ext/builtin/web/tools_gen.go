@@ -17,13 +17,13 @@ const _ = codec.Format1
 // Tools returns the methods of Client as tools, in source order. Each call makes new ones.
 func (c *Client) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		c.fetchURLTool(),
-		c.httpRequestTool(),
+		c.FetchURLTool(),
+		c.HTTPRequestTool(),
 	}
 }
 
-// fetchURLTool returns [Client.fetchURL] as the tool fetch_url.
-func (c *Client) fetchURLTool() *runtime.Tool {
+// FetchURLTool returns [Client.fetchURL] as the tool fetch_url.
+func (c *Client) FetchURLTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "fetch_url",
 		Description: "fetch_url reads a web page and returns its main text as Markdown, without menus and other clutter. Other text, such as JSON, comes back as it is. It runs no scripts, and cannot read PDFs or images.",
@@ -64,8 +64,8 @@ func (c *Client) fetchURLTool() *runtime.Tool {
 	})
 }
 
-// httpRequestTool returns [Client.httpRequest] as the tool http_request.
-func (c *Client) httpRequestTool() *runtime.Tool {
+// HTTPRequestTool returns [Client.httpRequest] as the tool http_request.
+func (c *Client) HTTPRequestTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "http_request",
 		Description: "http_request sends an HTTP request and returns the status, headers and body, whatever the status. It follows redirects. Use it for APIs; the body comes back raw, HTML included.",
@@ -113,12 +113,12 @@ func (c *Client) httpRequestTool() *runtime.Tool {
 // Tools returns the methods of Search as tools, in source order. Each call makes new ones.
 func (s *Search) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		s.webSearchTool(),
+		s.WebSearchTool(),
 	}
 }
 
-// webSearchTool returns [Search.webSearch] as the tool web_search.
-func (s *Search) webSearchTool() *runtime.Tool {
+// WebSearchTool returns [Search.webSearch] as the tool web_search.
+func (s *Search) WebSearchTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "web_search",
 		Description: "web_search searches the web, and returns the title, URL and a short extract of each page found.",

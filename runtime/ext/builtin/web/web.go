@@ -28,7 +28,6 @@ import (
 
 	"golang.org/x/net/http/httpguts"
 
-	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/netguard"
 )
 
@@ -76,12 +75,6 @@ func New(config Config) (*Client, error) {
 	client.Timeout = cmp.Or(config.Timeout, defaultTimeout)
 	return &Client{client, cmp.Or(config.UserAgent, defaultUserAgent)}, nil
 }
-
-// FetchURLTool returns the tool fetch_url.
-func (c *Client) FetchURLTool() *runtime.Tool { return c.fetchURLTool() }
-
-// HTTPRequestTool returns the tool http_request.
-func (c *Client) HTTPRequestTool() *runtime.Tool { return c.httpRequestTool() }
 
 // Close ends the idle connections.
 func (c *Client) Close() error {

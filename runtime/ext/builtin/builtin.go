@@ -1,0 +1,30 @@
+// Package builtin registers every built-in tool with the default registry. Import it for that effect:
+//
+//	import _ "github.com/toolgen-dev/toolgen/runtime/ext/builtin"
+//
+// Each family of tools is a package below this one, which registers its own and links only the libraries that they need.
+package builtin
+
+import (
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/calc"      // calculator, python_eval
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/data"      // json_parse, yaml_parse, csv_query
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/email"     // send_email
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/files"     // read_file, write_file, edit_file, list_dir, glob
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/git"       // git
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/github"    // github_list_open_prs, github_get_pr_changes, github_post_comment, github_approve
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/gitlab"    // gitlab_list_open_mrs, gitlab_get_mr_changes, gitlab_post_note, gitlab_approve
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/image"     // image
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/kv"        // kv_store
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/lock"      // lock
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/pdf"       // read_pdf, pdf
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/redis"     // redis
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/retrieval" // rag_ingest, rag, memory
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/s3"        // s3_list, s3_get, s3_put
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/shell"     // shell
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/slack"     // slack_send
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/sql"       // sql_query, sql_list_tables, sql_describe
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/system"    // getenv, current_time
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/telegram"  // send_telegram
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/wait"      // wait_for
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/web"       // web_search, fetch_url, http_request
+)
