@@ -75,8 +75,8 @@ type analyzer struct {
 func newAnalyzer(shared *packageState, build *load.Build) *analyzer {
 	a := &analyzer{packageState: shared, build: build}
 	mappings := a.mappings()
-	a.arguments = &typer{analyzer: a, reading: true, mappings: mappings}
-	a.results = &typer{analyzer: a, mappings: mappings}
+	a.arguments = &typer{analyzer: a, reading: true, mappings: mappings, endless: map[*types.Named]bool{}}
+	a.results = &typer{analyzer: a, mappings: mappings, endless: map[*types.Named]bool{}}
 	return a
 }
 

@@ -236,6 +236,9 @@ func (c *constraints) choices(t *ir.Type) *ir.Type {
 				own.Values = append(own.Values, value)
 			}
 		}
+		if own.Values == nil { // each was a mistake, and a default has nothing to be checked against
+			own.Open = true
+		}
 		if own.Kind == ir.String {
 			own.Kind = ir.Enum
 		}

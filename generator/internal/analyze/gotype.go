@@ -49,6 +49,15 @@ func isGeneric(obj types.Object) bool {
 	return ok && generic.TypeParams().Len() > 0
 }
 
+// parts counts the types within one another that it takes to spell t.
+func parts(t types.Type) int {
+	spelled, n := t.String(), 1
+	for _, opening := range []string{"[", "*", "(", "{", "chan "} {
+		n += strings.Count(spelled, opening)
+	}
+	return n
+}
+
 func isBasic(t types.Type, info types.BasicInfo) bool {
 	basic, ok := t.Underlying().(*types.Basic)
 	return ok && basic.Info()&info != 0
@@ -64,6 +73,13 @@ func method(t types.Type, name string) *types.Signature {
 		return fn.Signature()
 	}
 	return nil
+}
+
+// promotedFromNil reports whether t's method is that of an embedded pointer or interface, which t's zero value lacks.
+func promotedFromNil(t types.Type, name string) bool {
+	found, index, indirect := types.LookupFieldOrMethod(t, true, nil, name)
+	fn, ok := found.(*types.Func)
+	return ok && len(index) > 1 && (indirect || types.IsInterface(fn.Signature().Recv().Type()))
 }
 
 // hasCodec reports whether t has the standard method that reads or writes a format, "Text" or "JSON".

@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"cmp"
+	"go/types"
 	"slices"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
@@ -61,6 +62,12 @@ func (c claims) addTool(tool *ir.Tool) {
 	}
 	c.add(owner+"."+tool.Constructor, own, "rename one of them")
 	c.add(owner+".Tools", claim{recv.Source, owner}, "rename it")
+	for _, name := range []string{tool.Constructor, "Tools"} {
+		promoted, index, _ := types.LookupFieldOrMethod(recv.Type, true, recv.Type.Obj().Pkg(), name)
+		if _, isField := promoted.(*types.Var); isField && len(index) > 1 {
+			c.diags.Addf(recv.Pos, "the method %s that toolgen generates for %s would hide the embedded field of that name; rename the field", name, owner)
+		}
+	}
 }
 
 func (c claims) add(name string, own claim, remedy string) {

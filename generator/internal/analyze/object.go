@@ -80,8 +80,9 @@ func (r *typer) route(field *ir.Field, owner types.Type, m member, at site) bool
 		}
 		selector, ok := r.selector(owner, m.route[:i+1], m.index[:i+1])
 		if !ok || !last && r.unnameable(inner) != nil {
+			hidden := m.route[max(0, slices.IndexFunc(m.route, func(v *types.Var) bool { return !v.Exported() }))]
 			r.errorf(at, "generated code cannot reach it through the unexported %s; use a type of your own, or adapt %s with //toolgen:map",
-				m.route[0].Name(), r.spell(owner))
+				hidden.Name(), r.spell(owner))
 			return false
 		}
 		if last {
@@ -96,7 +97,7 @@ func (r *typer) route(field *ir.Field, owner types.Type, m member, at site) bool
 // selector spells the way to a field: by its name alone if Go promotes it, or else step by step.
 func (r *typer) selector(owner types.Type, route []*types.Var, index []int) (string, bool) {
 	name := route[len(route)-1].Name()
-	if _, found, _ := types.LookupFieldOrMethod(owner, true, r.build.Types, name); slices.Equal(found, index) {
+	if promoted, found, _ := types.LookupFieldOrMethod(owner, true, r.build.Types, name); promoted != nil && slices.Equal(found, index) {
 		return name, true
 	}
 	var names []string

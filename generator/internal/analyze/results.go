@@ -26,6 +26,10 @@ func (a *analyzer) returns(d *declaration) {
 	case slices.ContainsFunc(values, func(v *types.Var) bool { return isError(v.Type()) }):
 		a.diags.Addf(d.fn.Pos(), "%s returns an error before its last result; move it to the end", tool.GoName)
 		return
+	case !tool.HasError && isConcreteError(values[len(values)-1].Type()):
+		a.diags.Addf(d.fn.Pos(), "%s returns %s, which would reach the model as a success; return error, or put the value in a struct",
+			tool.GoName, a.spell(values[len(values)-1].Type()))
+		return
 	case len(values) == 1:
 		if tool.Returns = ir.Single; len(d.doc.Results) == 1 {
 			tool.Result = d.doc.Results[0].Text
@@ -42,6 +46,10 @@ func (a *analyzer) returns(d *declaration) {
 	if d.options.On("external") {
 		tool.Supplied = a.arguments.output(d, values)
 	}
+}
+
+func isConcreteError(t types.Type) bool {
+	return types.Implements(t, types.Universe.Lookup("error").Type().Underlying().(*types.Interface))
 }
 
 // output returns how a function's results travel.

@@ -19,6 +19,7 @@ type typer struct {
 	reading  bool // arguments, not results
 	mappings *typeutil.Map
 	named    typeutil.Map // of *ir.Type; an entry is there before it is complete, which closes cycles
+	endless  map[*types.Named]bool
 }
 
 // A site is the way by which a type was reached, for messages.
@@ -51,6 +52,7 @@ func (r *typer) of(t types.Type, at site) *ir.Type {
 	case hidden != nil:
 		r.errorf(at, "generated code cannot name %s.%s, which is unexported or internal; use a type of your own, or adapt the type around it with //toolgen:map",
 			hidden.Pkg().Name(), hidden.Name())
+	case isNamed && r.isEndless(named):
 	case r.mapped(out, at):
 	case isNamed:
 		r.ofNamed(out, named, at)
@@ -58,6 +60,16 @@ func (r *typer) of(t types.Type, at site) *ir.Type {
 		r.ofKind(out, at)
 	}
 	return out
+}
+
+// isEndless reports a generic type whose every instance holds a larger one, which the compiler refuses too.
+func (r *typer) isEndless(t *types.Named) bool {
+	const most = 100
+	if t.TypeArgs().Len() > 0 && !r.endless[t.Origin()] && parts(t) > most {
+		r.endless[t.Origin()] = true
+		r.diags.Addf(t.Obj().Pos(), "%s has an instantiation cycle: each instance holds a larger one; give its fields fixed type arguments", t.Obj().Name())
+	}
+	return r.endless[t.Origin()]
 }
 
 // resolveAlias returns what an alias stands for, unless the alias is the only way to name that.
@@ -98,6 +110,8 @@ func (r *typer) ofNamed(out *ir.Type, t *types.Named, at site) {
 		out.Kind, out.Schema = ir.Declared, []byte(directives.Of(directive.Schema)[0].Subject)
 	case directives.Has(directive.Enum) && isBasic(t, types.IsInteger):
 		r.constants(out, t)
+	case r.reading && promotedFromNil(t, "UnmarshalText"):
+		r.errorf(at, "%s gets its way of decoding from an embedded pointer or interface, which would be nil; embed the value, or give it a method of its own", r.spell(t))
 	case hasCodec(t, "Text", r.reading):
 		if out.Kind, out.Format = ir.Text, textFormat(t); out.Format != "" {
 			out.Description = "" // the format says it in a word

@@ -20,7 +20,7 @@ const (
 // encodingMethods are the methods that decide how a type is encoded.
 var encodingMethods = []string{
 	"MarshalJSON", "UnmarshalJSON", "MarshalText", "UnmarshalText", "AppendText",
-	"IsZero", "ProtoReflect", "ProtoMessage",
+	"IsZero", "Error", "ProtoReflect", "ProtoMessage",
 }
 
 // A reacher marks the declarations that directives lead to.

@@ -134,6 +134,9 @@ func notes(t *ir.Type) (lines []string) {
 		}
 	}
 	if core.Kind == ir.Quoted {
+		if core.Elem.Core().JSONType() == "string" {
+			lines = append(lines, `A JSON string inside the string, with its own quotes, such as "\"text\"".`)
+		}
 		return append(lines, rulesInWords(core.Elem)...)
 	}
 	if core.Kind == ir.Duration || core.Kind == ir.Bytes {
