@@ -37,7 +37,7 @@ func TestChatOnATerminal(t *testing.T) {
 	probeCalls.Store(0)
 	got := runWith(t, typed(t, "call gated {}\nn\nrefuse\ncall gated {\"pin\":\"1234\"}\ny\ncall outside {}\n42\n"+endOfInput), chatFile(t, ""), "chat")
 	got.has(t, 0, "It said {}\nIt said 42\n", "gated {\"pin\":\"***\"}\nApprove? [y/N]")
-	if got.has(t, 0, "denied", "wrong key"); probeCalls.Load() != 1 {
+	if got.has(t, 0, "denied", "401 Unauthorized"); probeCalls.Load() != 1 {
 		t.Errorf("the tool ran %d times", probeCalls.Load())
 	}
 }
