@@ -39,7 +39,7 @@ func TestGraphMistakes(t *testing.T) {
 		Nodes: []flow.Node{
 			pause("a"), pause("b"), pause("c"), pause("lost"), pause("a"), pause("end"), pause("x y"), pause(""), nil,
 			flow.LoopNode{Name: "again", Body: suite.Body(pause("deep"))},
-			flow.BranchNode{Name: "pick", Cases: []flow.Case{{To: "agian"}, {When: "1", To: "deep"}}},
+			flow.BranchNode{Name: "pick", Cases: []flow.Case{{To: "agaim"}, {When: "1", To: "deep"}}},
 		},
 		Edges: append(flow.Sequence(flow.Start, "a", "b", "c", "b"), flow.Sequence("a", "again", "pick", flow.Start)...),
 	}, `
@@ -48,7 +48,7 @@ nodes[5].name: start, end and input are taken; give the node another name
 nodes[6].name: want letters, digits, _ and -, the first a letter or _, got "x y"
 nodes[7]: the node needs a name
 nodes[8]: the node is nil
-nodes[10].branch[0].to: there is no node "agian"; did you mean "again"?
+nodes[10].branch[0].to: there is no node "agaim"; did you mean "again"?
 nodes[10].branch[1].to: deep is in another list of nodes, and an edge stays within its own
 edges[6].to: edges lead from start and to end, never the other way
 nodes[1]: the edges make a cycle, b → c → b; to repeat nodes, put them in a loop

@@ -112,7 +112,7 @@ flows:
     callbacks: [{tool: asks, events: [flow_end]}]
   - {name: second, nodes: [{tool: first}]}
   - {name: asks, nodes: [{name: ok, user_input: Well?}]}
-  - {name: probe, nodes: [{name: x}]}
+  - {name: probe, nodes: [{name: x}, 1, 2, {name: y, timer: }], output_map: [{expression: "1"}]}
 `), "list")
 	want := `tools.yaml:6:25: there is no tool "prob"; did you mean "probe"?
 tools.yaml:7:9: nodes[1]: the edges make a cycle, b → c → b; to repeat nodes, put them in a loop
@@ -127,6 +127,10 @@ tools.yaml:19:24: callbacks[0].tool: asks may pause for a person or an external 
 tools.yaml:20:35: nodes[0].tool: a flow cannot call itself, as in first → second → first
 tools.yaml:22:12: line 1 has a tool named "probe" already; give one of them another name
 tools.yaml:22:27: the node needs one of tool, agent, branch, foreach, loop, timer and user_input
+tools.yaml:22:38: want an object, got 1
+tools.yaml:22:41: want an object, got 2
+tools.yaml:22:60: timer needs a value
+tools.yaml:22:78: the assignment needs a target
 `
 	if diff := cmp.Diff(want, got.stderr); diff != "" || got.code != 2 {
 		t.Errorf("exit %d with\n%s\n%s", got.code, got.stderr, diff)

@@ -3,6 +3,7 @@ package host
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -106,7 +107,8 @@ func (f *File) readNode(entry *yamldoc.Node) flow.Node {
 	case "user_input":
 		return flow.InputNode{Name: name, DisplayName: title, Description: about, Prompt: text("user_input"), OutputSchema: output, ErrorHandler: handler}
 	}
-	return flow.ToolNode{Name: name, Tool: standInTool("unknown")} // nothing that follows from it is a further mistake
+	// The mistake has been reported, and this node leads to no more.
+	return flow.ToolNode{Name: name, Tool: standInTool(fmt.Sprintf("line_%d_%d", entry.Line, entry.Column))}
 }
 
 // readKind returns the key that says what a node does, and reports the keys that belong to other kinds.
@@ -118,6 +120,10 @@ func (f *File) readKind(entry *yamldoc.Node, decoded bool) string {
 		}
 		return ""
 	}
+	if key := nodeKinds[i].key; key != "user_input" && isBlank(entry.Get(key)) {
+		f.doc.Errorf(entry.Get(key), "%s needs a value", key)
+		return ""
+	}
 	has := func(kind nodeKind, key string) bool {
 		return key == kind.key || slices.Contains(strings.Fields(kind.others), key)
 	}
@@ -127,6 +133,10 @@ func (f *File) readKind(entry *yamldoc.Node, decoded bool) string {
 		}
 	}
 	return nodeKinds[i].key
+}
+
+func isBlank(node *yamldoc.Node) bool {
+	return node.Kind == yamldoc.Null || node.Kind == yamldoc.String && node.Text == ""
 }
 
 func readCases(list *yamldoc.Node) (cases []flow.Case) {
@@ -162,6 +172,10 @@ func (f *File) readAssignments(node *yamldoc.Node) (assignments []flow.Assignmen
 		f.doc.Errorf(node, "want a mapping from properties to expressions, or a list of assignments")
 	}
 	for _, field := range node.Fields {
+		if field.Key.Text == "" {
+			f.doc.Errorf(field.Value, "the assignment needs a target")
+			continue
+		}
 		a := flow.Assignment{Target: field.Key.Text, Expression: "nil"}
 		switch field.Value.Kind {
 		case yamldoc.String:
