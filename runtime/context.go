@@ -1,6 +1,9 @@
 package runtime
 
-import "context"
+import (
+	"context"
+	"strings"
+)
 
 // A Context is the context of one attempt at a call. A tool's function gets it by
 // taking a *Context; hooks, middleware and deeper code get it from [ContextOf].
@@ -63,6 +66,8 @@ func Provided[T any](ctx context.Context) (T, bool) {
 
 // WithScope returns a context whose calls belong to one user or tenant.
 // Cached results and paused batches stay within their scope.
+//
+// An id that begins with [Anonymous] names no user, and only keeps callers apart.
 func WithScope(ctx context.Context, id string) context.Context {
 	return context.WithValue(ctx, scopeKey{}, id)
 }
@@ -71,6 +76,18 @@ func WithScope(ctx context.Context, id string) context.Context {
 func ScopeOf(ctx context.Context) string {
 	id, _ := ctx.Value(scopeKey{}).(string)
 	return id
+}
+
+// Anonymous begins the scopes that agents, MCP servers and commands set when the host has named no user.
+// Most last for one conversation or request.
+const Anonymous = "anonymous:"
+
+// UserOf returns the scope, or "" if that is anonymous. What should outlive a conversation, such as memory, is kept by it.
+func UserOf(ctx context.Context) string {
+	if scope := ScopeOf(ctx); !strings.HasPrefix(scope, Anonymous) {
+		return scope
+	}
+	return ""
 }
 
 // Progress is a tool's report on a call that is still running.

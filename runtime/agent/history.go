@@ -7,8 +7,8 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime"
 )
 
-// A History keeps the messages of conversations, apart for each scope. It must be safe for concurrent use.
-// A [runtime.Message] can be stored with encoding/json.
+// A History keeps the messages of conversations, apart for each user: see [runtime.UserOf].
+// It must be safe for concurrent use. A [runtime.Message] can be stored with encoding/json.
 type History interface {
 	// Messages returns a session's messages in order, or none for a new session.
 	Messages(ctx context.Context, session string) ([]runtime.Message, error)
@@ -20,7 +20,7 @@ func (l *loop) loadHistory() ([]runtime.Message, error) {
 	if l.config.History == nil || !l.run.kept {
 		return nil, nil
 	}
-	messages, err := l.config.History.Messages(runtime.WithScope(l.ctx, l.frame.hostScope), l.run.session)
+	messages, err := l.config.History.Messages(l.ctx, l.run.session)
 	if err != nil {
 		return nil, fmt.Errorf("load the history: %w", err)
 	}
@@ -33,8 +33,7 @@ func (l *loop) saveHistory() error {
 	if l.config.History == nil || !l.run.kept || len(messages) < 2 {
 		return nil
 	}
-	ctx := runtime.WithScope(context.WithoutCancel(l.ctx), l.frame.hostScope)
-	if err := l.config.History.Append(ctx, l.run.session, messages); err != nil {
+	if err := l.config.History.Append(context.WithoutCancel(l.ctx), l.run.session, messages); err != nil {
 		return fmt.Errorf("save the history: %w", err)
 	}
 	return nil

@@ -39,7 +39,7 @@ func words(text string) map[string]bool {
 func (m *RAM) Remember(ctx context.Context, key, text string) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	scope := runtime.ScopeOf(ctx)
+	scope := runtime.UserOf(ctx)
 	if m.facts == nil {
 		m.facts = map[string]map[string]fact{}
 	}
@@ -54,7 +54,7 @@ func (m *RAM) Remember(ctx context.Context, key, text string) error {
 // Recall implements [runtime.Memory]. A fact ranks higher the more of the query's words it has, and the rarer they are.
 func (m *RAM) Recall(ctx context.Context, query string, limit int) ([]runtime.Fact, error) {
 	m.mu.Lock()
-	facts := slices.Collect(maps.Values(m.facts[runtime.ScopeOf(ctx)]))
+	facts := slices.Collect(maps.Values(m.facts[runtime.UserOf(ctx)]))
 	m.mu.Unlock()
 
 	scores := map[string]float64{}
@@ -84,7 +84,7 @@ func (m *RAM) Recall(ctx context.Context, query string, limit int) ([]runtime.Fa
 func (m *RAM) Forget(ctx context.Context, key string) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	delete(m.facts[runtime.ScopeOf(ctx)], key)
+	delete(m.facts[runtime.UserOf(ctx)], key)
 	return nil
 }
 
@@ -92,7 +92,7 @@ func (m *RAM) Forget(ctx context.Context, key string) error {
 func (m *RAM) Messages(ctx context.Context, session string) ([]runtime.Message, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return slices.Clone(m.sessions[[2]string{runtime.ScopeOf(ctx), session}]), nil
+	return slices.Clone(m.sessions[[2]string{runtime.UserOf(ctx), session}]), nil
 }
 
 // Append implements [History].
@@ -102,7 +102,7 @@ func (m *RAM) Append(ctx context.Context, session string, messages []runtime.Mes
 	if m.sessions == nil {
 		m.sessions = map[[2]string][]runtime.Message{}
 	}
-	key := [2]string{runtime.ScopeOf(ctx), session}
+	key := [2]string{runtime.UserOf(ctx), session}
 	m.sessions[key] = append(m.sessions[key], messages...)
 	return nil
 }

@@ -72,7 +72,7 @@ func TestFirstFormatOpens(t *testing.T) {
 	}))
 	run := must(a.Resume(t.Context(), &paused, runtime.Approve("call_2_1")))
 	equal(t, []string{
-		"user: Pay.", "assistant: <pya>", `tool: [there is no tool named "pya"; the tools are "pay"]`,
+		"user: Pay.", "assistant: <pya>", `tool: [there is no tool named "pya"; did you mean "pay"?]`,
 		"assistant: <pay>", "tool: [1]", "assistant: All at once.",
 	}, transcript(run.Messages))
 	equal(t, providersTurn, string(run.Messages[3].Raw))

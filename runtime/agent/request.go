@@ -15,13 +15,10 @@ type request struct {
 	caller *frame // of the run that called this agent as a tool
 }
 
-// A frame is what the agents that a run calls as tools know of it.
+// A frame is where the agents that a run calls as tools report their spending.
 type frame struct {
-	// hostScope is the scope that the host gave. Memory and history go by it, so they outlive a run that has none.
-	hostScope, scope string
-
 	mu    sync.Mutex
-	usage runtime.Usage // spent by those agents, and not yet added to the run
+	usage runtime.Usage // not yet added to the run
 	cost  float64
 }
 
@@ -29,15 +26,11 @@ type frameKey struct{}
 
 // newRequest makes the session the scope if the host gave none, so that no two conversations share cached results.
 func newRequest(ctx context.Context, session string) request {
-	scope := runtime.ScopeOf(ctx)
-	r := request{frame: &frame{hostScope: scope, scope: scope}}
-	if r.caller, _ = ctx.Value(frameKey{}).(*frame); r.caller != nil && r.caller.scope == scope {
-		r.frame.hostScope = r.caller.hostScope
+	if runtime.ScopeOf(ctx) == "" {
+		ctx = runtime.WithScope(ctx, runtime.Anonymous+"session:"+session)
 	}
-	if scope == "" {
-		r.frame.scope = "session " + session
-		ctx = runtime.WithScope(ctx, r.frame.scope)
-	}
+	r := request{frame: &frame{}}
+	r.caller, _ = ctx.Value(frameKey{}).(*frame)
 	r.ctx = context.WithValue(ctx, frameKey{}, r.frame)
 	return r
 }
@@ -47,7 +40,7 @@ func (l *loop) callContext() context.Context {
 	session := runtime.ContextOf(l.ctx).Session()
 	session.ID, session.Step, session.Usage, session.Messages = l.run.session, l.run.turns, l.run.Usage, slices.Clip(l.run.Messages)
 	if l.config.Memory != nil {
-		session.Memory = scopedMemory{l.config.Memory, l.frame.hostScope}
+		session.Memory = l.config.Memory
 	}
 	return runtime.WithSession(l.ctx, session)
 }
@@ -72,21 +65,4 @@ func (l *loop) collectSpending() {
 
 func sum(a, b runtime.Usage) runtime.Usage {
 	return runtime.Usage{InputTokens: a.InputTokens + b.InputTokens, CachedTokens: a.CachedTokens + b.CachedTokens, OutputTokens: a.OutputTokens + b.OutputTokens}
-}
-
-type scopedMemory struct {
-	memory runtime.Memory
-	scope  string
-}
-
-func (m scopedMemory) Remember(ctx context.Context, key, text string) error {
-	return m.memory.Remember(runtime.WithScope(ctx, m.scope), key, text)
-}
-
-func (m scopedMemory) Recall(ctx context.Context, query string, limit int) ([]runtime.Fact, error) {
-	return m.memory.Recall(runtime.WithScope(ctx, m.scope), query, limit)
-}
-
-func (m scopedMemory) Forget(ctx context.Context, key string) error {
-	return m.memory.Forget(runtime.WithScope(ctx, m.scope), key)
 }

@@ -122,7 +122,7 @@ func TestServeLetsCallsFinish(t *testing.T) {
 			go func() { ended <- mcptool.Serve(ctx, server, listener, nil) }()
 			session := connect(t, &mcp.StreamableClientTransport{Endpoint: "http://" + listener.Addr().String() + "/mcp"}, version,
 				&mcp.ClientOptions{ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) {}})
-			wantIn(t, said(call(t, session, "last", `{}`)), "March mcp-")
+			wantIn(t, said(call(t, session, "last", `{}`)), "March anonymous:mcp-")
 			if err := <-ended; err != nil {
 				t.Error(err)
 			}

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	sessionScope = "mcp-session:"
-	requestScope = "mcp-request:"
+	sessionScope = runtime.Anonymous + "mcp-session:"
+	requestScope = runtime.Anonymous + "mcp-request:"
 )
 
 // scoped returns ctx in the scope of the request's caller. A caller whom nothing identifies gets a scope of its own.

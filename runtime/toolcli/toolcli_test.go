@@ -132,7 +132,7 @@ func TestScope(t *testing.T) {
 	set := newSet(t, runtime.NewTool(runtime.Tool{Name: "t"}, nil, func(ctx context.Context, _ json.RawMessage) (runtime.Result, error) {
 		return runtime.TextResult(runtime.ScopeOf(ctx)), nil
 	}))
-	for want, ctx := range map[string]context.Context{"cli\n": t.Context(), "ada\n": runtime.WithScope(t.Context(), "ada")} {
+	for want, ctx := range map[string]context.Context{"anonymous:cli\n": t.Context(), "ada\n": runtime.WithScope(t.Context(), "ada")} {
 		if got := run(ctx, set, nil, "call", "t"); got.stdout != want {
 			t.Errorf("got %+v, want %q", got, want)
 		}

@@ -45,17 +45,17 @@ const forget = `DELETE FROM facts WHERE scope = ? AND key = ?`
 // Remember implements [runtime.Memory].
 func (s *Store) Remember(ctx context.Context, key, text string) error {
 	return sqlite.Transact(ctx, s.db, func(tx *sql.Tx) error {
-		if _, err := tx.ExecContext(ctx, forget, runtime.ScopeOf(ctx), key); err != nil {
+		if _, err := tx.ExecContext(ctx, forget, runtime.UserOf(ctx), key); err != nil {
 			return err
 		}
-		_, err := tx.ExecContext(ctx, `INSERT INTO facts (scope, key, text) VALUES (?, ?, ?)`, runtime.ScopeOf(ctx), key, text)
+		_, err := tx.ExecContext(ctx, `INSERT INTO facts (scope, key, text) VALUES (?, ?, ?)`, runtime.UserOf(ctx), key, text)
 		return err
 	})
 }
 
 // Forget implements [runtime.Memory].
 func (s *Store) Forget(ctx context.Context, key string) error {
-	_, err := s.db.ExecContext(ctx, forget, runtime.ScopeOf(ctx), key)
+	_, err := s.db.ExecContext(ctx, forget, runtime.UserOf(ctx), key)
 	return err
 }
 
@@ -68,7 +68,7 @@ func (s *Store) Recall(ctx context.Context, query string, limit int) ([]runtime.
 	} else if strings.TrimSpace(query) != "" {
 		return nil, nil
 	}
-	rows, err := s.db.QueryContext(ctx, statement, runtime.ScopeOf(ctx), max(limit, 0), words)
+	rows, err := s.db.QueryContext(ctx, statement, runtime.UserOf(ctx), max(limit, 0), words)
 	if err != nil {
 		return nil, err
 	}
@@ -86,7 +86,7 @@ func (s *Store) Recall(ctx context.Context, query string, limit int) ([]runtime.
 
 // Messages returns a session's messages in order.
 func (s *Store) Messages(ctx context.Context, session string) ([]runtime.Message, error) {
-	rows, err := s.db.QueryContext(ctx, `SELECT message FROM messages WHERE scope = ? AND session = ? ORDER BY id`, runtime.ScopeOf(ctx), session)
+	rows, err := s.db.QueryContext(ctx, `SELECT message FROM messages WHERE scope = ? AND session = ? ORDER BY id`, runtime.UserOf(ctx), session)
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +114,7 @@ func (s *Store) Append(ctx context.Context, session string, messages []runtime.M
 			if err != nil {
 				return err
 			}
-			if _, err := tx.ExecContext(ctx, `INSERT INTO messages (scope, session, message) VALUES (?, ?, ?)`, runtime.ScopeOf(ctx), session, string(data)); err != nil {
+			if _, err := tx.ExecContext(ctx, `INSERT INTO messages (scope, session, message) VALUES (?, ?, ?)`, runtime.UserOf(ctx), session, string(data)); err != nil {
 				return err
 			}
 		}
