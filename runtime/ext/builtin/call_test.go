@@ -89,7 +89,7 @@ var calls = map[string]func(*scene){
 		}
 		s.must(exec.CommandContext(s.Context(), "git", "init", "--initial-branch=trunk", s.dir).Run())
 		s.write("a.txt", "")
-		s.call(`action: status`, "trunk", `"path":"a.txt"`)
+		s.call(`action: status`, `"branch":"trunk"`, `"path":"a.txt"`)
 	},
 	"read_pdf": func(s *scene) {
 		s.borrow("pdf", "report.pdf")

@@ -33,8 +33,9 @@ Each tool's name is also its ´type´ in [tools.yaml](tools-yaml.md). The descri
 ´*´ marks what is required. ´toolrun schema´ has the exact bounds and the results' fields.
 
 In Go, importing ´runtime/ext/builtin´ registers them all. Each family is a package below it, which links only its own
-libraries: its ´New´ takes the same configuration, and the result has ´Tools()´ and a method for each tool, such as
-´ReadFileTool()´. There, the working directory stands for the folder of tools.yaml.
+libraries: its ´New´ functions take the same configuration, and the result has ´Tools()´ and a method for each tool, such
+as ´ReadFileTool()´. A tool with no configuration comes from a function, such as ´calc.CalculatorTool()´. With no
+tools.yaml, the working directory stands for its folder.
 
 | Family | Tools |
 |---|---|
@@ -134,7 +135,8 @@ func (f family) write(t *testing.T, w *strings.Builder) {
 	}
 	for _, name := range f.tools {
 		tool := create(t, t.TempDir(), name, contracts[name].configs[0])
-		fmt.Fprintf(w, "\n**`%s`**%s: %s\n", name, hints(tool.Config), strings.ReplaceAll(markdown(tool.Description), "\n\n", " "))
+		text := strings.ReplaceAll(markdown(strings.TrimPrefix(tool.Description, name+" ")), "\n\n", " ")
+		fmt.Fprintf(w, "\n**`%s`**%s %s\n", name, hints(tool.Config), strings.ToLower(text[:1])+text[1:])
 		if table := rows(t, tool.InputSchema); table != "" {
 			fmt.Fprintf(w, "\n| Argument | Type | Meaning |\n|---|---|---|\n%s", table)
 		}
@@ -149,8 +151,8 @@ func hints(config runtime.Config) string {
 		}
 	}
 	slices.Sort(words)
-	if config.Timeout != nil {
-		words = append(words, fmt.Sprintf("timeout %.0f s", config.Timeout.Seconds()))
+	if limit := config.Timeout; limit != nil && *limit > 0 {
+		words = append(words, "timeout "+strings.Replace(limit.String(), "m0s", "m", 1))
 	}
 	if len(words) == 0 {
 		return ""
@@ -214,7 +216,13 @@ func (s schema) kind() string {
 }
 
 func (s schema) meaning() string {
-	text := strings.NewReplacer("\n\n", " ", "\n", " ", "|", `\|`).Replace(markdown(s.Description))
+	var lines []string
+	for line := range strings.Lines(s.Description) {
+		if line := markdown(strings.TrimPrefix(line, "- ")); line != "" {
+			lines = append(lines, strings.ReplaceAll(line, "|", `\|`))
+		}
+	}
+	text := strings.Join(lines, "<br>")
 	if s.Default != nil {
 		text += fmt.Sprintf(" Default: `%s`.", strings.Trim(string(s.Default), `"`))
 	}

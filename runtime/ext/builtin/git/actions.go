@@ -14,8 +14,10 @@ import (
 
 // A report has the fields that belong to the action.
 type report struct {
-	// Of status: the current branch, and how it stands to its upstream.
-	Branch   string   `json:"branch,omitempty"`
+	// Of status: the current branch.
+	Branch string `json:"branch,omitempty"`
+	// The branch that it tracks, and how far apart they are.
+	Upstream string   `json:"upstream,omitempty"`
 	Changes  []change `json:"changes,omitzero"`
 	Commits  []commit `json:"commits,omitzero"`
 	Branches []branch `json:"branches,omitzero"`
@@ -71,7 +73,9 @@ func (r *Repo) status(ctx context.Context, req request, prefix string) (report, 
 		}
 		return c
 	})
-	return report{Branch: strings.TrimPrefix(string(head), "## "), Changes: changes, Note: note}, nil
+	branch := strings.TrimPrefix(strings.TrimPrefix(string(head), "## "), "No commits yet on ")
+	branch, upstream, _ := strings.Cut(branch, "...") // No branch's name has two dots in a row.
+	return report{Branch: branch, Upstream: upstream, Changes: changes, Note: note}, nil
 }
 
 var states = map[byte]string{'M': "modified", 'T': "type changed", 'A': "added", 'D': "deleted"}

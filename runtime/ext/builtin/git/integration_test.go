@@ -151,3 +151,11 @@ func TestIntegrationNoWorkTree(t *testing.T) {
 	wantErrors(t, t.TempDir(), map[string]string{`{"action":"diff","ref":"a","path":"b"}`: "not a git repository"})
 	wantErrors(t, dir+"/gone", map[string]string{`{"action":"status"}`: "cannot be opened"})
 }
+
+func TestIntegrationStatusNamesTheBranchAlone(t *testing.T) {
+	dir := repository(t)
+	run(t, dir, "branch", "--set-upstream-to=old")
+	wantResults(t, dir, map[string]string{`{"action":"status"}`: `{"branch":"main","upstream":"old [ahead 1]",`})
+	run(t, dir, "checkout", "--orphan", "fresh")
+	wantResults(t, dir, map[string]string{`{"action":"status"}`: `{"branch":"fresh","changes"`})
+}

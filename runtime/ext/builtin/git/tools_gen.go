@@ -40,7 +40,8 @@ func (r *Repo) GitTool() *runtime.Tool {
 			"type": "object",
 			"description": "A report has the fields that belong to the action.",
 			"properties": {
-				"branch": {"type": "string", "description": "Of status: the current branch, and how it stands to its upstream."},
+				"branch": {"type": "string", "description": "Of status: the current branch."},
+				"upstream": {"type": "string", "description": "The branch that it tracks, and how far apart they are."},
 				"changes": {
 					"type": "array",
 					"items": {
@@ -160,6 +161,9 @@ func encodeReport(e *codec.Encoder, v *report) {
 	e.BeginObject()
 	if v.Branch != "" {
 		codec.WriteString(e.Key("branch"), &v.Branch)
+	}
+	if v.Upstream != "" {
+		codec.WriteString(e.Key("upstream"), &v.Upstream)
 	}
 	if v.Changes != nil {
 		codec.WriteSlice(e.Key("changes"), v.Changes, encodeChange)

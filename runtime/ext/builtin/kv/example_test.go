@@ -22,7 +22,7 @@ func Example() {
 	}
 	defer store.Close()
 
-	tool := store.Tools()[0]
+	tool := store.KVStoreTool()
 	for _, args := range []string{
 		`{"action": "set", "key": "cart", "value": ["tea", "milk"]}`,
 		`{"action": "get", "key": "cart"}`,

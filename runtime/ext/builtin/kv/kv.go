@@ -84,7 +84,7 @@ type result struct {
 //   - key: The key. For list, an optional prefix of the keys.
 //   - value: For set, any JSON value.
 //
-//toolgen:tool idempotent destructive
+//toolgen:tool idempotent destructive constructor=KVStoreTool
 //toolgen:param key optional maxlen=500
 //toolgen:param value optional
 func (s *Store) kvStore(ctx context.Context, action action, key string, value json.RawMessage) (result, error) {

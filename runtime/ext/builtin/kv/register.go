@@ -18,5 +18,5 @@ func build(env registry.Env, config Config) (runtime.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return registry.Single(store.kvStoreTool(), store), nil
+	return registry.Single(store.KVStoreTool(), store), nil
 }

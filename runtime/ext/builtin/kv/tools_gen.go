@@ -16,12 +16,12 @@ const _ = codec.Format1
 // Tools returns the methods of Store as tools, in source order. Each call makes new ones.
 func (s *Store) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		s.kvStoreTool(),
+		s.KVStoreTool(),
 	}
 }
 
-// kvStoreTool returns [Store.kvStore] as the tool kv_store.
-func (s *Store) kvStoreTool() *runtime.Tool {
+// KVStoreTool returns [Store.kvStore] as the tool kv_store.
+func (s *Store) KVStoreTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "kv_store",
 		Description: "kv_store keeps JSON values under keys, from one conversation to the next. Setting a key replaces its value.",

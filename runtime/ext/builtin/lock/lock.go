@@ -37,7 +37,7 @@ type Redis = redis.Config
 //
 //toolgen:type
 type Config struct {
-	// The folder of the lock files; locks in the state folder by default. Leave it out to use Redis.
+	// The folder of the lock files, by default "locks" in the state folder. It cannot go with the Redis keys.
 	Dir string `json:"dir,omitempty"`
 	Redis
 }

@@ -29,10 +29,10 @@ func Example() {
 	defer rag.Close()
 
 	ctx := context.Background()
-	if _, err := ingest.Tools()[0].Invoke(ctx, []byte(`{"source_id": "faq", "text": "Refunds take ten days."}`)); err != nil {
+	if _, err := ingest.RAGIngestTool().Invoke(ctx, []byte(`{"source_id": "faq", "text": "Refunds take ten days."}`)); err != nil {
 		log.Fatal(err)
 	}
-	result, err := rag.Tools()[0].Invoke(ctx, []byte(`{"query": "When is my refund paid?"}`))
+	result, err := rag.RAGTool().Invoke(ctx, []byte(`{"query": "When is my refund paid?"}`))
 	if err != nil {
 		log.Fatal(err)
 	}

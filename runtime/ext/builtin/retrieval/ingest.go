@@ -87,7 +87,7 @@ type ingestResult struct {
 //   - sourceID: A name for the source. The default is the path, or one made from the text.
 //   - metadata: What searches can filter by: strings, numbers, booleans, or lists of them.
 //
-//toolgen:tool idempotent destructive timeout=15m
+//toolgen:tool idempotent destructive timeout=15m constructor=RAGIngestTool
 //toolgen:param text optional
 //toolgen:param path optional maxlen=450
 //toolgen:param sourceID optional maxlen=450

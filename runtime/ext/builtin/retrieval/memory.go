@@ -98,7 +98,7 @@ type memoryResult struct {
 //   - query: What to recall.
 //   - k: The most facts to return.
 //
-//toolgen:tool idempotent destructive
+//toolgen:tool idempotent destructive constructor=MemoryTool
 //toolgen:param key optional maxlen=200
 //toolgen:param text optional maxlen=4000
 //toolgen:param query optional maxlen=4000

@@ -69,7 +69,7 @@ type ragResult struct {
 //   - k: The most passages to return.
 //   - filter: Metadata that the source must have, such as {"year": 2024} or {"source_id": ["a.md", "b.md"]}.
 //
-//toolgen:tool readonly idempotent
+//toolgen:tool readonly idempotent constructor=RAGTool
 //toolgen:param query minlen=1 maxlen=4000
 //toolgen:param k min=1 max=50 default=5
 //toolgen:param filter optional maxlen=20

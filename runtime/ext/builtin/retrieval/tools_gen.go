@@ -17,12 +17,12 @@ const _ = codec.Format1
 // Tools returns the methods of Ingest as tools, in source order. Each call makes new ones.
 func (g *Ingest) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		g.ragIngestTool(),
+		g.RAGIngestTool(),
 	}
 }
 
-// ragIngestTool returns [Ingest.ragIngest] as the tool rag_ingest.
-func (g *Ingest) ragIngestTool() *runtime.Tool {
+// RAGIngestTool returns [Ingest.ragIngest] as the tool rag_ingest.
+func (g *Ingest) RAGIngestTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "rag_ingest",
 		Description: "rag_ingest stores a text or a file, so that rag can find passages in it. It replaces a source with the same id.",
@@ -66,12 +66,12 @@ func (g *Ingest) ragIngestTool() *runtime.Tool {
 // Tools returns the methods of Memory as tools, in source order. Each call makes new ones.
 func (m *Memory) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		m.memoryTool(),
+		m.MemoryTool(),
 	}
 }
 
-// memoryTool returns [Memory.memory] as the tool memory.
-func (m *Memory) memoryTool() *runtime.Tool {
+// MemoryTool returns [Memory.memory] as the tool memory.
+func (m *Memory) MemoryTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "memory",
 		Description: "memory keeps facts from one conversation to the next. Remember one fact at a time, in words that make sense alone.",
@@ -128,12 +128,12 @@ func (m *Memory) memoryTool() *runtime.Tool {
 // Tools returns the methods of RAG as tools, in source order. Each call makes new ones.
 func (r *RAG) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		r.ragTool(),
+		r.RAGTool(),
 	}
 }
 
-// ragTool returns [RAG.rag] as the tool rag.
-func (r *RAG) ragTool() *runtime.Tool {
+// RAGTool returns [RAG.rag] as the tool rag.
+func (r *RAG) RAGTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "rag",
 		Description: "rag searches the stored documents and returns the passages that match best, each with its source. If none answers the question, try other words for it.",

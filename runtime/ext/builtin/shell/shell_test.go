@@ -149,3 +149,13 @@ func TestNoProcessIsLeft(t *testing.T) {
 		}
 	}
 }
+
+func TestToolsNamesTheAllowedProgramsToo(t *testing.T) {
+	s, err := shell.New(shell.Config{AllowedCommands: []string{"ls", "wc"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := s.Tools()[0].Description; got != s.ShellTool().Description || !strings.HasSuffix(got, "ls, wc.") {
+		t.Errorf("got %q", got)
+	}
+}

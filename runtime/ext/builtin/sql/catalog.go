@@ -36,7 +36,7 @@ type tableList struct {
 
 // listTables lists the tables and views of the database, and tells its SQL dialect.
 //
-//toolgen:tool
+//toolgen:tool constructor=ListTablesTool
 func (db *DB) listTables(ctx context.Context) (tableList, error) {
 	c := db.engine.catalog()
 	tables, err := readAll[table](ctx, db, c.tables)
@@ -66,7 +66,7 @@ type description struct {
 // Args:
 //   - table: Its name, as sql_list_tables gives it.
 //
-//toolgen:tool
+//toolgen:tool constructor=DescribeTool
 //toolgen:param table minlen=1 maxlen=1000
 func (db *DB) describe(ctx context.Context, table string) (description, error) {
 	c := db.engine.catalog()

@@ -125,7 +125,7 @@ func explainPostgres(err error) error {
 	case cause.Code == "25006":
 		return fmt.Errorf("%w (%w)", errReadOnly, err)
 	case strings.Contains("0A 21 22 3F 42", cause.Code[:2]): // the classes of mistakes in a statement or its data
-		advice := cmp.Or(cause.Hint, "the dialect is PostgreSQL, with params as $1, and sql_describe gives a table's columns")
+		advice := cmp.Or(cause.Hint, "the dialect is PostgreSQL, with params as $1, and sql_list_tables and sql_describe give the names")
 		return runtime.Hint(fmt.Errorf("%w; %s", err, advice))
 	}
 	return postgres.Explain(err)

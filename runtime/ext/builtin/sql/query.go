@@ -24,7 +24,7 @@ type queryResult struct {
 //   - params: The values of $1, $2 and so on.
 //   - limit: The most rows to return.
 //
-//toolgen:tool
+//toolgen:tool constructor=QueryTool
 //toolgen:param query minlen=1 maxlen=100000
 //toolgen:param params optional maxlen=1000
 //toolgen:param limit min=1 max=1000 default=100

@@ -106,15 +106,6 @@ func New(config Config) (*DB, error) {
 	return db, nil
 }
 
-// QueryTool returns the tool sql_query.
-func (db *DB) QueryTool() *runtime.Tool { return db.queryTool() }
-
-// ListTablesTool returns the tool sql_list_tables.
-func (db *DB) ListTablesTool() *runtime.Tool { return db.listTablesTool() }
-
-// DescribeTool returns the tool sql_describe.
-func (db *DB) DescribeTool() *runtime.Tool { return db.describeTool() }
-
 var errReadOnly = runtime.Hint(errors.New("the database is read-only here; send one statement that returns rows, such as SELECT"))
 
 func (db *DB) run(ctx context.Context, r request, visit func([]any) bool) ([]string, error) {

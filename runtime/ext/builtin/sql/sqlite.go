@@ -210,7 +210,7 @@ func explainSQLite(err error) error {
 	case codes.SQLITE_READONLY, codes.SQLITE_AUTH:
 		return fmt.Errorf("%w (%w)", errReadOnly, err)
 	case codes.SQLITE_ERROR, codes.SQLITE_MISMATCH, codes.SQLITE_TOOBIG:
-		return runtime.Hint(fmt.Errorf("%w; the dialect is SQLite, and sql_describe gives a table's columns", err))
+		return runtime.Hint(fmt.Errorf("%w; the dialect is SQLite, and sql_list_tables and sql_describe give the names", err))
 	}
 	if err != nil && strings.HasPrefix(err.Error(), "missing ") { // the driver has no type for this
 		return runtime.Hint(fmt.Errorf("%w; give params one value for each of $1, $2 and so on", err))

@@ -17,14 +17,14 @@ const _ = codec.Format1
 // Tools returns the methods of DB as tools, in source order. Each call makes new ones.
 func (db *DB) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		db.listTablesTool(),
-		db.describeTool(),
-		db.queryTool(),
+		db.ListTablesTool(),
+		db.DescribeTool(),
+		db.QueryTool(),
 	}
 }
 
-// listTablesTool returns [DB.listTables] as the tool sql_list_tables.
-func (db *DB) listTablesTool() *runtime.Tool {
+// ListTablesTool returns [DB.listTables] as the tool sql_list_tables.
+func (db *DB) ListTablesTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "sql_list_tables",
 		Description: "sql_list_tables lists the tables and views of the database, and tells its SQL dialect.",
@@ -67,8 +67,8 @@ func (db *DB) listTablesTool() *runtime.Tool {
 	})
 }
 
-// describeTool returns [DB.describe] as the tool sql_describe.
-func (db *DB) describeTool() *runtime.Tool {
+// DescribeTool returns [DB.describe] as the tool sql_describe.
+func (db *DB) DescribeTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "sql_describe",
 		Description: "sql_describe returns the columns, keys and indexes of a table or view.",
@@ -122,8 +122,8 @@ func (db *DB) describeTool() *runtime.Tool {
 	})
 }
 
-// queryTool returns [DB.query] as the tool sql_query.
-func (db *DB) queryTool() *runtime.Tool {
+// QueryTool returns [DB.query] as the tool sql_query.
+func (db *DB) QueryTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "sql_query",
 		Description: "sql_query runs one read-only SQL statement and returns its rows. sql_list_tables tells the SQL dialect and the tables.",
