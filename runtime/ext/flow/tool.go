@@ -37,16 +37,21 @@ type suspension struct {
 	Run      string            `json:"run"`
 	Requests []runtime.Request `json:"requests"`
 	Refusals int               `json:"refusals,omitempty"`
+	Lines    int               `json:"lines,omitempty"` // of progress so far, whose count must keep rising
 }
 
 // maxToolRefusals is generous, as the answers may be those of a person who mistypes.
 const maxToolRefusals = 10
 
 func (t flowTool) call(ctx context.Context, input json.RawMessage) (runtime.Result, error) {
-	state, decisions := runtime.ContextOf(ctx).Resumed()
-	id := nestedID(ctx)
-	ctx = runtime.WithApprover(ctx, nil) // the runtime asks it, once the call is suspended
+	call, id := runtime.ContextOf(ctx), nestedID(ctx)
+	state, decisions := call.Resumed()
 	var before suspension
+	ctx = runtime.WithApprover(ctx, nil) // the runtime asks it, once the call is suspended
+	ctx = runtime.WithProgress(ctx, func(p runtime.Progress) {
+		before.Lines++
+		call.Progress(float64(before.Lines), 0, p.Message)
+	})
 	var run *Run
 	var err error
 	if state == nil {
@@ -57,7 +62,7 @@ func (t flowTool) call(ctx context.Context, input json.RawMessage) (runtime.Resu
 	if err != nil || run.State == Done {
 		return result(run, err)
 	}
-	next := suspension{driver.Version, run.ID, run.Requests, run.refusals(before.Refusals, decisions)}
+	next := suspension{driver.Version, run.ID, run.Requests, run.refusals(before.Refusals, decisions), before.Lines}
 	if next.Refusals == maxToolRefusals {
 		return runtime.Result{}, fmt.Errorf("run %s got no decision that could be used", run.ID)
 	}

@@ -95,18 +95,20 @@ func (s *store) Report(ctx context.Context, run driver.Header) (report driver.Re
 
 // commit stores steps, which log has, and the run's end if it is not nil, in one commit.
 func (s *store) commit(ctx context.Context, id string, log *driver.Log, steps []driver.Step, end *driver.End) error {
-	if len(steps) == 0 && end == nil {
-		return nil
-	}
-	return sqlite.Transact(ctx, s.db, func(tx *sql.Tx) error {
-		save := tx.StmtContext(ctx, s.save)
+	save := func(statement *sql.Stmt) error {
 		for _, step := range steps {
-			if _, err := save.ExecContext(ctx, id, step.Path, log.Position(step.Path), column{&step}); err != nil {
+			if _, err := statement.ExecContext(ctx, id, step.Path, log.Position(step.Path), column{&step}); err != nil {
 				return err
 			}
 		}
-		if end == nil {
-			return nil
+		return nil
+	}
+	if len(steps) <= 1 && end == nil { // most nodes: one statement is a transaction already
+		return save(s.save)
+	}
+	return sqlite.Transact(ctx, s.db, func(tx *sql.Tx) error {
+		if err := save(tx.StmtContext(ctx, s.save)); err != nil || end == nil {
+			return err
 		}
 		_, err := tx.ExecContext(ctx, `UPDATE flow_runs SET ending = ? WHERE id = ?`, column{end}, id)
 		return err

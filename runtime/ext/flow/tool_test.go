@@ -1,0 +1,52 @@
+package flow_test
+
+import (
+	"context"
+	"slices"
+	"testing"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/agent"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/suite"
+	"github.com/toolgen-dev/toolgen/runtime/tooltest"
+)
+
+func TestAToolsProgressRisesAcrossPauses(t *testing.T) {
+	var counts []float64
+	listen := func(ctx context.Context) context.Context {
+		return runtime.WithProgress(ctx, func(p runtime.Progress) { counts = append(counts, p.Done) })
+	}
+	f := build(t, flow.Definition{Nodes: []flow.Node{flow.InputNode{Name: "ok"}}})
+	tooltest.Call[any](t, f.Tool(open(t, t.TempDir())), "{}", listen, tooltest.Decide(t, runtime.Approve("")))
+	if !slices.Equal(counts, []float64{1, 2, 3}) {
+		t.Errorf("got %v", counts)
+	}
+}
+
+func TestAToolGivesUpOnAUselessApprover(t *testing.T) {
+	f := build(t, flow.Definition{Nodes: []flow.Node{flow.InputNode{Name: "ask", OutputSchema: suite.Object("n:integer")}}})
+	tooltest.Fail(t, runtime.Failed, f.Tool(open(t, t.TempDir())), "{}", func(ctx context.Context) context.Context {
+		return runtime.WithApprover(ctx, func(context.Context, runtime.Request) (runtime.Decision, error) { return runtime.Approve(""), nil })
+	})
+}
+
+// Some models give every turn's call the same id.
+func TestAStaleApprovalDoesNotCoverTheNextCall(t *testing.T) {
+	pay := typed("pay", suite.Object("n:integer"), nil)
+	pay.Config.Approval = new(true)
+	turn := func(args string) agent.Reply {
+		return agent.Reply{Message: runtime.Message{Calls: []runtime.Call{{ID: "same", Name: "pay", Args: []byte(args)}}}}
+	}
+	helper, _ := agent.New(agent.Config{Name: "helper", Tools: []*runtime.Tool{pay}, Model: tooltest.Script(turn(`{"n":1}`), turn(`{"n":1000}`))})
+	engine := open(t, t.TempDir())
+	inner := build(t, flow.Definition{Nodes: []flow.Node{flow.AgentNode{Agent: helper, Message: "Pay."}}})
+	outer := build(t, flow.Definition{Nodes: []flow.Node{flow.ToolNode{Name: "inner", Tool: inner.Tool(engine)}}})
+	expect(t, flow.Waiting)(engine.Run(t.Context(), outer, "one", nil))
+	expect(t, flow.Waiting)(engine.Resume(t.Context(), inner, "one/inner", runtime.Approve("helper/same")))
+
+	run, err := engine.Resume(t.Context(), outer, "one", runtime.Approve("inner/helper/same"))
+	if expect(t, flow.Waiting)(run, err); string(run.Requests[0].Args) != `{"n":1000}` {
+		t.Errorf("the run waits for %s", run.Requests[0].Args)
+	}
+}
