@@ -18,8 +18,8 @@
 //
 // Memory is apart for each namespace, and within it for each user that the host names with runtime.WithScope or that an MCP
 // server's token identifies. Calls for which nobody named a user share one memory, so that facts outlive a run. That covers
-// the scopes which toolgen itself sets in that case: "cli", and those that begin with "session ", "mcp-session:" or
-// "mcp-request:". Do not give a user such a scope. An expired fact is never returned, and is deleted at the next write.
+// the scopes which toolgen itself sets in that case, all of which begin with runtime.Anonymous. An expired fact is never
+// returned, and is deleted at the next write.
 package retrieval
 
 //go:generate go tool toolgen

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -57,8 +56,7 @@ func (m *Memory) space(ctx context.Context) store.Space {
 // set such scopes to keep cached results apart, and most last for one conversation or request.
 func user(ctx context.Context) string {
 	scope := runtime.ScopeOf(ctx)
-	begins := func(prefix string) bool { return strings.HasPrefix(scope, prefix) }
-	if scope == "cli" || slices.ContainsFunc([]string{"session ", "mcp-session:", "mcp-request:"}, begins) {
+	if strings.HasPrefix(scope, runtime.Anonymous) {
 		return ""
 	}
 	return scope
