@@ -14,6 +14,10 @@ linters:
     - usetesting
     - wastedassign
   settings:
+    misspell:
+      # Tests of the suggestions for a typo need one.
+      ignore-rules:
+        - aproval
     nolintlint:
       require-explanation: true
       require-specific: true

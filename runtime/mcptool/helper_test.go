@@ -123,8 +123,11 @@ func (w way) connect(t *testing.T, server *mcp.Server, opts *mcp.ClientOptions) 
 	}
 	in, requests := io.Pipe()
 	responses, out := io.Pipe()
-	ended := make(chan error)
-	go func() { ended <- mcptool.ServeStdio(context.Background(), server, in, out) }()
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		_ = mcptool.ServeStdio(context.Background(), server, in, out) // the tests judge by what the client sees
+	}()
 	t.Cleanup(func() { <-ended })
 	return connect(t, &mcp.IOTransport{Reader: responses, Writer: requests}, w.version, opts)
 }

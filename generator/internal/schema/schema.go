@@ -175,4 +175,3 @@ func describe(s Schema, t *ir.Type, description string) Schema {
 	}
 	return slices.Insert(s, min(len(s), 1), member{"description", description})
 }
-
