@@ -3,6 +3,7 @@ package flow_test
 import (
 	"context"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -26,9 +27,12 @@ func TestAToolsProgressRisesAcrossPauses(t *testing.T) {
 
 func TestAToolGivesUpOnAUselessApprover(t *testing.T) {
 	f := build(t, flow.Definition{Nodes: []flow.Node{flow.InputNode{Name: "ask", OutputSchema: suite.Object("n:integer")}}})
-	tooltest.Fail(t, runtime.Failed, f.Tool(open(t, t.TempDir())), "{}", func(ctx context.Context) context.Context {
+	err := tooltest.Fail(t, runtime.Failed, f.Tool(open(t, t.TempDir())), "{}", func(ctx context.Context) context.Context {
 		return runtime.WithApprover(ctx, func(context.Context, runtime.Request) (runtime.Decision, error) { return runtime.Approve(""), nil })
 	})
+	if !strings.Contains(err.Error(), "no decision that could be used") {
+		t.Error(err)
+	}
 }
 
 // Some models give every turn's call the same id.

@@ -72,15 +72,11 @@ func (w *world) listen() error {
 	if err != nil {
 		return err
 	}
-	return workflow.SetUpdateHandler(w.ctx, decideName, w.decide)
+	return workflow.SetUpdateHandlerWithOptions(w.ctx, decideName, w.decide, workflow.UpdateHandlerOptions{Validator: w.machine.Check})
 }
 
-// decide returns the run as it was before. Decisions that come early wait, as their requests may yet open.
-func (w *world) decide(ctx workflow.Context, decisions []runtime.Decision) (before driver.Report, err error) {
-	ctx, _ = workflow.NewDisconnectedContext(ctx)
-	if err := workflow.Await(ctx, func() bool { return w.machine.Resting() || w.machine.Check(decisions) == nil }); err != nil {
-		return before, err
-	}
+// decide returns the run as it was before. A decision that comes before its request is refused, as nobody has seen what it is about.
+func (w *world) decide(_ workflow.Context, decisions []runtime.Decision) (before driver.Report, err error) {
 	if err := w.machine.Check(decisions); err != nil {
 		return before, err
 	}

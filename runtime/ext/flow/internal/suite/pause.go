@@ -70,6 +70,14 @@ var pauseTests = map[string]func(*rig){
 		})
 		r.that(r.run(f, "")).waitsFor("ok")
 	},
+	"a decision cannot come before its request": func(r *rig) {
+		f := r.nodes(flow.TimerNode{Name: "day", Duration: 24 * time.Hour}, flow.InputNode{Name: "ok"})
+		ctx, leave := context.WithCancel(r.ctx)
+		defer leave()
+		r.start()
+		r.that(r.engine.Run(runtime.WithProgress(ctx, func(runtime.Progress) { leave() }), f, r.id, nil)).fails("context canceled")
+		r.that(r.resume(f, runtime.Approve("ok"))).fails("no open request")
+	},
 	"an approver answers inline": func(r *rig) {
 		r.ctx = tooltest.Context(r, tooltest.Decide(r, answer("", `{"n":"x"}`), answer("", `{"n":1}`), runtime.Approve(r.id+"/pay")))
 		r.that(r.run(r.nodes(flow.InputNode{Name: "ask", OutputSchema: Object("n:integer")}, flow.ToolNode{Tool: r.gated("pay", "n:integer")}), "")).gives(`{"n":1}`)
