@@ -104,6 +104,7 @@ func (c *comparer) tool(old, now *ir.Tool) {
 		c.report(now.When() != "", "", "build constraint changed from %s to %s", orNone(old.When()), orNone(now.When()))
 	}
 	c.safeguards(old, now)
+	c.injected(old, now)
 	c.policies(old.Config, now.Config)
 	c.parameters("", old.Input.Object, now.Input.Object)
 	c.parameters("ask", asked(old), asked(now))

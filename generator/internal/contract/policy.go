@@ -2,6 +2,7 @@ package contract
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -48,7 +49,32 @@ func (c *comparer) policies(old, now runtime.Config) {
 	before, after := settings(old), settings(now)
 	for i, was := range before {
 		if is := after[i]; was != is {
-			c.report(is.key == "strict" && on(now.Strict), "", "%s changed from %s to %s", is.key, was.value, is.value)
+			c.report(isBreaking(is.key, old, now), "", "%s changed from %s to %s", is.key, was.value, is.value)
+		}
+	}
+}
+
+// isBreaking judges a policy that has changed.
+func isBreaking(key string, old, now runtime.Config) bool {
+	switch key {
+	case "strict":
+		return on(now.Strict)
+	case "external": // the body would run
+		return on(old.External)
+	case "cache_shared": // one user would get another's result
+		return on(now.CacheShared)
+	}
+	return false
+}
+
+// injected reports the values that the host provided, and that the model or the user now chooses.
+func (c *comparer) injected(old, now *ir.Tool) {
+	for _, was := range old.Params {
+		chosen := func(is *ir.Param) bool {
+			return (is.Role == ir.FromModel || is.Role == ir.FromUser) && (is.Name == was.Name || is.Go.String() == was.Go.String())
+		}
+		if was.Role == ir.Injected && slices.ContainsFunc(now.Params, chosen) {
+			c.report(true, was.Name, "no longer injected by the host")
 		}
 	}
 }
