@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 )
@@ -30,7 +31,7 @@ func (l *loop) loadHistory() ([]runtime.Message, error) {
 // saveHistory skips a prompt that got no reply, so that trying again does not repeat it.
 func (l *loop) saveHistory() error {
 	messages := l.run.Messages[l.run.earlier:]
-	if l.config.History == nil || !l.run.kept || len(messages) < 2 {
+	if l.config.History == nil || !l.run.kept || !slices.ContainsFunc(messages, isReply) {
 		return nil
 	}
 	if err := l.config.History.Append(context.WithoutCancel(l.ctx), l.run.session, messages); err != nil {
@@ -38,3 +39,5 @@ func (l *loop) saveHistory() error {
 	}
 	return nil
 }
+
+func isReply(m runtime.Message) bool { return m.Role == runtime.RoleAssistant }

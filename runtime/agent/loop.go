@@ -125,7 +125,7 @@ func (l *loop) correct(text string) {
 
 // settle takes in the calls that have ended. It reports whether the run has ended or paused.
 func (l *loop) settle(batch *runtime.Batch) (done bool) {
-	l.collectSpending()
+	l.collect()
 	outcomes := batch.Outcomes()
 	l.announce(outcomes)
 	if batch.Paused() {
@@ -163,7 +163,7 @@ func (l *loop) announce(outcomes []runtime.Outcome) {
 			continue
 		}
 		if outcome.ShowResult {
-			l.run.Shown = append(l.run.Shown, outcome.Result)
+			l.show(outcome.Result)
 		}
 		l.emit(Event{Outcome: &outcome})
 	}

@@ -105,3 +105,26 @@ func TestAgentAsToolPassesOnItsPausesAndItsSpending(t *testing.T) {
 	equal(t, "tool: [Paid.]", transcript(run.Messages)[2])
 	equal(t, [3]float64{303, 300, 1}, [3]float64{float64(run.Usage.InputTokens), run.Cost, float64(*runs)})
 }
+
+func TestAgentAsToolPassesOnWhatItShowedAndDid(t *testing.T) {
+	chart, _ := counter("chart", runtime.Config{ShowResult: new(true)})
+	clerk := must(agent.New(agent.Config{Name: "clerk", Model: tooltest.Script(tooltest.Use("chart")), Tools: []*runtime.Tool{chart}}))
+	run := stored(must(newAgent(tooltest.Script(tooltest.Use(`clerk {"prompt":"Draw."}`), tooltest.Say(".")), clerk.Tool("Draws.")).Run(t.Context(), "Go.")))
+	equal(t, []runtime.Result{runtime.TextResult("1")}, run.Shown)
+	equal(t, "tool: [clerk: the model failed: the script has 1 replies, and this is turn 2; before that, it had successfully called chart]",
+		transcript(run.Messages)[2])
+}
+
+func TestEmptyPromptGoesOnAfterAFailure(t *testing.T) {
+	count, runs := counter("count", runtime.Config{})
+	failed, err := newAgent(tooltest.Script(tooltest.Use("count")), count).Run(t.Context(), "Go.")
+	if err == nil {
+		t.Fatal("the model did not fail")
+	}
+	a := newAgent(silentModel{}, count)
+	run := must(a.Run(t.Context(), "", failed.Messages...))
+	equal(t, []string{"user: Go.", "assistant: <count>", "tool: [1]", "assistant: All at once."}, transcript(run.Messages))
+	if _, err := a.Run(t.Context(), "", run.Messages...); err == nil || *runs != 1 {
+		t.Errorf("an answered conversation gave %v after %d runs", err, *runs)
+	}
+}

@@ -15,11 +15,12 @@ type request struct {
 	caller *frame // of the run that called this agent as a tool
 }
 
-// A frame is where the agents that a run calls as tools report their spending.
+// A frame is where the agents that a run calls as tools report their spending and what they have shown.
 type frame struct {
 	mu    sync.Mutex
-	usage runtime.Usage // not yet added to the run
+	usage runtime.Usage // not yet added to the run, like the rest
 	cost  float64
+	shown []runtime.Result
 }
 
 type frameKey struct{}
@@ -55,12 +56,24 @@ func (l *loop) spend(usage runtime.Usage, cost float64) {
 	}
 }
 
-func (l *loop) collectSpending() {
+// show keeps results for the user, who only sees the outermost run.
+func (l *loop) show(results ...runtime.Result) {
+	l.run.Shown = append(l.run.Shown, results...)
+	if caller := l.caller; caller != nil {
+		caller.mu.Lock()
+		defer caller.mu.Unlock()
+		caller.shown = append(caller.shown, results...)
+	}
+}
+
+// collect takes over what the agents that this run called have reported.
+func (l *loop) collect() {
 	l.frame.mu.Lock()
-	usage, cost := l.frame.usage, l.frame.cost
-	l.frame.usage, l.frame.cost = runtime.Usage{}, 0
+	usage, cost, shown := l.frame.usage, l.frame.cost, l.frame.shown
+	l.frame.usage, l.frame.cost, l.frame.shown = runtime.Usage{}, 0, nil
 	l.frame.mu.Unlock()
 	l.spend(usage, cost)
+	l.show(shown...)
 }
 
 func sum(a, b runtime.Usage) runtime.Usage {

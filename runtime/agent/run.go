@@ -25,7 +25,8 @@ type Run struct {
 	agent       string
 	session     string
 	kept        bool // the session is the host's, so History has it
-	earlier     int  // how many of Messages came before this run
+	typed       bool
+	earlier     int // how many of Messages came before this run
 	turns       int
 	retries     int
 	lastMistake string
@@ -44,7 +45,8 @@ func (r *Run) Requests() []runtime.Request {
 }
 
 // Run has the model answer prompt, calling tools as it goes, until it is done or a call pauses.
-// The conversation begins with the session's history, and then earlier.
+// The conversation begins with the session's history, and then earlier. With an empty prompt, the
+// model goes on from there, as it may after a failure or a limit.
 //
 // Once the model has been asked, the Run is returned even with an error.
 func (a *Agent) Run(ctx context.Context, prompt string, earlier ...runtime.Message) (*Run, error) {
@@ -58,11 +60,8 @@ func (a *Agent) Resume(ctx context.Context, paused *Run, decisions ...runtime.De
 }
 
 func (a *Agent) start(ctx context.Context, answer *answerTool, prompt string, earlier []runtime.Message) (*Run, error) {
-	if prompt == "" {
-		return nil, errors.New("the prompt is empty")
-	}
 	session := runtime.ContextOf(ctx).Session().ID
-	run := &Run{agent: a.config.Name, session: cmp.Or(session, rand.Text()), kept: session != ""}
+	run := &Run{agent: a.config.Name, session: cmp.Or(session, rand.Text()), kept: session != "", typed: answer != nil}
 	l := a.newLoop(ctx, run, answer)
 	history, err := l.loadHistory()
 	if err != nil {
@@ -72,8 +71,12 @@ func (a *Agent) start(ctx context.Context, answer *answerTool, prompt string, ea
 	if l.tools, err = a.set.Tools(l.ctx); err != nil {
 		return nil, err
 	}
-	run.Messages = slices.Concat(history, earlier, []runtime.Message{{Role: runtime.RoleUser, Text: prompt}})
-	run.earlier = len(run.Messages) - 1
+	run.Messages = slices.Concat(history, earlier)
+	if run.earlier = len(run.Messages); prompt != "" {
+		run.Messages = append(run.Messages, runtime.Message{Role: runtime.RoleUser, Text: prompt})
+	} else if run.earlier == 0 || run.Messages[run.earlier-1].Role == runtime.RoleAssistant {
+		return nil, errors.New("the prompt is empty, and the model has nothing else to answer")
+	}
 	return l.conclude(l.converse())
 }
 
@@ -83,6 +86,9 @@ func (a *Agent) resume(ctx context.Context, answer *answerTool, paused *Run, dec
 	}
 	if paused.agent != a.config.Name {
 		return nil, fmt.Errorf("%w: the agent %s paused it", runtime.ErrBatchForeign, paused.agent)
+	}
+	if paused.typed != (answer != nil) {
+		return nil, fmt.Errorf("%w: a run of a Typed agent is resumed by a Typed one, and no other is", runtime.ErrBatchForeign)
 	}
 	run := *paused
 	run.Messages, run.Shown = slices.Clone(run.Messages), slices.Clone(run.Shown)

@@ -17,6 +17,7 @@ type storedRun struct {
 	Agent    string            `json:"agent"`
 	Session  string            `json:"session"`
 	Kept     bool              `json:"kept,omitempty"`
+	Typed    bool              `json:"typed,omitempty"`
 	Messages []runtime.Message `json:"messages"`
 	Earlier  int               `json:"earlier,omitempty"`
 	Turns    int               `json:"turns"`
@@ -24,16 +25,26 @@ type storedRun struct {
 	Usage    runtime.Usage     `json:"usage"`
 	Cost     float64           `json:"cost,omitempty"`
 	Output   string            `json:"output,omitempty"`
+	Shown    []storedResult    `json:"shown,omitempty"`
 	Batch    *runtime.Batch    `json:"batch,omitempty"`
 	Sum      string            `json:"sum"`
+}
+
+// The JSON is in a string, where no database reorders it.
+type storedResult struct {
+	JSON  string          `json:"json"`
+	Media []runtime.Media `json:"media,omitempty"`
 }
 
 // MarshalJSON returns the run as versioned JSON. It holds the conversation, with the provider's turns
 // as they came, but neither the instructions nor anything of the model's configuration.
 func (r Run) MarshalJSON() ([]byte, error) {
 	stored := storedRun{
-		Version: runVersion, Agent: r.agent, Session: r.session, Kept: r.kept, Messages: r.Messages, Earlier: r.earlier,
+		Version: runVersion, Agent: r.agent, Session: r.session, Kept: r.kept, Typed: r.typed, Messages: r.Messages, Earlier: r.earlier,
 		Turns: r.turns, Retries: r.retries, Usage: r.Usage, Cost: r.Cost, Output: r.Output, Batch: r.batch,
+	}
+	for _, result := range r.Shown {
+		stored.Shown = append(stored.Shown, storedResult{string(result.JSON), result.Media})
 	}
 	var err error
 	if stored.Sum, err = stored.checksum(); err != nil {
@@ -62,26 +73,15 @@ func (r *Run) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &s); err != nil {
 		return fmt.Errorf("%w: %w", runtime.ErrBatchDamaged, err)
 	}
-	if sum, err := s.checksum(); err != nil || sum != s.Sum || s.Earlier < 0 || s.Earlier >= len(s.Messages) {
+	if sum, err := s.checksum(); err != nil || sum != s.Sum || s.Earlier < 0 || s.Earlier > len(s.Messages) {
 		return fmt.Errorf("%w: the run's checksum does not match", runtime.ErrBatchDamaged)
 	}
 	*r = Run{
 		Output: s.Output, Messages: s.Messages, Usage: s.Usage, Cost: s.Cost,
-		agent: s.Agent, session: s.Session, kept: s.Kept, earlier: s.Earlier, turns: s.Turns, retries: s.Retries, batch: s.Batch,
+		agent: s.Agent, session: s.Session, kept: s.Kept, typed: s.Typed, earlier: s.Earlier, turns: s.Turns, retries: s.Retries, batch: s.Batch,
 	}
-	for _, message := range s.Messages[s.Earlier:] {
-		r.show(message.Outcomes)
-	}
-	if s.Batch != nil {
-		r.show(s.Batch.Outcomes())
+	for _, result := range s.Shown {
+		r.Shown = append(r.Shown, runtime.Result{JSON: json.RawMessage(result.JSON), Media: result.Media})
 	}
 	return nil
-}
-
-func (r *Run) show(outcomes []runtime.Outcome) {
-	for _, outcome := range outcomes {
-		if outcome.ShowResult {
-			r.Shown = append(r.Shown, outcome.Result)
-		}
-	}
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -67,7 +69,7 @@ func withProblem(requests []runtime.Request, decisions []runtime.Decision, probl
 // relay makes a run the outcome of a call.
 func relay(run *Run, err error) (runtime.Result, error) {
 	if err != nil {
-		return runtime.Result{}, err
+		return runtime.Result{}, withWorkDone(err, run)
 	}
 	if !run.Paused() {
 		return runtime.TextResult(run.Output), nil
@@ -77,4 +79,23 @@ func relay(run *Run, err error) (runtime.Result, error) {
 		return runtime.Result{}, err
 	}
 	return runtime.Result{}, runtime.Suspend(state, run.Requests()...)
+}
+
+// withWorkDone tells the caller's model which calls succeeded before a run failed, lest it ask for them again.
+func withWorkDone(err error, run *Run) error {
+	if run == nil {
+		return err
+	}
+	var done []string
+	for _, message := range run.Messages {
+		for _, outcome := range message.Outcomes {
+			if outcome.Err == nil && !slices.Contains(done, outcome.Call.Name) {
+				done = append(done, outcome.Call.Name)
+			}
+		}
+	}
+	if done == nil {
+		return err
+	}
+	return fmt.Errorf("%w; before that, it had successfully called %s", err, strings.Join(done, ", "))
 }

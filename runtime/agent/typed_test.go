@@ -3,6 +3,7 @@ package agent_test
 import (
 	"encoding/json"
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -32,6 +33,9 @@ func TestTypedAnswerIsCorrectedLikeAnyCall(t *testing.T) {
 	_, run, err := typed.Run(t.Context(), "Rate it.")
 	if err != nil || !run.Paused() {
 		t.Fatal(run, err)
+	}
+	if _, err := must(agent.New(agent.Config{Name: "a", Model: model})).Resume(t.Context(), stored(run)); err == nil || !strings.Contains(err.Error(), "Typed") {
+		t.Errorf("an agent that answers in text took the run: %v", err)
 	}
 	answer, run, err := typed.Resume(t.Context(), stored(run), runtime.Approve("call_1_2"))
 	if err != nil {
