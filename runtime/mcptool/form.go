@@ -64,7 +64,7 @@ func newField(name string, property *jsontree.Value, required bool) field {
 	if f.asJSON {
 		f.schema = jsonField(property)
 		if property.Get("enum") == nil {
-			about = strings.TrimSpace(about + " Write it as JSON.")
+			about = strings.TrimSpace(about + " Write it as JSON" + keysOf(property) + ".")
 		}
 	} else {
 		f.schema = scalarField(kind, property)
@@ -76,6 +76,18 @@ func newField(name string, property *jsontree.Value, required bool) field {
 		f.schema.Members = append(f.schema.Members, member("description", text(about)))
 	}
 	return f
+}
+
+// keysOf tells a person what an object holds, as a form cannot show it.
+func keysOf(property *jsontree.Value) string {
+	var keys []string
+	for _, p := range property.Get("properties").Entries() {
+		keys = append(keys, p.Key)
+	}
+	if keys == nil {
+		return ""
+	}
+	return ", with the keys " + strings.Join(keys, ", ")
 }
 
 func scalarField(kind string, property *jsontree.Value) *jsontree.Value {

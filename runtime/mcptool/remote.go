@@ -32,7 +32,7 @@ func newRemote(s *source, d definition) *remote {
 	var validate func(json.RawMessage) error
 	if isObject(d.InputSchema) {
 		input := newValidator(d.InputSchema)
-		tool.InputSchema, validate = d.InputSchema, func(args json.RawMessage) error { return input.check("invalid arguments", args) }
+		tool.InputSchema, validate = d.InputSchema, func(args json.RawMessage) error { return input.check(args) }
 	}
 	if isObject(d.OutputSchema) {
 		tool.OutputSchema, r.output = d.OutputSchema, newValidator(d.OutputSchema)
@@ -111,8 +111,8 @@ func (r *remote) result(answer *mcp.CallToolResult, x *exchange) (runtime.Result
 	case value == nil:
 		return runtime.Result{}, runtime.Permanent(fmt.Errorf("the call ran, but gave no structured result though its schema promises one; it said: %s", words))
 	default:
-		if err := r.output.check("the call ran, but its result does not fit its schema", value); err != nil {
-			return runtime.Result{}, runtime.Permanent(fmt.Errorf("%w\nThe result was: %s", err, value))
+		if err := r.output.check(value); err != nil {
+			return runtime.Result{}, runtime.Permanent(fmt.Errorf("the call ran, but its result does not fit its schema: %w\nThe result was: %s", err, value))
 		}
 	}
 	return runtime.Result{JSON: value, Media: media}, nil

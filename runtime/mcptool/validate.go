@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,25 +76,29 @@ func (p uncheckedPattern) String() string        { return string(p) }
 
 const maxMistakes = 20
 
-// check returns an error that lists the mistakes in value after heading, in a stable order.
-func (v *validator) check(heading string, value json.RawMessage) error {
+// check returns an error that lists the mistakes in value, in a stable order.
+func (v *validator) check(value json.RawMessage) error {
 	schema := v.schema()
 	if schema == nil {
 		return nil
 	}
 	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(value))
 	if err != nil {
-		return fmt.Errorf("%s: %w", heading, err)
+		return err
 	}
 	invalid, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(document))
 	if !ok {
 		return nil
 	}
 	found := mistakes(invalid)
-	if more := len(found) - maxMistakes; more > 0 {
-		found = append(found[:maxMistakes], fmt.Sprintf("and %d more", more))
+	count := len(found)
+	if count == 1 {
+		return errors.New(found[0])
 	}
-	return fmt.Errorf("%s:\n- %s", heading, strings.Join(found, "\n- "))
+	if count > maxMistakes {
+		found = append(found[:maxMistakes], fmt.Sprintf("and %d more", count-maxMistakes))
+	}
+	return fmt.Errorf("%d mistakes:\n- %s", count, strings.Join(found, "\n- "))
 }
 
 func mistakes(e *jsonschema.ValidationError) []string {
@@ -108,6 +113,10 @@ func mistakes(e *jsonschema.ValidationError) []string {
 		if found != nil {
 			return []string{fmt.Sprintf("%sfits none of its forms (%.500s)", pathOf(e), strings.Join(found, "; "))}
 		}
+	case *kind.Minimum: // the library's words read as if only the bound would do
+		return []string{fmt.Sprintf("%swant at least %s, got %s", pathOf(e), decimal(k.Want), decimal(k.Got))}
+	case *kind.Maximum:
+		return []string{fmt.Sprintf("%swant at most %s, got %s", pathOf(e), decimal(k.Want), decimal(k.Got))}
 	case *kind.AdditionalProperties:
 		slices.Sort(k.Properties)
 	}
@@ -115,6 +124,11 @@ func mistakes(e *jsonschema.ValidationError) []string {
 		return found
 	}
 	return []string{fmt.Sprintf("%s%.300s", pathOf(e), e.BasicOutput().Error)}
+}
+
+func decimal(n *big.Rat) string {
+	digits, _ := n.FloatPrec() // a JSON number has an exact form
+	return fmt.Sprintf("%.60s", n.FloatString(digits))
 }
 
 // pathOf returns where the mistake is, as "items[3].qty: ".

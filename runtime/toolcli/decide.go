@@ -97,6 +97,13 @@ func (p property) prompt() string {
 	if choices != nil {
 		notes = append(notes, strings.Join(choices, ", "))
 	}
+	var keys []string
+	for _, member := range p.keyword("properties").Entries() {
+		keys = append(keys, member.Key)
+	}
+	if keys != nil {
+		notes = append(notes, "JSON with the keys "+strings.Join(keys, ", "))
+	}
 	if initial := p.keyword("default"); initial != nil && !p.isSecret() {
 		notes = append(notes, "default "+initial.String())
 	} else if !p.required {
