@@ -44,7 +44,7 @@ check:
 	$(call each,go mod tidy -diff)
 
 bench:
-	cd testdata/bench && go run ./call && go run ./generate && go run ./mcp
+	cd testdata/bench && go run ./call && go run ./generate && go run ./mcp && go run ./toolrun
 
 dist:
 	.ci/dist

@@ -49,17 +49,7 @@ func NewMemory(config MemoryConfig) (*Memory, error) {
 func (m *Memory) Close() error { return m.index.store.Close() }
 
 func (m *Memory) space(ctx context.Context) store.Space {
-	return store.Space{Name: fmt.Sprintf("memory %+q %+q", m.namespace, user(ctx)), Small: true}
-}
-
-// user returns the scope, unless it only stands in for a user whom nobody named. The commands, agents and MCP servers
-// set such scopes to keep cached results apart, and most last for one conversation or request.
-func user(ctx context.Context) string {
-	scope := runtime.ScopeOf(ctx)
-	if strings.HasPrefix(scope, runtime.Anonymous) {
-		return ""
-	}
-	return scope
+	return store.Space{Name: fmt.Sprintf("memory %+q %+q", m.namespace, runtime.UserOf(ctx)), Small: true}
 }
 
 type action string
