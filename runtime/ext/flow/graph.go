@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/shape"
 )
@@ -60,7 +61,7 @@ const (
 // end is the place after every node.
 func (g *graph) end() place { return g.finish.place }
 
-var nodeName = regexp.MustCompile(`^[\pL_][\pL\pN_-]{0,127}$`)
+var nodeName = regexp.MustCompile(`^[\pL_][\pL\pN_-]*$`) // a counted repeat of these classes is slow to compile
 
 // declare names the nodes of a body, at any depth, and connects them.
 func (c *checker) declare(at string, owner *node, body Body) *graph {
@@ -95,7 +96,7 @@ func (c *checker) name(n *node) {
 	switch {
 	case n.name == "":
 		c.errorf(n.at, "the node needs a name")
-	case !nodeName.MatchString(n.name):
+	case !nodeName.MatchString(n.name) || utf8.RuneCountInString(n.name) > 128:
 		c.errorf(n.at+".name", "want letters, digits, _ and -, the first a letter or _, got %q", n.name)
 	case n.name == Start || n.name == End || n.name == "input":
 		c.errorf(n.at+".name", "start, end and input are taken; give the node another name")
