@@ -97,7 +97,7 @@ func TestExpressionMistakes(t *testing.T) {
 		`join(map(flow.tree.output.kids, .txt))`:            `# has no property "txt"; did you mean "text"?`,
 		`let k = first(flow.tree.output.kids); k.text.size`: `k.text is a string, so it has no property "size"`,
 		`flow.tree.text`:                                    `flow.tree has no property "text"; the choices are error, output`,
-		`flow.input.x`:                                      `flow.input has no property "x"; there are none`,
+		`flow.input.x`:                                      `flow.input has no property "x"; list it in the flow's input_schema`,
 		`flow.tre.output`:                                   `there is no node "tre"; did you mean "tree"?`,
 		`flow.later.output`:                                 `later has not run by then, as no edges lead from it to here`,
 		`flow.deep.output`:                                  `deep is inside later, and only that node's output is seen from outside`,
@@ -118,6 +118,38 @@ func TestExpressionMistakes(t *testing.T) {
 			flow.ToolNode{Tool: typed("tree", nil, json.RawMessage(tree))},
 			flow.ToolNode{Tool: typed("use", suite.Object("s:string"), nil), InputMap: suite.Set("s", expression)},
 			flow.LoopNode{Name: "later", Max: 1, Body: suite.Body(pause("deep"))},
+		}}, want)
+	}
+}
+
+func TestAdviceOnExpressions(t *testing.T) {
+	const (
+		braces = `{{ }} works only in message and user_input; here, leave the braces out and join text with +, as in '"Hi " + flow.input.name'`
+		quotes = ` (text needs quotes of its own, as in '"some text"')`
+	)
+	for expression, want := range map[string]string{
+		`"Hi {{ flow.input.name }}"`:         braces,
+		`"No. {{index}}"`:                    braces,
+		`{{ flow.input.name }}`:              braces,
+		`Hi {{ item.name }}`:                 braces,
+		`"Hi {{ .Name }} {{ items }}"`:       "",
+		`Hello world`:                        `unexpected token Identifier("world")` + quotes,
+		`https://example.com`:                `unexpected token Operator(":")` + quotes,
+		`2026-01-02`:                         `2026-01-02 is a subtraction; a date needs quotes of its own, as in '"2026-01-02"'`,
+		`index = 1`:                          `unexpected token Operator("=")`,
+		`flow.input.name = 1`:                `unexpected token Operator("=")`,
+		`flow.step-1.output`:                 `a name with - in it goes in brackets, as in flow["step-1"].output`,
+		`flow["step-1"].output.content-type`: `a name with - in it goes in brackets, as in flow["step-1"].output["content-type"]`,
+		`string(flow.input.n-1)`:             "",
+		`flow.input.n-1 + flow.input.nam`:    `flow.input has no property "nam"; did you mean "name"?`,
+	} {
+		if want != "" {
+			want = "nodes[1].nodes[0].input_map.s: " + want
+		}
+		use := flow.ToolNode{Tool: typed("use", suite.Object("s:string"), nil), InputMap: suite.Set("s", expression)}
+		wantMistakes(t, flow.Definition{InputSchema: suite.Object("name:string n:integer"), Nodes: []flow.Node{
+			flow.ToolNode{Tool: typed("step-1", nil, nil)},
+			flow.ForEachNode{Name: "each", Items: "1..2", Body: suite.Body(use)},
 		}}, want)
 	}
 }

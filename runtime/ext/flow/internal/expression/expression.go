@@ -39,13 +39,26 @@ type Expression struct {
 
 // Compile returns an expression, and its mistakes. With any, it cannot be evaluated.
 func Compile(source string, scope Scope) (*Expression, []error) {
+	e, mistakes := compile(source, scope)
+	if mistakes != nil {
+		if mended, ok := withBrackets(source, scope); ok {
+			return e, []error{fmt.Errorf("a name with - in it goes in brackets, as in %s", oneLine(mended))}
+		}
+	}
+	return e, mistakes
+}
+
+func compile(source string, scope Scope) (*Expression, []error) {
 	e := &Expression{Source: source}
 	if strings.TrimSpace(source) == "" {
 		return e, []error{errors.New("the expression is empty")}
 	}
+	if date.MatchString(source) {
+		return e, []error{fmt.Errorf(`%s is a subtraction; a date needs quotes of its own, as in '"%[1]s"'`, source)}
+	}
 	tree, err := parser.Parse(source)
 	if err != nil {
-		return e, []error{brief(err)}
+		return e, []error{syntaxError(source, scope, brief(err))}
 	}
 	in := inference{scope: scope}
 	e.Shape = in.infer(tree.Node, scope.Variables)

@@ -42,6 +42,9 @@ func (in *inference) infer(node ast.Node, vars variables) *shape.Shape {
 	case *ast.IntegerNode, *ast.FloatNode:
 		return shape.Of(shape.Number)
 	case *ast.StringNode:
+		if placeholder.MatchString(n.Value) { // it would be passed on as it is
+			return in.fail("%w", errPlaceholder)
+		}
 		return shape.Of(shape.String)
 	case *ast.IdentifierNode:
 		return in.identifier(n.Value, vars)
@@ -126,6 +129,8 @@ func (in *inference) member(n *ast.MemberNode, vars variables) *shape.Shape {
 	switch {
 	case !owner.May(shape.Object):
 		return in.fail("%s is %s, so it has no property %q", n.Node, owner.Kinds, name.Value)
+	case !possible && len(owner.Names()) == 0 && n.Node.String() == "flow.input":
+		return in.fail("flow.input has no property %q; list it in the flow's input_schema", name.Value)
 	case !possible:
 		return in.fail("%s has no property %q; %s", n.Node, name.Value, shape.Advice(name.Value, owner.Names()))
 	}
