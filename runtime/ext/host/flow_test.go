@@ -44,6 +44,7 @@ func TestFlowRun(t *testing.T) {
 	if probeCalls.Load() != before {
 		t.Error("a finished run called a tool")
 	}
+	runOn(t, path, "flow", "abort", "one").has(t, 2, "", "run one has ended already, as done")
 	runOn(t, path, "call", "count", "to=3").has(t, 0, `"ports":[81,82,83]`, "big: sleeping")
 	runOn(t, path, "flow", "run", "count", `{"to":"x"}`).has(t, 1, "", "count: invalid input: to: got string, want integer")
 	runOn(t, path, "flow", "run", "cuont").has(t, 2, "", `did you mean "count"?`)
@@ -134,6 +135,22 @@ tools.yaml:22:78: the assignment needs a target
 `
 	if diff := cmp.Diff(want, got.stderr); diff != "" || got.code != 2 {
 		t.Errorf("exit %d with\n%s\n%s", got.code, got.stderr, diff)
+	}
+}
+
+func TestSlipsInAFlow(t *testing.T) {
+	const blank = "3:35: when needs a value; for a case that always holds, leave it out"
+	for keys, want := range map[string]string{
+		`nodes: [{name: b, branch: [{when: , to: end}]}]`:                       blank,
+		`nodes: [{name: b, branch: [{when: "", to: end}, {to: end}]}]`:          blank,
+		`nodes: [{name: b, branch: [{when: "${TOOLRUN_NOT_SET:-}", to: end}]}]`: blank,
+		`edges: [start, probe, end], nodes: [{tool: probe}]`:                    "3:7: edges is a list of lists, as in [[start, first, second, end]]",
+		`output_map: {a: {target: b, expression: "1"}}, nodes: [{tool: probe}]`: `3:32: the key "a" is the target already; leave this one out`,
+	} {
+		got := runOn(t, writeTools(t, "tools: [{type: probe}]\nflows: [{name: slip,\n      "+keys+"}]\n"), "list")
+		if got != (outcome{2, "", "tools.yaml:" + want + "\n"}) {
+			t.Errorf("%s: got %+v", keys, got)
+		}
 	}
 }
 

@@ -212,6 +212,9 @@ func (p *flowProgram) abortCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if run.State == flow.Done || run.State == flow.Failed {
+			return fmt.Errorf("run %s has ended already, as %s", run.ID, run.State)
+		}
 		return f.engine.Abort(cmd.Context(), draft, run.ID)
 	})
 }

@@ -65,7 +65,12 @@ func (f *File) readBody(entry *yamldoc.Node) flow.Body {
 	for _, item := range entry.Get("nodes").List() {
 		body.Nodes = append(body.Nodes, f.readNode(item))
 	}
-	for _, item := range entry.Get("edges").List() {
+	edges := entry.Get("edges").List()
+	if len(edges) > 0 && !slices.ContainsFunc(edges, func(item *yamldoc.Node) bool { return item.Kind != yamldoc.String }) {
+		f.doc.Errorf(entry.Key("edges"), "edges is a list of lists, as in [[start, first, second, end]]")
+		return body
+	}
+	for _, item := range edges {
 		yamldoc.Decode(f.doc, item, edgeSpecSchema(), edgeSpecFromJSON)
 		body.Edges = append(body.Edges, flow.Edge{From: cmp.Or(item.Get("from").String(), flow.Start), To: cmp.Or(item.Get("to").String(), flow.End)})
 	}
@@ -97,7 +102,7 @@ func (f *File) readNode(entry *yamldoc.Node) flow.Node {
 			InputSchema: input, OutputSchema: output, InputMap: assignments, ErrorHandler: handler,
 		}
 	case "branch":
-		return flow.BranchNode{Name: name, DisplayName: title, Description: about, Cases: readCases(entry.Get("branch"))}
+		return flow.BranchNode{Name: name, DisplayName: title, Description: about, Cases: f.readCases(entry.Get("branch"))}
 	case "foreach":
 		return flow.ForEachNode{Name: name, DisplayName: title, Description: about, Items: text("foreach"), Parallel: spec.Parallel, Body: f.readBody(entry)}
 	case "loop":
@@ -139,9 +144,14 @@ func isBlank(node *yamldoc.Node) bool {
 	return node.Kind == yamldoc.Null || node.Kind == yamldoc.String && node.Text == ""
 }
 
-func readCases(list *yamldoc.Node) (cases []flow.Case) {
+func (f *File) readCases(list *yamldoc.Node) (cases []flow.Case) {
 	for _, item := range list.List() {
-		cases = append(cases, flow.Case{When: item.Get("when").String(), To: cmp.Or(item.Get("to").String(), flow.End)})
+		when := item.Get("when").String()
+		if key := item.Key("when"); key != nil && isBlank(item.Get("when")) {
+			f.doc.Errorf(key, "when needs a value; for a case that always holds, leave it out")
+			when = "true" // leads to no more mistakes
+		}
+		cases = append(cases, flow.Case{When: when, To: cmp.Or(item.Get("to").String(), flow.End)})
 	}
 	return cases
 }
@@ -183,6 +193,9 @@ func (f *File) readAssignments(node *yamldoc.Node) (assignments []flow.Assignmen
 		case yamldoc.Bool, yamldoc.Number:
 			a.Expression = string(field.Value.JSON(nil))
 		case yamldoc.Map:
+			if target := field.Value.Get("target"); target != nil && target.String() != a.Target {
+				f.doc.Errorf(target, "the key %q is the target already; leave this one out", a.Target)
+			}
 			if spec, ok := yamldoc.Decode(f.doc, field.Value, assignmentSpecSchema(), assignmentSpecFromJSON); ok {
 				if a.Expression = spec.Expression; spec.Default != nil {
 					a.Default = spec.Default
