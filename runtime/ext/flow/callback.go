@@ -47,6 +47,9 @@ func (c *checker) callback(at string, cb Callback) {
 	set, err := runtime.NewToolset([]*runtime.Tool{tool})
 	c.report(at+".tool", err)
 	takes, gives := shape.Read(tool.InputSchema), c.eventShape()
+	if len(cb.InputMap) == 0 {
+		cb.InputMap = bodyFrom(gives, takes)
+	}
 	l.tool, l.set, l.whole = tool.Name, set, len(cb.InputMap) == 0 && len(takes.Names()) == 0 && (takes == nil || takes.Open)
 	l.inputs = c.mapping(at+".input_map", cb.InputMap, contract{shape: takes}, expression.Scope{
 		Variables: map[string]*shape.Shape{"event": gives},
@@ -58,6 +61,24 @@ func (c *checker) callback(at string, cb Callback) {
 		},
 	})
 	c.sources(at, tool.Name, l.inputs, []offer{{"the event", gives}, {"the flow's input", c.flow.input.shape}}, false)
+}
+
+// bodyFrom fills the request body of an OpenAPI operation as a tool's own inputs are filled:
+// by name, or with the whole event if it names nothing.
+func bodyFrom(event, takes *shape.Shape) (assignments []Assignment) {
+	body, _ := takes.Property("body")
+	if !takes.Lists("body") || !body.Is(shape.Object) {
+		return nil
+	}
+	if len(body.Names()) == 0 && !body.Sealed {
+		return []Assignment{{Target: "body", Expression: "event"}}
+	}
+	for _, name := range body.Names() {
+		if event.Lists(name) {
+			assignments = append(assignments, Assignment{Target: "body." + name, Expression: "event." + name})
+		}
+	}
+	return assignments
 }
 
 func (c *checker) eventShape() *shape.Shape {

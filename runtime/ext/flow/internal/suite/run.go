@@ -103,6 +103,19 @@ var callbackTests = map[string]func(*rig){
 			`{"event":"flow_end","message":"the run has ended","node":""}`,
 		)
 	},
+	"a callback's request body is filled from the event": func(r *rig) {
+		named, hearsNamed := r.listener("")
+		named.InputSchema = []byte(`{"type":"object","required":["body"],"properties":{"body":{"type":"object","properties":{"event":{},"level":{}}}}}`)
+		whole, hearsWhole := r.listener("body:object")
+		onEnd := []flow.Event{flow.FlowEnd}
+		f := r.build(flow.Definition{
+			Name: "f", Nodes: []flow.Node{flow.ToolNode{Tool: r.echo("a", "")}},
+			Callbacks: []flow.Callback{{Tool: named, Events: onEnd}, {Tool: whole, Events: onEnd}},
+		})
+		r.that(r.run(f, "")).gives(`{}`)
+		hearsNamed(`{"body":{"event":"flow_end"}}`)
+		hearsWhole(`{"body":{"event":"flow_end","flow":"f","input":{},"message":"the run has ended","node":"","output":{},"request_ids":[],"run_id":"` + r.id + `"}}`)
+	},
 	"callbacks hear of errors and aborts": func(r *rig) {
 		log, hears := r.listener("text:string")
 		f := r.build(flow.Definition{
