@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/toolgen-dev/toolgen/generator"
 	"github.com/toolgen-dev/toolgen/generator/internal/host"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/generator/internal/load"
@@ -30,14 +29,7 @@ func (a *app) analyze(ctx context.Context, patterns []string) ([]*ir.Package, er
 	if err != nil {
 		return nil, err
 	}
-	var mistakes diagnostics
-	for _, d := range p.Diagnostics {
-		mistakes = append(mistakes, generator.Diagnostic(d))
-	}
-	if mistakes != nil {
-		return nil, mistakes
-	}
-	return p.Packages, nil
+	return p.Packages, asError(p.Diagnostics)
 }
 
 func (a *app) catalog(ctx context.Context, patterns []string) (*catalog, error) {

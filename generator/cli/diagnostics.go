@@ -6,10 +6,23 @@ import (
 	"strings"
 
 	"github.com/toolgen-dev/toolgen/generator"
+	"github.com/toolgen-dev/toolgen/generator/internal/diag"
 )
 
 // diagnostics is the error for mistakes in the user's source. Its text has one on each line.
 type diagnostics []generator.Diagnostic
+
+// asError returns the diagnostics for found, or nil if there are none.
+func asError(found []diag.Diagnostic) error {
+	if len(found) == 0 {
+		return nil
+	}
+	mistakes := make(diagnostics, len(found))
+	for i, d := range found {
+		mistakes[i] = generator.Diagnostic(d)
+	}
+	return mistakes
+}
 
 func (ds diagnostics) Error() string {
 	lines := make([]string, len(ds))

@@ -13,7 +13,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolgen-dev/toolgen/generator"
 	"github.com/toolgen-dev/toolgen/generator/internal/contract"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/generator/internal/load"
@@ -65,15 +64,10 @@ func (a *app) analyzeAt(ctx context.Context, ref string, patterns []string) ([]*
 	if err != nil {
 		return nil, fmt.Errorf("at %s: %w", ref, err)
 	}
-	var mistakes diagnostics
-	for _, d := range p.Diagnostics {
-		d.Pos.Filename = ref + ":" + old.Name(d.Pos.Filename)
-		mistakes = append(mistakes, generator.Diagnostic(d))
+	for i, d := range p.Diagnostics {
+		p.Diagnostics[i].Pos.Filename = ref + ":" + old.Name(d.Pos.Filename)
 	}
-	if mistakes != nil {
-		return nil, mistakes
-	}
-	return p.Packages, nil
+	return p.Packages, asError(p.Diagnostics)
 }
 
 // patternsIn returns the patterns as they apply to a revision, without the folders in which it has no Go files.

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolgen-dev/toolgen/generator"
 	"github.com/toolgen-dev/toolgen/generator/internal/diag"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/generator/internal/load"
@@ -68,12 +67,8 @@ func (a *app) planForTargets(ctx context.Context, patterns []string) ([]change, 
 			checkTarget(dialect.Dialect(target), pkg, found)
 		}
 	}
-	var mistakes diagnostics
-	for _, d := range slices.Concat(p.Diagnostics, found.Sorted()) {
-		mistakes = append(mistakes, generator.Diagnostic(d))
-	}
-	if mistakes != nil {
-		return nil, mistakes
+	if err := asError(slices.Concat(p.Diagnostics, found.Sorted())); err != nil {
+		return nil, err
 	}
 	return plan(ctx, a.config(patterns))
 }

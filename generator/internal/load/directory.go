@@ -96,7 +96,7 @@ func readSources(paths []string) (sources []source, outputs []string, err error)
 		if err != nil {
 			return nil, nil, err
 		}
-		if IsOutput(path, data) {
+		if isOutput(path, data) {
 			outputs = append(outputs, path)
 		} else {
 			sources = append(sources, source{path, data})
@@ -107,8 +107,8 @@ func readSources(paths []string) (sources []source, outputs []string, err error)
 
 var outputName = regexp.MustCompile(`^tools_(\d+_)?gen\.go$`)
 
-// IsOutput reports whether a file is toolgen's to replace. It goes by lines, since conflict markers keep a file from parsing.
-func IsOutput(path string, data []byte) bool {
+// isOutput reports whether a file is toolgen's to replace. It goes by lines, since conflict markers keep a file from parsing.
+func isOutput(path string, data []byte) bool {
 	if !outputName.MatchString(filepath.Base(path)) {
 		return false
 	}
