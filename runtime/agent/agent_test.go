@@ -19,7 +19,7 @@ import (
 func TestMistakesAndFailuresGoBackToTheModel(t *testing.T) {
 	count, _ := counter("count", runtime.Config{})
 	fail := tool("fail", runtime.Config{}, func(*runtime.Context) (string, error) { return "", errors.New("no luck") })
-	model := tooltest.Script(costing(tooltest.Use("count", "cuont", "fail", `count {"a`), 10, 1), costing(tooltest.Say("One."), 20, 2))
+	model := tooltest.Script(costing(tooltest.CallTools("count", "cuont", "fail", `count {"a`), 10, 1), costing(tooltest.Say("One."), 20, 2))
 	run := must(newAgent(model, count, fail).Run(t.Context(), "Count."))
 
 	equal(t, "One.", run.Output)
@@ -50,7 +50,7 @@ func TestLimits(t *testing.T) {
 	} {
 		var replies []agent.Reply
 		for i := range 20 {
-			replies = append(replies, costing(tooltest.Use(c.calls[i%len(c.calls)]), 750, 250))
+			replies = append(replies, costing(tooltest.CallTools(c.calls[i%len(c.calls)]), 750, 250))
 		}
 		model := tooltest.Script(replies...)
 		run, err := must(agent.New(agent.Config{
@@ -85,7 +85,7 @@ func TestBadConfigurations(t *testing.T) {
 
 func TestCutOffReplyRunsNoCall(t *testing.T) {
 	count, runs := counter("count", runtime.Config{})
-	cut, short := tooltest.Use("count {}", `count {"a`), tooltest.Say("The answer is")
+	cut, short := tooltest.CallTools("count {}", `count {"a`), tooltest.Say("The answer is")
 	cut.Truncated, cut.Message.Text, cut.Message.Raw, short.Truncated = true, "Let me see.", []byte(`{}`), true
 	run, err := newAgent(tooltest.Script(cut, short), count).Run(t.Context(), "Count.")
 
@@ -107,7 +107,7 @@ func TestShowResultAndStop(t *testing.T) {
 		}
 		return "all done", nil
 	})
-	run := must(newAgent(tooltest.Script(tooltest.Use("chart", "finish"), tooltest.Use("finish")), chart, finish).Run(t.Context(), "Go."))
+	run := must(newAgent(tooltest.Script(tooltest.CallTools("chart", "finish"), tooltest.CallTools("finish")), chart, finish).Run(t.Context(), "Go."))
 	equal(t, "all done", run.Output)
 	equal(t, []runtime.Result{runtime.TextResult("a chart")}, run.Shown)
 	equal(t, "tool: [Done. The result was shown to the user.] [finish: not yet]", transcript(run.Messages)[2])
@@ -117,7 +117,7 @@ func TestShowResultAndStop(t *testing.T) {
 func TestFatalErrorAndModelErrorEndTheRun(t *testing.T) {
 	broken := errors.New("the database is gone")
 	fatal := tool("fatal", runtime.Config{}, func(*runtime.Context) (string, error) { return "", runtime.Fatal(broken) })
-	run, err := newAgent(tooltest.Script(tooltest.Use("fatal"), tooltest.Say("unreached")), fatal).Run(t.Context(), "Go.")
+	run, err := newAgent(tooltest.Script(tooltest.CallTools("fatal"), tooltest.Say("unreached")), fatal).Run(t.Context(), "Go.")
 	if !errors.Is(err, broken) || len(run.Messages) != 3 {
 		t.Errorf("%v: %v", err, transcript(run.Messages))
 	}
@@ -133,7 +133,7 @@ func TestRunGoesOnAtADeadlineThatTheToolIgnores(t *testing.T) {
 			return "late", nil
 		})
 		start := time.Now()
-		run := must(newAgent(tooltest.Script(tooltest.Use("slow"), tooltest.Say("It hung.")), slow).Run(t.Context(), "Go."))
+		run := must(newAgent(tooltest.Script(tooltest.CallTools("slow"), tooltest.Say("It hung.")), slow).Run(t.Context(), "Go."))
 		equal(t, 300*time.Millisecond, time.Since(start))
 		equal(t, runtime.Timeout, runtime.KindOf(run.Messages[2].Outcomes[0].Err))
 		time.Sleep(2 * time.Second)
@@ -144,7 +144,7 @@ func TestToolsAddedDuringARun(t *testing.T) {
 	var a *agent.Agent
 	count, _ := counter("count", runtime.Config{})
 	learn := tool("learn", runtime.Config{}, func(*runtime.Context) (string, error) { return "ok", a.Add(count) })
-	model := tooltest.Script(tooltest.Use("learn"), tooltest.Use("count"), tooltest.Say("Done."))
+	model := tooltest.Script(tooltest.CallTools("learn"), tooltest.CallTools("count"), tooltest.Say("Done."))
 	a = newAgent(model, learn)
 	equal(t, "tool: [1]", transcript(must(a.Run(t.Context(), "Go.")).Messages)[4])
 	equal(t, []string{"count", "learn"}, slices.Sorted(maps.Keys(must(a.Tools(t.Context())))))
@@ -178,14 +178,14 @@ func TestContextIsFilled(t *testing.T) {
 		return ctx.CallID + " " + runtime.ScopeOf(ctx), nil
 	})
 	ctx := runtime.WithSession(runtime.WithScope(t.Context(), "tenant"), runtime.Session{ID: "chat", Dependencies: 7})
-	run := must(newAgent(tooltest.Script(costing(tooltest.Use("look"), 5, 1), tooltest.Say("Done.")), look).Run(ctx, "Go."))
+	run := must(newAgent(tooltest.Script(costing(tooltest.CallTools("look"), 5, 1), tooltest.Say("Done.")), look).Run(ctx, "Go."))
 	equal(t, "tool: [call_1_1 tenant]", transcript(run.Messages)[2])
 	equal(t, runtime.Session{ID: "chat", Step: 1, Usage: runtime.Usage{InputTokens: 5, OutputTokens: 1}, Messages: run.Messages[:2], Dependencies: 7}, seen)
 }
 
 func TestRunsWithNoScopeShareNoCache(t *testing.T) {
 	count, _ := counter("count", runtime.Config{Cache: new(true)})
-	turns := []agent.Reply{tooltest.Use("count"), tooltest.Use("count"), tooltest.Say("Done.")}
+	turns := []agent.Reply{tooltest.CallTools("count"), tooltest.CallTools("count"), tooltest.Say("Done.")}
 	a := newAgent(tooltest.Script(slices.Concat(turns, turns)...), count)
 	for _, want := range []string{"tool: [1]", "tool: [2]"} {
 		equal(t, want, transcript(must(a.Run(t.Context(), "Go.")).Messages)[4])
@@ -218,7 +218,7 @@ func (silentModel) Generate(context.Context, agent.Prompt) (agent.Reply, error) 
 func TestEvents(t *testing.T) {
 	count, _ := counter("count", runtime.Config{})
 	ctx, events := record(t.Context())
-	must(newAgent(tooltest.Script(tooltest.Use("count"), tooltest.Say("It is one.")), count).Run(ctx, "Go."))
+	must(newAgent(tooltest.Script(tooltest.CallTools("count"), tooltest.Say("It is one.")), count).Run(ctx, "Go."))
 	must(newAgent(silentModel{}).Run(ctx, "Go."))
 	equal(t, []string{"helper 1 <count>", "helper 1 [1]", "helper 2 It ", "helper 2 is ", "helper 2 one.", "helper 1 All at once."}, *events)
 }

@@ -16,7 +16,7 @@ func ExampleAgent_Resume() {
 		func(context.Context, json.RawMessage) (runtime.Result, error) {
 			return runtime.TextResult("refunded"), nil
 		})
-	model := tooltest.Script(tooltest.Use(`refund {"order": 7}`), tooltest.Say("Order 7 is refunded."))
+	model := tooltest.Script(tooltest.CallTools(`refund {"order": 7}`), tooltest.Say("Order 7 is refunded."))
 	support, err := agent.New(agent.Config{Name: "support", Model: model, Tools: []*runtime.Tool{refund}})
 	if err != nil {
 		log.Fatal(err)

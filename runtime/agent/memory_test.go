@@ -32,7 +32,7 @@ func TestMemoryOutlivesARunWithNoScope(t *testing.T) {
 		facts := must(memory.Recall(ctx, "", 5))
 		return fmt.Sprint(facts), memory.Remember(ctx, "key", "text")
 	})
-	model := tooltest.Script(tooltest.Use("note"), tooltest.Say("."), tooltest.Use("note"), tooltest.Say("."))
+	model := tooltest.Script(tooltest.CallTools("note"), tooltest.Say("."), tooltest.CallTools("note"), tooltest.Say("."))
 	a := must(agent.New(agent.Config{Name: "a", Model: model, Tools: []*runtime.Tool{note}, Memory: new(agent.RAM)}))
 	for _, want := range []string{"tool: [[]]", "tool: [[{key text}]]"} {
 		equal(t, want, transcript(must(a.Run(t.Context(), "Go.")).Messages)[2])
@@ -42,7 +42,7 @@ func TestMemoryOutlivesARunWithNoScope(t *testing.T) {
 func TestHistory(t *testing.T) {
 	pay, _ := counter("pay", gated)
 	history := new(agent.RAM)
-	model := tooltest.Script(tooltest.Say("Hello."), tooltest.Use("pay"), tooltest.Say("Paid."))
+	model := tooltest.Script(tooltest.Say("Hello."), tooltest.CallTools("pay"), tooltest.Say("Paid."))
 	a := must(agent.New(agent.Config{Name: "a", Model: model, Tools: []*runtime.Tool{pay}, History: history}))
 	ctx := runtime.WithSession(t.Context(), runtime.Session{ID: "chat"})
 

@@ -19,7 +19,7 @@ const providersTurn = `{"z": 9007199254740993,  "a":"<sig>\u00e9"}`
 func TestPausedRunResumesElsewhere(t *testing.T) {
 	free, freeRuns := counter("free", runtime.Config{})
 	pay, payRuns := counter("pay", gated)
-	turn := costing(tooltest.Use("pay", "free"), 10, 1)
+	turn := costing(tooltest.CallTools("pay", "free"), 10, 1)
 	turn.Message.Provider, turn.Message.Raw, turn.Message.Text = "vendor", []byte(providersTurn), "broken \xff text"
 	ctx, events := record(t.Context())
 	paused := stored(must(newAgent(tooltest.Script(turn), free, pay).Run(ctx, "Pay.")))
@@ -46,7 +46,7 @@ func TestPausedRunResumesElsewhere(t *testing.T) {
 
 func TestPausedRunIsBoundToItsAgentAndScope(t *testing.T) {
 	pay, runs := counter("pay", gated)
-	a := newAgent(tooltest.Script(tooltest.Use("pay")), pay)
+	a := newAgent(tooltest.Script(tooltest.CallTools("pay")), pay)
 	ctx := runtime.WithScope(t.Context(), "one")
 	paused := must(a.Run(ctx, "Pay."))
 	_, otherScope := a.Resume(runtime.WithScope(ctx, "two"), paused, runtime.Approve("call_1_1"))
@@ -90,8 +90,8 @@ func TestAgentAsToolPassesOnItsPausesAndItsSpending(t *testing.T) {
 		clerk := must(agent.New(agent.Config{Name: "clerk", Model: inner, Tools: []*runtime.Tool{pay}, Prices: agent.Prices{Input: 1e6}}))
 		return newAgent(outer, clerk.Tool("Pays bills."))
 	}
-	inner := tooltest.Script(costing(tooltest.Use("pay"), 100, 0))
-	paused := stored(must(build(inner, tooltest.Script(costing(tooltest.Use(`clerk {"prompt":"Pay the rent."}`), 1, 0))).Run(t.Context(), "Rent.")))
+	inner := tooltest.Script(costing(tooltest.CallTools("pay"), 100, 0))
+	paused := stored(must(build(inner, tooltest.Script(costing(tooltest.CallTools(`clerk {"prompt":"Pay the rent."}`), 1, 0))).Run(t.Context(), "Rent.")))
 	equal(t, []string{"user: Pay the rent."}, transcript(inner.Prompts()[0].Messages))
 	request := paused.Requests()[0]
 	equal(t, "pay", request.Tool)
@@ -108,8 +108,8 @@ func TestAgentAsToolPassesOnItsPausesAndItsSpending(t *testing.T) {
 
 func TestAgentAsToolPassesOnWhatItShowedAndDid(t *testing.T) {
 	chart, _ := counter("chart", runtime.Config{ShowResult: new(true)})
-	clerk := must(agent.New(agent.Config{Name: "clerk", Model: tooltest.Script(tooltest.Use("chart")), Tools: []*runtime.Tool{chart}}))
-	run := stored(must(newAgent(tooltest.Script(tooltest.Use(`clerk {"prompt":"Draw."}`), tooltest.Say(".")), clerk.Tool("Draws.")).Run(t.Context(), "Go.")))
+	clerk := must(agent.New(agent.Config{Name: "clerk", Model: tooltest.Script(tooltest.CallTools("chart")), Tools: []*runtime.Tool{chart}}))
+	run := stored(must(newAgent(tooltest.Script(tooltest.CallTools(`clerk {"prompt":"Draw."}`), tooltest.Say(".")), clerk.Tool("Draws.")).Run(t.Context(), "Go.")))
 	equal(t, []runtime.Result{runtime.TextResult("1")}, run.Shown)
 	equal(t, "tool: [clerk: the model failed: the script has 1 replies, and this is turn 2; before that, it had successfully called chart]",
 		transcript(run.Messages)[2])
@@ -117,7 +117,7 @@ func TestAgentAsToolPassesOnWhatItShowedAndDid(t *testing.T) {
 
 func TestEmptyPromptGoesOnAfterAFailure(t *testing.T) {
 	count, runs := counter("count", runtime.Config{})
-	failed, err := newAgent(tooltest.Script(tooltest.Use("count")), count).Run(t.Context(), "Go.")
+	failed, err := newAgent(tooltest.Script(tooltest.CallTools("count")), count).Run(t.Context(), "Go.")
 	if err == nil {
 		t.Fatal("the model did not fail")
 	}

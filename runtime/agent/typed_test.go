@@ -25,7 +25,7 @@ func decodeRating(data []byte) (r rating, err error) {
 func TestTypedAnswerIsCorrectedLikeAnyCall(t *testing.T) {
 	pay, _ := counter("pay", runtime.Config{})
 	model := tooltest.Script(
-		tooltest.Use(`final_answer {"stars":1}`, "pay"), tooltest.Say("Four stars."), tooltest.Use(`final_answer {"stars":9}`), tooltest.Use(`final_answer {"stars":"4"}`),
+		tooltest.CallTools(`final_answer {"stars":1}`, "pay"), tooltest.Say("Four stars."), tooltest.CallTools(`final_answer {"stars":9}`), tooltest.CallTools(`final_answer {"stars":"4"}`),
 	)
 	typed := agent.NewTyped(must(agent.New(agent.Config{
 		Name: "a", Model: model, Tools: []*runtime.Tool{pay}, Options: []runtime.Option{runtime.Defaults(gated)},
@@ -57,7 +57,7 @@ func TestTypedAnswerInPlainJSON(t *testing.T) {
 }
 
 func TestTypedAnswerThatIsNoObjectIsWrapped(t *testing.T) {
-	model := tooltest.Script(tooltest.Use(`final_answer {}`), tooltest.Use(`final_answer {"answer":["a"]}`))
+	model := tooltest.Script(tooltest.CallTools(`final_answer {}`), tooltest.CallTools(`final_answer {"answer":["a"]}`))
 	schema := json.RawMessage(`{"type":"array","items":{"$ref":"#/$defs/S"},"$defs":{"S":{"type":"string"}}}`)
 	answer, _, err := agent.NewTyped(newAgent(model), schema, func(data []byte) (words []string, err error) {
 		err = json.Unmarshal(data, &words)

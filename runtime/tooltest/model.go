@@ -25,10 +25,10 @@ func Script(replies ...agent.Reply) *Model { return &Model{replies: replies} }
 // Say returns a reply that answers with text.
 func Say(text string) agent.Reply { return agent.Reply{Message: runtime.Message{Text: text}} }
 
-// Use returns a reply that calls tools. Each call is a name, and perhaps a space and its arguments:
+// CallTools returns a reply that calls tools. Each call is a name, and perhaps a space and its arguments:
 //
-//	tooltest.Use(`get_weather {"city": "Berlin"}`, "current_time")
-func Use(calls ...string) agent.Reply {
+//	tooltest.CallTools(`get_weather {"city": "Berlin"}`, "current_time")
+func CallTools(calls ...string) agent.Reply {
 	var reply agent.Reply
 	for _, call := range calls {
 		name, args, _ := strings.Cut(call, " ")

@@ -39,9 +39,9 @@ func chooseModel() agent.Model {
 		return openaitool.NewModel(openai.NewClient(), os.Getenv("MODEL"))
 	}
 	return tooltest.Script(
-		tooltest.Use(`notes_add {"text": "buy milk"}`),
+		tooltest.CallTools(`notes_add {"text": "buy milk"}`),
 		tooltest.Say("Noted."),
-		tooltest.Use(`final_answer {"items": ["milk"]}`),
+		tooltest.CallTools(`final_answer {"items": ["milk"]}`),
 	)
 }
 

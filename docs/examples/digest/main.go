@@ -62,7 +62,7 @@ func command(ctx context.Context, dir string, port int, args []string, out io.Wr
 }
 
 func setUp(ctx context.Context, port int) (*flow.Flow, error) {
-	model := tooltest.Script(tooltest.Use(`final_answer {"subject": "This week", "body": "Flows have shipped."}`))
+	model := tooltest.Script(tooltest.CallTools(`final_answer {"subject": "This week", "body": "Flows have shipped."}`))
 	writer, err := agent.New(agent.Config{Name: "writer", Instructions: "Answer as a short email.", Model: model})
 	if err != nil {
 		return nil, err

@@ -111,7 +111,7 @@ func TestAnApprovalOutlivesAnInterruption(t *testing.T) {
 
 func TestAnAgentCutOffAfterItsClaimBeginsAgain(t *testing.T) {
 	pay, ctx := cutOff(t)
-	helper, _ := agent.New(agent.Config{Name: "helper", Tools: []*runtime.Tool{pay}, Model: tooltest.Script(tooltest.Use("pay"), tooltest.Use("pay"), tooltest.Say("Paid."))})
+	helper, _ := agent.New(agent.Config{Name: "helper", Tools: []*runtime.Tool{pay}, Model: tooltest.Script(tooltest.CallTools("pay"), tooltest.CallTools("pay"), tooltest.Say("Paid."))})
 	engine, f := open(t, t.TempDir()), build(t, flow.Definition{Nodes: []flow.Node{flow.AgentNode{Agent: helper, Message: "Pay."}}})
 	expect(t, flow.Waiting)(engine.Run(ctx, f, "one", nil))
 	if _, err := engine.Resume(ctx, f, "one", runtime.Approve("helper/call_1_1")); !errors.Is(err, context.Canceled) {

@@ -47,7 +47,7 @@ func TestFactsOutliveARun(t *testing.T) {
 	s.equal(toolcli.Run(t.Context(), set, []string{"call", "memory", remember("command")}, nil, io.Discard, t.Output()), 0)
 
 	for key, scope := range map[string]string{"agent": "", "private": "ada"} {
-		model := tooltest.Script(tooltest.Use("memory "+remember(key)), tooltest.Say("Noted."))
+		model := tooltest.Script(tooltest.CallTools("memory "+remember(key)), tooltest.Say("Noted."))
 		must(must(agent.New(agent.Config{Name: "helper", Model: model, Tools: tools})).Run(runtime.WithScope(t.Context(), scope), "Remember."))
 	}
 

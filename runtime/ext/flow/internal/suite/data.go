@@ -36,7 +36,7 @@ var dataTests = map[string]func(*rig){
 		r.that(r.run(f, `{"x":"in","y":"in","z":"in"}`)).gives(`{"x":"near","y":"far","z":"in"}`)
 	},
 	"the model fills only what is missing": func(r *rig) {
-		model := tooltest.Script(tooltest.Use(`final_answer {"days":"many"}`), tooltest.Use(`final_answer {"days":3}`))
+		model := tooltest.Script(tooltest.CallTools(`final_answer {"days":"many"}`), tooltest.CallTools(`final_answer {"days":3}`))
 		f := r.build(flow.Definition{
 			Model:       model,
 			InputSchema: json.RawMessage(`{"properties":{"city":{"type":"string"},"key":{"type":"string","writeOnly":true}}}`),

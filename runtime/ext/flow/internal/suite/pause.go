@@ -99,7 +99,7 @@ func (r *rig) agent(model agent.Model, tools ...*runtime.Tool) *agent.Agent {
 
 var agentTests = map[string]func(*rig){
 	"an agent answers in text or by a schema": func(r *rig) {
-		model := tooltest.Script(tooltest.Say("Oslo"), tooltest.Use(`final_answer {"people":"many"}`), tooltest.Use(`final_answer {"people":700000}`))
+		model := tooltest.Script(tooltest.Say("Oslo"), tooltest.CallTools(`final_answer {"people":"many"}`), tooltest.CallTools(`final_answer {"people":700000}`))
 		helper := r.agent(model)
 		f := r.build(flow.Definition{InputSchema: Object("land:string"), Nodes: []flow.Node{
 			flow.AgentNode{Name: "city", Agent: helper, Message: "Name the capital.", InputSchema: Object("land:string")},
@@ -110,7 +110,7 @@ var agentTests = map[string]func(*rig){
 		r.equal([]string{prompts[0].Messages[0].Text, prompts[1].Messages[0].Text}, []string{"Name the capital.\n\nInput:\n{\"land\":\"Norway\"}", "How big is Oslo?"})
 	},
 	"an agent's pause is the run's": func(r *rig) {
-		f := r.nodes(flow.AgentNode{Agent: r.agent(tooltest.Script(tooltest.Use(`pay {"n":1}`), tooltest.Say("Paid.")), r.gated("pay", "n:integer")), Message: "Pay."})
+		f := r.nodes(flow.AgentNode{Agent: r.agent(tooltest.Script(tooltest.CallTools(`pay {"n":1}`), tooltest.Say("Paid.")), r.gated("pay", "n:integer")), Message: "Pay."})
 		r.that(r.run(f, "")).waitsFor("helper/call_1_1")
 		r.equal(r.that(r.resume(f, answer("helper/call_1_1", "{}"))).waitsFor("helper/call_1_1")[0].Problem != "", true)
 		r.that(r.resume(f, runtime.Approve("helper/call_1_1"))).gives(`"Paid."`)
@@ -137,7 +137,7 @@ var nestingTests = map[string]func(*rig){
 	"an agent calls a flow and gets its pause": func(r *rig) {
 		f := r.build(flow.Definition{InputSchema: Object("n:integer"), Nodes: []flow.Node{flow.ToolNode{Tool: r.gated("pay", "n:integer")}}})
 		r.start()
-		model := tooltest.Script(tooltest.Use(`main {"n":"2"}`), tooltest.Say("Done."))
+		model := tooltest.Script(tooltest.CallTools(`main {"n":"2"}`), tooltest.Say("Done."))
 		helper := r.agent(model, f.Tool(r.engine))
 		run, err := helper.Run(r.ctx, "Pay.")
 		r.equal(err, nil)
