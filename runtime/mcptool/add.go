@@ -16,8 +16,8 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime"
 )
 
-// Options configure [Add].
-type Options struct {
+// Config sets up [Add].
+type Config struct {
 	// Key seals a call that waits for the user while the client holds it. It is at least 32 random bytes.
 	// The default is made anew by each Add. Replicas need the same key, and toolsets that share [runtime.Claims].
 	Key []byte
@@ -28,13 +28,12 @@ type Options struct {
 
 const keySize = 32
 
-// Add makes server offer the tools of set, beside any that it has. It fails if a name is taken. opts may be nil.
+// Add makes server offer the tools of set, beside any that it has. It fails if a name is taken.
 //
 // Each request sees the tools that set has for its caller at that time. Sources
 // open with the first request that needs them, and closing set is left to the host.
-func Add(server *mcp.Server, set *runtime.Toolset, opts *Options) error {
-	opts = cmp.Or(opts, &Options{})
-	s := &service{server: server, set: set, key: slices.Clone(opts.Key), logger: cmp.Or(opts.Logger, slog.Default())}
+func Add(server *mcp.Server, set *runtime.Toolset, config Config) error {
+	s := &service{server: server, set: set, key: slices.Clone(config.Key), logger: cmp.Or(config.Logger, slog.Default())}
 	if s.key == nil {
 		s.key = make([]byte, keySize)
 		rand.Read(s.key)

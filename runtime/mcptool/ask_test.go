@@ -138,7 +138,7 @@ func TestStateIsBoundAndUsedOnceAmongReplicas(t *testing.T) {
 	key, claims := bytes.Repeat([]byte("k"), 32), runtime.DirClaims(t.TempDir())
 	replica := func(key ...byte) string {
 		set := must(runtime.NewToolset([]*runtime.Tool{gated(&runs), tool("echo", echo)}, runtime.Claims(claims)))
-		return listen(t, serverOf(t, set, key...), &mcptool.HTTPOptions{Verify: mcptool.Tokens("ann", "bob")})
+		return listen(t, serverOf(t, set, key...), mcptool.HTTPConfig{Verify: mcptool.Tokens("ann", "bob")})
 	}
 	as := func(token bearer, url string) *mcp.ClientSession { return connect(t, token.to(url), newer, byHand()) }
 	one, two := as("ann", replica(key...)), as("ann", replica(key...))

@@ -28,7 +28,7 @@ func weatherServer() *mcp.Server {
 		log.Fatal(err)
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "weather", Version: "1.0.0"}, nil)
-	if err := mcptool.Add(server, set, nil); err != nil {
+	if err := mcptool.Add(server, set, mcptool.Config{}); err != nil {
 		log.Fatal(err)
 	}
 	return server
@@ -37,7 +37,7 @@ func weatherServer() *mcp.Server {
 // One program serves its tools over HTTP, and another imports them.
 func Example() {
 	ctx, server, token := context.Background(), weatherServer(), "a-long-random-token"
-	handler := mcptool.Handler(server, &mcptool.HTTPOptions{Verify: mcptool.Tokens(token)})
+	handler := mcptool.Handler(server, mcptool.HTTPConfig{Verify: mcptool.Tokens(token)})
 	web := httptest.NewServer(handler)
 	defer web.Close()
 

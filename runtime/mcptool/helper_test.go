@@ -89,15 +89,15 @@ func emptyServer() *mcp.Server { return mcp.NewServer(&mcp.Implementation{Name: 
 func serverOf(t *testing.T, set *runtime.Toolset, key ...byte) *mcp.Server {
 	t.Helper()
 	server := emptyServer()
-	if err := mcptool.Add(server, set, &mcptool.Options{Key: key, Logger: slog.New(slog.DiscardHandler)}); err != nil {
+	if err := mcptool.Add(server, set, mcptool.Config{Key: key, Logger: slog.New(slog.DiscardHandler)}); err != nil {
 		t.Fatal(err)
 	}
 	return server
 }
 
-func listen(t *testing.T, server *mcp.Server, opts *mcptool.HTTPOptions) string {
+func listen(t *testing.T, server *mcp.Server, config mcptool.HTTPConfig) string {
 	t.Helper()
-	web := httptest.NewServer(mcptool.Handler(server, opts))
+	web := httptest.NewServer(mcptool.Handler(server, config))
 	t.Cleanup(func() {
 		for session := range server.Sessions() {
 			session.Close()
@@ -116,10 +116,10 @@ func eachWay(t *testing.T, test func(*testing.T, way)) {
 	}
 }
 
-func (w way) connect(t *testing.T, server *mcp.Server, opts *mcp.ClientOptions) *mcp.ClientSession {
+func (w way) connect(t *testing.T, server *mcp.Server, config *mcp.ClientOptions) *mcp.ClientSession {
 	t.Helper()
 	if w.transport == "http" {
-		return connect(t, &mcp.StreamableClientTransport{Endpoint: listen(t, server, nil)}, w.version, opts)
+		return connect(t, &mcp.StreamableClientTransport{Endpoint: listen(t, server, mcptool.HTTPConfig{})}, w.version, config)
 	}
 	in, requests := io.Pipe()
 	responses, out := io.Pipe()
@@ -129,12 +129,12 @@ func (w way) connect(t *testing.T, server *mcp.Server, opts *mcp.ClientOptions) 
 		_ = mcptool.ServeStdio(context.Background(), server, in, out) // the tests judge by what the client sees
 	}()
 	t.Cleanup(func() { <-ended })
-	return connect(t, &mcp.IOTransport{Reader: responses, Writer: requests}, w.version, opts)
+	return connect(t, &mcp.IOTransport{Reader: responses, Writer: requests}, w.version, config)
 }
 
-func connect(t *testing.T, transport mcp.Transport, version string, opts *mcp.ClientOptions) *mcp.ClientSession {
+func connect(t *testing.T, transport mcp.Transport, version string, config *mcp.ClientOptions) *mcp.ClientSession {
 	t.Helper()
-	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, opts).Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: version})
+	session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, config).Connect(t.Context(), transport, &mcp.ClientSessionOptions{ProtocolVersion: version})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,7 +1,6 @@
 package mcptool
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -19,15 +18,15 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime"
 )
 
-// HTTPOptions say who may call a server over HTTP.
-type HTTPOptions struct {
+// HTTPConfig says who may call a server over HTTP.
+type HTTPConfig struct {
 	// Verify checks the bearer token of each request; see [Tokens]. The UserID that it returns is the
 	// caller's scope. With no UserID, each token has a scope of its own. If Verify is nil, anyone may call.
 	Verify auth.TokenVerifier
 	// Origins are the web pages that may call beside the server's own, such as "https://app.example.com".
 	Origins []string
-	// MaxBody limits a request, in bytes. The default is 4 MiB.
-	MaxBody int64
+	// MaxRequestBytes limits a request. The default is 4 MiB.
+	MaxRequestBytes int64
 }
 
 const (
@@ -59,16 +58,15 @@ func tokenScope(token string) string {
 	return fmt.Sprintf("mcp-token:%x", sha256.Sum256([]byte(token)))
 }
 
-// Handler serves streamable HTTP to clients of both generations, at whatever path it is given. opts may be nil.
+// Handler serves streamable HTTP to clients of both generations, at whatever path it is given.
 //
 // It refuses a request from a foreign web page, one that reaches a loopback address
-// under another host's name, one that is too large, and one that opts.Verify refuses.
-func Handler(server *mcp.Server, opts *HTTPOptions) http.Handler {
-	opts = cmp.Or(opts, &HTTPOptions{})
+// under another host's name, one that is too large, and one that config.Verify refuses.
+func Handler(server *mcp.Server, config HTTPConfig) http.Handler {
 	get := func(*http.Request) *mcp.Server { return server }
 	// One handler of the SDK cannot do both: sessions rule out the new generation, and without them the old cannot be asked.
-	sessions := mcp.NewStreamableHTTPHandler(get, &mcp.StreamableHTTPOptions{MaxRequestBodyBytes: opts.MaxBody, SessionTimeout: sessionIdle})
-	stateless := mcp.NewStreamableHTTPHandler(get, &mcp.StreamableHTTPOptions{MaxRequestBodyBytes: opts.MaxBody, Stateless: true, PropagateRequestCancellation: true})
+	sessions := mcp.NewStreamableHTTPHandler(get, &mcp.StreamableHTTPOptions{MaxRequestBodyBytes: config.MaxRequestBytes, SessionTimeout: sessionIdle})
+	stateless := mcp.NewStreamableHTTPHandler(get, &mcp.StreamableHTTPOptions{MaxRequestBodyBytes: config.MaxRequestBytes, Stateless: true, PropagateRequestCancellation: true})
 	var handler http.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get(headerVersion) >= firstStateless {
 			stateless.ServeHTTP(w, r)
@@ -76,10 +74,10 @@ func Handler(server *mcp.Server, opts *HTTPOptions) http.Handler {
 			sessions.ServeHTTP(w, r)
 		}
 	})
-	if opts.Verify != nil {
-		handler = requireToken(opts.Verify, handler)
+	if config.Verify != nil {
+		handler = requireToken(config.Verify, handler)
 	}
-	return checkOrigin(slices.Clone(opts.Origins), handler)
+	return checkOrigin(slices.Clone(config.Origins), handler)
 }
 
 func requireToken(verify auth.TokenVerifier, next http.Handler) http.Handler {
@@ -121,17 +119,17 @@ func checkOrigin(allowed []string, next http.Handler) http.Handler {
 // Serve serves [Handler] at /mcp and / until ctx ends, and closes listener. Calls that are under way then have
 // ten seconds to finish. Calls see the values of ctx, but not its scope, which every caller would share.
 //
-// Unless listener is on a loopback address or a Unix socket, opts.Verify is required.
-func Serve(ctx context.Context, server *mcp.Server, listener net.Listener, opts *HTTPOptions) error {
+// Unless listener is on a loopback address or a Unix socket, config.Verify is required.
+func Serve(ctx context.Context, server *mcp.Server, listener net.Listener, config HTTPConfig) error {
 	defer listener.Close()
-	if addr, ok := listener.Addr().(*net.TCPAddr); ok && !addr.IP.IsLoopback() && (opts == nil || opts.Verify == nil) {
+	if addr, ok := listener.Addr().(*net.TCPAddr); ok && !addr.IP.IsLoopback() && config.Verify == nil {
 		return fmt.Errorf("other machines can reach %s, so callers must have a bearer token; set Verify", addr)
 	}
 	halt, haltNow := context.WithCancel(context.Background())
 	defer haltNow()
 	base := context.WithValue(runtime.WithScope(context.WithoutCancel(ctx), ""), haltKey{}, halt)
 
-	mux, handler := http.NewServeMux(), endStreams(ctx, Handler(server, opts))
+	mux, handler := http.NewServeMux(), endStreams(ctx, Handler(server, config))
 	mux.Handle("/mcp", handler)
 	mux.Handle("/mcp/{$}", handler)
 	mux.Handle("/{$}", handler)

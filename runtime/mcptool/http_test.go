@@ -40,7 +40,7 @@ func post(t *testing.T, url, body string, headers ...string) (status int, answer
 }
 
 func TestHandlerRefuses(t *testing.T) {
-	url := listen(t, serverOf(t, toolset()), &mcptool.HTTPOptions{Verify: mcptool.Tokens("ann"), Origins: []string{"https://app.test"}, MaxBody: 1000})
+	url := listen(t, serverOf(t, toolset()), mcptool.HTTPConfig{Verify: mcptool.Tokens("ann"), Origins: []string{"https://app.test"}, MaxRequestBytes: 1000})
 	const ann = "Authorization: Bearer ann"
 	large := initialize + strings.Repeat(" ", 1000)
 	for _, c := range []struct {
@@ -74,7 +74,7 @@ func TestEachTokenIsACaller(t *testing.T) {
 		runtime.Filter(func(ctx context.Context, tool *runtime.Tool) bool {
 			return tool.Name != "wipe" || runtime.ScopeOf(ctx) == "admin"
 		})))
-	url := listen(t, serverOf(t, set), &mcptool.HTTPOptions{Verify: verify})
+	url := listen(t, serverOf(t, set), mcptool.HTTPConfig{Verify: verify})
 	scopes := map[string]bool{}
 	for _, version := range []string{older, newer} {
 		for _, token := range []bearer{"a", "b", "c"} {
@@ -102,7 +102,7 @@ type public struct{ net.Listener }
 func (public) Addr() net.Addr { return &net.TCPAddr{IP: net.IPv4zero, Port: 80} }
 
 func TestServeWantsTokensOffLoopback(t *testing.T) {
-	wantIn(t, mcptool.Serve(t.Context(), emptyServer(), public{must(net.Listen("tcp", "127.0.0.1:0"))}, nil), "bearer token")
+	wantIn(t, mcptool.Serve(t.Context(), emptyServer(), public{must(net.Listen("tcp", "127.0.0.1:0"))}, mcptool.HTTPConfig{}), "bearer token")
 }
 
 func TestServeLetsCallsFinish(t *testing.T) {
@@ -119,7 +119,7 @@ func TestServeLetsCallsFinish(t *testing.T) {
 				return runtime.TextResult(month.String() + " " + runtime.ScopeOf(ctx)), ctx.Err()
 			})
 			server, ended := serverOf(t, toolset(last)), make(chan error)
-			go func() { ended <- mcptool.Serve(ctx, server, listener, nil) }()
+			go func() { ended <- mcptool.Serve(ctx, server, listener, mcptool.HTTPConfig{}) }()
 			session := connect(t, &mcp.StreamableClientTransport{Endpoint: "http://" + listener.Addr().String() + "/mcp"}, version,
 				&mcp.ClientOptions{ToolListChangedHandler: func(context.Context, *mcp.ToolListChangedRequest) {}})
 			wantIn(t, said(call(t, session, "last", `{}`)), "March anonymous:mcp-")
@@ -178,7 +178,7 @@ func TestStopCancelsCallsThatOutlastTheGrace(t *testing.T) {
 			listener := &pipes{conns: make(chan net.Conn), closed: make(chan struct{})}
 			client := &http.Client{Transport: &http.Transport{DialContext: listener.dial}}
 			var transport mcp.Transport = &mcp.StreamableClientTransport{Endpoint: "http://localhost/", HTTPClient: client}
-			serve, grace := func() error { return mcptool.Serve(ctx, server, listener, nil) }, 10*time.Second
+			serve, grace := func() error { return mcptool.Serve(ctx, server, listener, mcptool.HTTPConfig{}) }, 10*time.Second
 			if w.transport == "stdio" {
 				near, far := net.Pipe()
 				transport, grace = &mcp.IOTransport{Reader: near, Writer: near}, 2*time.Second

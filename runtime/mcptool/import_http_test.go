@@ -150,7 +150,7 @@ func TestBadHTTPAnswerFailsItsCallAloneAndIsNotResent(t *testing.T) {
 
 func TestServerThatIsDownOrRefuses(t *testing.T) {
 	var up atomic.Bool
-	handler := mcptool.Handler(serverOf(t, toolset(tool("echo", echo))), nil)
+	handler := mcptool.Handler(serverOf(t, toolset(tool("echo", echo))), mcptool.HTTPConfig{})
 	set := open(t, at(t, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if up.Load() {
 			handler.ServeHTTP(w, r)

@@ -92,7 +92,7 @@ func TestFailuresAreResults(t *testing.T) {
 	eachWay(t, func(t *testing.T, w way) {
 		var log bytes.Buffer
 		server := emptyServer()
-		if err := mcptool.Add(server, toolset(picky, boom, tool("echo", echo)), &mcptool.Options{Logger: slog.New(slog.NewTextHandler(&log, nil))}); err != nil {
+		if err := mcptool.Add(server, toolset(picky, boom, tool("echo", echo)), mcptool.Config{Logger: slog.New(slog.NewTextHandler(&log, nil))}); err != nil {
 			t.Fatal(err)
 		}
 		session := w.connect(t, server, nil)
@@ -185,14 +185,14 @@ func TestAddBesideOtherTools(t *testing.T) {
 		mcp.AddTool(server, &mcp.Tool{Name: "own"}, func(context.Context, *mcp.CallToolRequest, any) (*mcp.CallToolResult, any, error) {
 			return nil, map[string]int{"own": 1}, nil
 		})
-		wantIn(t, mcptool.Add(server, toolset(tool("own", echo)), nil), `a tool named "own" already`)
-		wantIn(t, mcptool.Add(server, toolset(), &mcptool.Options{Key: []byte("short")}), "at least 32")
+		wantIn(t, mcptool.Add(server, toolset(tool("own", echo)), mcptool.Config{}), `a tool named "own" already`)
+		wantIn(t, mcptool.Add(server, toolset(), mcptool.Config{Key: []byte("short")}), "at least 32")
 
 		var first, second changing
 		first.tools.Store(&[]*runtime.Tool{tool("a", echo)})
 		second.tools.Store(&[]*runtime.Tool{tool("b", echo)})
 		for _, source := range []*changing{&first, &second} {
-			if err := mcptool.Add(server, must(runtime.NewToolset(nil, runtime.Sources(source))), nil); err != nil {
+			if err := mcptool.Add(server, must(runtime.NewToolset(nil, runtime.Sources(source))), mcptool.Config{}); err != nil {
 				t.Fatal(err)
 			}
 		}

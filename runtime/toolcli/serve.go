@@ -94,7 +94,7 @@ func (f *serveFlags) serve(cmd *cobra.Command, open opener) (err error) {
 	server := mcp.NewServer(&mcp.Implementation{Name: root.Name(), Version: cmp.Or(root.Version, "0")},
 		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
 	server.AddReceivingMiddleware(onlyTools)
-	if err := mcptool.Add(server, set, &mcptool.Options{Key: key, Logger: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))}); err != nil {
+	if err := mcptool.Add(server, set, mcptool.Config{Key: key, Logger: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))}); err != nil {
 		return err
 	}
 	return run(server)
@@ -132,9 +132,9 @@ func (f *serveFlags) transport(cmd *cobra.Command) (run func(*mcp.Server) error,
 	if err != nil {
 		return nil, nil, err
 	}
-	var opts mcptool.HTTPOptions
+	var config mcptool.HTTPConfig
 	if tokens != nil {
-		opts.Verify = mcptool.Tokens(tokens...)
+		config.Verify = mcptool.Tokens(tokens...)
 	}
 	listener, err := listen(f.address, tokens != nil)
 	if err != nil {
@@ -142,7 +142,7 @@ func (f *serveFlags) transport(cmd *cobra.Command) (run func(*mcp.Server) error,
 	}
 	return func(server *mcp.Server) error {
 		cmd.PrintErrf("Serving MCP at http://%s/mcp\n", listener.Addr())
-		return mcptool.Serve(cmd.Context(), server, listener, &opts)
+		return mcptool.Serve(cmd.Context(), server, listener, config)
 	}, func() { listener.Close() }, nil
 }
 

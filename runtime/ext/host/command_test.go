@@ -45,10 +45,10 @@ func serveProbe(t *testing.T) (string, *atomic.Int32) {
 		t.Fatal(err)
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: "probe", Version: "1"}, nil)
-	if err := mcptool.Add(server, f.Toolset(), nil); err != nil {
+	if err := mcptool.Add(server, f.Toolset(), mcptool.Config{}); err != nil {
 		t.Fatal(err)
 	}
-	handler, requests := mcptool.Handler(server, nil), new(atomic.Int32)
+	handler, requests := mcptool.Handler(server, mcptool.HTTPConfig{}), new(atomic.Int32)
 	listener := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		requests.Add(1)
 		handler.ServeHTTP(w, r)

@@ -28,7 +28,7 @@ func serve(role string, callers int) error {
 	if err != nil {
 		return err
 	}
-	if err := mcptool.Add(server, set, nil); err != nil {
+	if err := mcptool.Add(server, set, mcptool.Config{}); err != nil {
 		return err
 	}
 	if role == "stdio" {
@@ -84,7 +84,7 @@ func serveHTTP(ctx context.Context, server *mcp.Server, callers int) error {
 	for i := range tokens {
 		tokens[i] = tokenOf(i)
 	}
-	return mcptool.Serve(ctx, server, listener, &mcptool.HTTPOptions{Verify: mcptool.Tokens(tokens...)})
+	return mcptool.Serve(ctx, server, listener, mcptool.HTTPConfig{Verify: mcptool.Tokens(tokens...)})
 }
 
 // A process is a server that has been started.

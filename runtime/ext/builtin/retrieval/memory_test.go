@@ -52,8 +52,8 @@ func TestFactsOutliveARun(t *testing.T) {
 	}
 
 	server := mcp.NewServer(&mcp.Implementation{Name: "memory"}, nil)
-	s.equal(mcptool.Add(server, set, nil), nil)
-	web := httptest.NewServer(mcptool.Handler(server, nil))
+	s.equal(mcptool.Add(server, set, mcptool.Config{}), nil)
+	web := httptest.NewServer(mcptool.Handler(server, mcptool.HTTPConfig{}))
 	defer web.Close()
 	near, far := mcp.NewInMemoryTransports()
 	defer must(server.Connect(t.Context(), far, nil)).Close()
