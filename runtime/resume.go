@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/toolgen-dev/toolgen/runtime/internal/conform"
 )
 
 // The reasons why a batch cannot be resumed. After any of them, nothing has run.
@@ -56,7 +58,7 @@ func (b *Batch) checkResumable(ctx context.Context) error {
 
 // findTools checks that each unfinished call's tool is still the one that it paused with.
 func (r *runner) findTools(ctx context.Context) error {
-	tools := finder{set: r.set}
+	tools, schemas := finder{set: r.set}, schemaDigests{}
 	for i, e := range r.entries {
 		if e.finished {
 			continue
@@ -68,7 +70,7 @@ func (r *runner) findTools(ctx context.Context) error {
 			return fmt.Errorf("%w: this toolset has no tool %s", ErrBatchForeign, e.Call.Name)
 		case err != nil:
 			return err
-		case tool.schemaDigest() != e.schema:
+		case schemas.of(tool) != e.schema:
 			return fmt.Errorf("%w: the schema of %s has changed since it paused", ErrBatchForeign, e.Call.Name)
 		}
 		r.jobs[i].prepare(tool, err)
@@ -122,4 +124,15 @@ func (p *pause) collect(open map[string]Decision, tool *Tool) (own []Decision, e
 		own = append(own, d)
 	}
 	return own, nil
+}
+
+// schemaDigests says which schemas the tools of one batch have, and reads each tool's only once.
+type schemaDigests map[*Tool]string
+
+// of leaves descriptions out, so that a deployment which rewords one strands no approval.
+func (known schemaDigests) of(t *Tool) string {
+	if known[t] == "" {
+		known[t] = digest(conform.Rules(t.InputSchema), conform.Rules(t.OutputSchema), conform.Rules(t.binding.askSchema))
+	}
+	return known[t]
 }

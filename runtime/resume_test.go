@@ -228,3 +228,31 @@ func TestASealedBatch(t *testing.T) {
 		wantMessage(t, err, "at least 32")
 	})
 }
+
+func TestOnlyASchemasRulesBindABatch(t *testing.T) {
+	const before = `{"type":"object","properties":{
+		"title":{"type":"string","description":"Old.","enum":["a","b"]},
+		"tags":{"type":"array","items":{"anyOf":[{"type":"object","title":"Old","default":{"description":"x"}}]}}
+	},"required":["title","tags"]}`
+	withSchema := func(schema string) *runtime.Toolset {
+		return toolset(runtime.NewTool(runtime.Tool{Name: "post", InputSchema: []byte(schema), Config: gated}, nil,
+			func(context.Context, json.RawMessage) (runtime.Result, error) { return runtime.Result{}, nil }))
+	}
+	for _, c := range []struct {
+		old, new string
+		want     error
+	}{
+		{"Old", "New", nil},
+		{"\n\t", " ", nil},
+		{`"type":"string","description":"Old."`, `"examples":["a"],"type":"string"`, nil},
+		{`["title","tags"]`, `["tags","title"]`, nil},
+		{`["a","b"]`, `["a"]`, runtime.ErrBatchForeign},
+		{`"type":"string"`, `"type":"integer"`, runtime.ErrBatchForeign}, // in a property that is named like prose
+		{`"description":"x"`, `"description":"y"`, runtime.ErrBatchForeign},
+	} {
+		batch := stored(must(withSchema(before).Run(t.Context(), calls(`post {"title":"a","tags":[]}`))))
+		if err := approveFirst(t.Context(), withSchema(strings.ReplaceAll(before, c.old, c.new)), batch); !errors.Is(err, c.want) {
+			t.Errorf("with %s for %s: got %v, want %v", c.new, c.old, err, c.want)
+		}
+	}
+}

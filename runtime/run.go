@@ -174,27 +174,24 @@ func (r *runner) conclude(ctx context.Context) (*Batch, error) {
 		if lifetime := r.set.pauseLifetime; lifetime > 0 {
 			b.expires = time.Now().Add(lifetime).UTC()
 		}
+		schemas := schemaDigests{}
 		for i := range b.entries {
-			r.hold(i)
+			r.hold(i, schemas)
 		}
 	}
 	return b, ctx.Err()
 }
 
-func (r *runner) hold(i int) {
+func (r *runner) hold(i int, schemas schemaDigests) {
 	e, j := &r.entries[i], &r.jobs[i]
 	e.Call.Args = bytes.Clone(e.Call.Args) // the caller may reuse its buffer before the batch goes on
 	if e.finished {
 		return
 	}
 	if !j.unknown {
-		e.schema = j.ticket.tool.schemaDigest()
+		e.schema = schemas.of(j.ticket.tool)
 	}
 	if e.pause == nil {
 		e.Err = &CallError{Kind: Pending, Tool: e.Call.Name, Err: errBehindPause}
 	}
-}
-
-func (t *Tool) schemaDigest() string {
-	return digest(t.InputSchema, t.OutputSchema, t.binding.askSchema)
 }

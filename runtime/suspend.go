@@ -8,7 +8,7 @@ import (
 // Suspend returns the error by which a function pauses its own call, as an agent or a
 // flow does when a call inside it waits. The requests reach the host like any others.
 // Once some are answered, the function runs again and finds state and the decisions
-// in [Context.Resumed].
+// in [Context.Resumed]. Set the tool's MaySuspend, so that a host which cannot pause refuses it beforehand.
 //
 // The state is stored with the batch, so it must hold nothing that may not be.
 func Suspend(state []byte, requests ...Request) error {

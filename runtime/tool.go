@@ -21,6 +21,9 @@ type Tool struct {
 	// TakesContext says that the function takes a context, and so may answer differently for each request.
 	TakesContext bool
 
+	// MaySuspend says that the function may pause its own call, with [Suspend].
+	MaySuspend bool
+
 	// Config holds the run-time policies. The host may change it; NewToolset copies it.
 	Config Config
 
@@ -70,8 +73,8 @@ func (t *Tool) Abandoned() int {
 
 // MayPause reports whether the tool asks for approval, user input or an external result, always or at times.
 func (t *Tool) MayPause() bool {
-	if t.binding == nil {
-		return false
+	if t.MaySuspend || t.binding == nil {
+		return t.MaySuspend
 	}
 	gated := t.binding.needsApproval != nil || t.Config.ApproveIf != nil
 	if t.Config.Approval != nil {

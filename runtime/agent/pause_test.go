@@ -128,3 +128,15 @@ func TestEmptyPromptGoesOnAfterAFailure(t *testing.T) {
 		t.Errorf("an answered conversation gave %v after %d runs", err, *runs)
 	}
 }
+
+func TestAnAgentAsAToolSaysWhetherItMayPause(t *testing.T) {
+	for want, config := range map[bool]runtime.Config{true: gated, false: {}} {
+		pay, _ := counter("pay", config)
+		clerk := must(agent.New(agent.Config{Name: "clerk", Model: silentModel{}, Tools: []*runtime.Tool{pay}}))
+		boss := must(agent.New(agent.Config{Name: "boss", Model: silentModel{}}))
+		if err := boss.Add(clerk.Tool("Pays.")); err != nil {
+			t.Fatal(err)
+		}
+		equal(t, want, boss.Tool("Delegates.").MayPause())
+	}
+}

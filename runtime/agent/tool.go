@@ -19,10 +19,18 @@ const promptSchema = `{"type":"object","properties":{"prompt":{"type":"string","
 // conversation, and its pauses reach the caller's host. It has no timeout, as the agent's limits bound it.
 func (a *Agent) Tool(description string) *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
-		Name: a.config.Name, Description: description, TakesContext: true,
+		Name: a.config.Name, Description: description, TakesContext: true, MaySuspend: a.mayPause(),
 		InputSchema: json.RawMessage(promptSchema), OutputSchema: json.RawMessage(`{"type":"string"}`),
 		Config: runtime.Config{Timeout: new(time.Duration(0)), Retries: new(0)},
 	}, runtime.Binding[*string]{Decode: codec.Arguments(decodePrompt), Run: a.call})
+}
+
+// mayPause goes by the tools at hand: with a context that has ended, no source opens.
+func (a *Agent) mayPause() bool {
+	ended, cancel := context.WithCancel(context.Background())
+	cancel()
+	tools, _ := a.set.Tools(ended)
+	return slices.ContainsFunc(tools, (*runtime.Tool).MayPause)
 }
 
 func decodePrompt(d *codec.Decoder, prompt *string) {
