@@ -11,9 +11,9 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/internal/conform"
 )
 
-// A Cache stores results for [Config.CacheStore]. It must be safe for concurrent use.
+// A CacheStore keeps results, as a [Config] may ask. It must be safe for concurrent use.
 // Entries are opaque and check themselves, and an error only costs a miss.
-type Cache interface {
+type CacheStore interface {
 	// Get returns the entry under key, or nil.
 	Get(ctx context.Context, key string) ([]byte, error)
 	// Set stores an entry that is of no use after ttl. With a ttl of zero, it never expires.
@@ -44,7 +44,7 @@ func (c *call) cached() (Result, error) {
 	})
 }
 
-func (c *call) lookUp(store Cache, key string) (Result, bool) {
+func (c *call) lookUp(store CacheStore, key string) (Result, bool) {
 	ctx, cancel := c.storeContext()
 	defer cancel()
 	entry, err := store.Get(ctx, key)
@@ -54,7 +54,7 @@ func (c *call) lookUp(store Cache, key string) (Result, bool) {
 	return decodeEntry(entry, key)
 }
 
-func (c *call) executeAndStore(store Cache, key string) (Result, error) {
+func (c *call) executeAndStore(store CacheStore, key string) (Result, error) {
 	result, err := c.execute()
 	if err == nil {
 		ctx, cancel := c.storeContext()
@@ -74,7 +74,7 @@ func (c *call) storeContext() (context.Context, context.CancelFunc) {
 }
 
 // cacheKey returns where the call's result is kept. The store is nil if it may not be kept.
-func (c *call) cacheKey() (key string, store Cache, err error) {
+func (c *call) cacheKey() (key string, store CacheStore, err error) {
 	tool := c.ctx.Tool
 	config, code := &tool.Config, tool.binding
 	scope := ScopeOf(&c.ctx)

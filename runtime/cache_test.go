@@ -207,7 +207,7 @@ func TestAFolderThatCannotBeWrittenDoesNotFailTheCall(t *testing.T) {
 	wantText(t.Context(), t, tool, toAda, "10 to ada")
 }
 
-// A mapStore is a host's own Cache. While it is down, it answers only when the context ends.
+// A mapStore is a host's own CacheStore. While it is down, it answers only when the context ends.
 type mapStore struct {
 	entries map[string][]byte
 	ttl     time.Duration

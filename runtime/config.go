@@ -28,7 +28,7 @@ type Config struct {
 	CacheTTL *time.Duration
 	// CacheDir keeps them on disk, and CacheStore wherever it likes. The default is the process's memory.
 	CacheDir   string
-	CacheStore Cache
+	CacheStore CacheStore
 	// CacheShared says that every scope gets the same result.
 	CacheShared *bool
 	// CacheID identifies the receiver or service behind the tool. Such tools share entries only if it is set and equal.

@@ -20,7 +20,7 @@ const (
 )
 
 // Cache returns a store for [runtime.Config.CacheStore]. Results cached with no lifetime stay until they are deleted.
-func (c *Client) Cache() runtime.Cache { return cache{c.db} }
+func (c *Client) Cache() runtime.CacheStore { return cache{c.db} }
 
 // Claims returns a store for [runtime.Claims]. Claims stay for ever unless the toolset has a [runtime.PauseLifetime].
 func (c *Client) Claims() runtime.ClaimStore { return claims{c.db} }
