@@ -83,7 +83,7 @@ func families(t *testing.T) (all []family) {
 	return all
 }
 
-var definition = regexp.MustCompile(`[dD]efine\w*\("(\w+)"`)
+var definition = regexp.MustCompile(`"(\w+)": +"`)
 
 func readFamily(t *testing.T, name string) family {
 	t.Helper()

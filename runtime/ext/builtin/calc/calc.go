@@ -24,12 +24,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/calc/internal/python"
 )
 
-// Config is empty, as neither tool has settings.
-//
-//toolgen:type
-type Config struct{}
-
-// Calculator works out an arithmetic expression, written as in Python. Integers are exact however long.
+// calculator works out an arithmetic expression, written as in Python. Integers are exact however long.
 //
 // It has + - * / // % and ** (not ^), the constants pi, e and tau, abs, round, min, max and sum, and the functions of
 // Python's math module, such as sqrt, log, log10, exp, sin, floor, factorial, comb and gcd. Angles are in radians.
@@ -37,16 +32,16 @@ type Config struct{}
 // Args:
 //   - expression: The expression, such as "2 * (3 + 4) ** 2" or "round(sqrt(2), 3)".
 //
-//toolgen:tool readonly idempotent
+//toolgen:tool readonly idempotent constructor=CalculatorTool
 //toolgen:param expression minlen=1 maxlen=10000
-func Calculator(ctx context.Context, expression string) (json.Number, error) {
+func calculator(ctx context.Context, expression string) (json.Number, error) {
 	number, err := python.Calculate(ctx, expression)
 	return json.Number(number), blame(ctx, err)
 }
 
 const maxResult = 90_000
 
-// PythonEval evaluates one Python expression and returns the repr of its value.
+// pythonEval evaluates one Python expression and returns the repr of its value.
 //
 // It has numbers, strings, lists, tuples, dicts and sets, with their operators, indexing and slicing; comparisons,
 // and, or, not, "x if c else y" and comprehensions; math.*; and abs, all, any, bool, dict, divmod, enumerate, float,
@@ -56,9 +51,9 @@ const maxResult = 90_000
 // Args:
 //   - expression: The expression, such as "sum(n * n for n in range(10) if n % 2)".
 //
-//toolgen:tool readonly idempotent
+//toolgen:tool readonly idempotent constructor=PythonEvalTool
 //toolgen:param expression minlen=1 maxlen=10000
-func PythonEval(ctx context.Context, expression string) (string, error) {
+func pythonEval(ctx context.Context, expression string) (string, error) {
 	text, err := python.Eval(ctx, expression)
 	if len(text) > maxResult {
 		text = fmt.Sprintf("%s\n[cut: the value has %d bytes; ask for a slice or a summary of it]", strings.ToValidUTF8(text[:maxResult], ""), len(text))

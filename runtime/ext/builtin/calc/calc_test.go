@@ -174,7 +174,7 @@ func TestLongResultSaysThatItIsCut(t *testing.T) {
 func TestStopsWithItsContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := calc.PythonEval(ctx, "sum(range(10 ** 6))"); !errors.Is(err, context.Canceled) || runtime.MarkOf(err) != "" {
+	if _, err := calc.PythonEvalTool().Invoke(ctx, []byte(arguments("sum(range(10 ** 6))"))); !errors.Is(err, context.Canceled) || runtime.MarkOf(err) != "" {
 		t.Errorf("got %v", err)
 	}
 }

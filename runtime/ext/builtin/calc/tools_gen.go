@@ -4,7 +4,6 @@ package calc
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/codec"
@@ -21,7 +20,7 @@ func Tools() []*runtime.Tool {
 	}
 }
 
-// CalculatorTool returns [Calculator] as the tool calculator.
+// CalculatorTool returns [calculator] as the tool calculator.
 func CalculatorTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name: "calculator",
@@ -43,10 +42,10 @@ func CalculatorTool() *runtime.Tool {
 			Idempotent: true,
 		},
 	}, runtime.Binding[*calculatorArgs]{
-		Origin: "github.com/toolgen-dev/toolgen/runtime/ext/builtin/calc.Calculator",
+		Origin: "github.com/toolgen-dev/toolgen/runtime/ext/builtin/calc.calculator",
 		Decode: codec.Arguments(decodeCalculatorArgs),
 		Run: func(ctx context.Context, args *calculatorArgs) (runtime.Result, error) {
-			result, err := Calculator(ctx, args.expression)
+			result, err := calculator(ctx, args.expression)
 			return codec.Result(err, func(e *codec.Encoder) {
 				codec.WriteNumber(e, &result)
 			})
@@ -54,7 +53,7 @@ func CalculatorTool() *runtime.Tool {
 	})
 }
 
-// PythonEvalTool returns [PythonEval] as the tool python_eval.
+// PythonEvalTool returns [pythonEval] as the tool python_eval.
 func PythonEvalTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name: "python_eval",
@@ -76,25 +75,15 @@ func PythonEvalTool() *runtime.Tool {
 			Idempotent: true,
 		},
 	}, runtime.Binding[*pythonEvalArgs]{
-		Origin: "github.com/toolgen-dev/toolgen/runtime/ext/builtin/calc.PythonEval",
+		Origin: "github.com/toolgen-dev/toolgen/runtime/ext/builtin/calc.pythonEval",
 		Decode: codec.Arguments(decodePythonEvalArgs),
 		Run: func(ctx context.Context, args *pythonEvalArgs) (runtime.Result, error) {
-			result, err := PythonEval(ctx, args.expression)
+			result, err := pythonEval(ctx, args.expression)
 			return codec.Result(err, func(e *codec.Encoder) {
 				codec.WriteString(e, &result)
 			})
 		},
 	})
-}
-
-// ConfigSchema returns the JSON Schema of [Config].
-func ConfigSchema() json.RawMessage {
-	return codec.Schema(`{"type": "object", "description": "Config is empty, as neither tool has settings.", "properties": {}, "additionalProperties": false}`)
-}
-
-// ConfigFromJSON decodes and validates a value as a tool's argument would be.
-func ConfigFromJSON(data []byte) (Config, error) {
-	return codec.Decode(data, false, decodeConfig)
 }
 
 type calculatorArgs struct {
@@ -131,10 +120,4 @@ func decodePythonEvalArgs(d *codec.Decoder, args *pythonEvalArgs) {
 
 var pythonEvalArgsFields = []codec.Field{
 	{Name: "expression", Required: true},
-}
-
-func decodeConfig(d *codec.Decoder) (v Config) {
-	o := d.Object(nil)
-	o.Next()
-	return
 }

@@ -12,24 +12,22 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/rootdir"
 )
 
-// Config configures csv_query.
-//
-//toolgen:type
-type Config struct {
+// CSVConfig configures csv_query.
+type CSVConfig struct {
 	// The folder that every path stays under. By default that of tools.yaml, or in Go the working directory.
 	RootDir string `json:"root_dir,omitempty"`
 	// The file for calls that name none. Like root_dir, it is relative to tools.yaml, and it must lie under root_dir.
 	Path string `json:"path,omitempty"`
 }
 
-// CSV is the tool csv_query, for one root folder.
+// A CSV has the tool csv_query, for one root folder.
 type CSV struct {
 	dir  *rootdir.Dir
 	path string
 }
 
-// New returns a reader of CSV files.
-func New(config Config) (*CSV, error) {
+// NewCSV returns a reader of CSV files.
+func NewCSV(config CSVConfig) (*CSV, error) {
 	dir, err := rootdir.New(config.RootDir)
 	if err != nil {
 		return nil, err

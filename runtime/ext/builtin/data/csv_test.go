@@ -151,7 +151,7 @@ func TestCSVRefuses(t *testing.T) {
 			t.Errorf("%.60q: got %q, want %q in it", c.content, err, c.want)
 		}
 	}
-	if _, err := data.New(data.Config{RootDir: "testdata", Path: "elsewhere.csv"}); err == nil {
+	if _, err := data.NewCSV(data.CSVConfig{RootDir: "testdata", Path: "elsewhere.csv"}); err == nil {
 		t.Error("a configured path outside root_dir was accepted")
 	}
 }
@@ -207,7 +207,7 @@ func BenchmarkAggregateGigabyte(b *testing.B) {
 	for size < 1e9 {
 		size += must(file.Write(block.Bytes()))
 	}
-	tool := must(data.New(data.Config{RootDir: dir})).CSVQueryTool()
+	tool := must(data.NewCSV(data.CSVConfig{RootDir: dir})).CSVQueryTool()
 	b.SetBytes(int64(size))
 	for b.Loop() {
 		tooltest.Call[runtime.Result](b, tool, `{"path":"t.csv","group_by":"region",`+sum+`}`)

@@ -9,7 +9,7 @@ import (
 )
 
 func Example() {
-	tables, err := data.New(data.Config{RootDir: "testdata"})
+	tables, err := data.NewCSV(data.CSVConfig{RootDir: "testdata"})
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -148,11 +148,11 @@ func YAMLParseTool() *runtime.Tool {
 	})
 }
 
-// ConfigSchema returns the JSON Schema of [Config].
-func ConfigSchema() json.RawMessage {
+// csvConfigSchema returns the JSON Schema of [csvConfig].
+func csvConfigSchema() json.RawMessage {
 	return codec.Schema(`{
 		"type": "object",
-		"description": "Config configures csv_query.",
+		"description": "CSVConfig configures csv_query.",
 		"properties": {
 			"root_dir": {"type": "string", "description": "The folder that every path stays under. By default that of tools.yaml, or in Go the working directory."},
 			"path": {"type": "string", "description": "The file for calls that name none. Like root_dir, it is relative to tools.yaml, and it must lie under root_dir."}
@@ -161,19 +161,9 @@ func ConfigSchema() json.RawMessage {
 	}`)
 }
 
-// ConfigFromJSON decodes and validates a value as a tool's argument would be.
-func ConfigFromJSON(data []byte) (Config, error) {
-	return codec.Decode(data, false, decodeConfig)
-}
-
-// noConfigSchema returns the JSON Schema of [noConfig].
-func noConfigSchema() json.RawMessage {
-	return codec.Schema(`{"type": "object", "description": "There is nothing to configure.", "properties": {}, "additionalProperties": false}`)
-}
-
-// noConfigFromJSON decodes and validates a value as a tool's argument would be.
-func noConfigFromJSON(data []byte) (noConfig, error) {
-	return codec.Decode(data, false, decodeNoConfig)
+// csvConfigFromJSON decodes and validates a value as a tool's argument would be.
+func csvConfigFromJSON(data []byte) (csvConfig, error) {
+	return codec.Decode(data, false, decodeCSVConfig)
 }
 
 type csvCsvQueryArgs struct {
@@ -310,8 +300,8 @@ var yamlParseArgsFields = []codec.Field{
 	{Name: "indent", Default: "2"},
 }
 
-func decodeConfig(d *codec.Decoder) (v Config) {
-	o := d.Object(configFields)
+func decodeCSVConfig(d *codec.Decoder) (v CSVConfig) {
+	o := d.Object(csvConfigFields)
 	for o.Next() {
 		switch o.Key {
 		case "root_dir":
@@ -323,13 +313,7 @@ func decodeConfig(d *codec.Decoder) (v Config) {
 	return
 }
 
-var configFields = []codec.Field{
+var csvConfigFields = []codec.Field{
 	{Name: "root_dir"},
 	{Name: "path"},
-}
-
-func decodeNoConfig(d *codec.Decoder) (v noConfig) {
-	o := d.Object(nil)
-	o.Next()
-	return
 }

@@ -1,4 +1,4 @@
-// Package email has the send_email tool, which sends plain text through an SMTP server.
+// Package email has the tool send_email, which sends plain text through an SMTP server.
 //
 // The model chooses the recipients, the subject and the body, and can add no header: a line break in the first two is
 // refused. Any address that the server relays to can be written to, so give the tool an approval or a guard if that is
@@ -27,8 +27,6 @@ import (
 //go:generate go tool toolgen
 
 // Config says which server sends the mail, and as whom.
-//
-//toolgen:type
 type Config struct {
 	// The SMTP server's name or address, without a port.
 	Host string `json:"host"`
@@ -37,9 +35,7 @@ type Config struct {
 	// The name to log in with. Without one, there is no login.
 	Username string `json:"username,omitempty"`
 	// The password to log in with.
-	//
-	//toolgen:field secret
-	Password string `json:"password,omitempty"`
+	Password string `json:"password,omitempty"` //toolgen:field secret
 	// The sender, such as "Reports <reports@example.com>". It may be left out if the username is an address.
 	FromAddr string `json:"from_addr,omitempty"`
 	// Whether the server must encrypt the connection with STARTTLS, as it must by default.
@@ -51,7 +47,7 @@ const (
 	implicitTLSPort = 465
 )
 
-// A Mailer has the send_email tool. It is safe for concurrent use.
+// A Mailer has the tool send_email.
 type Mailer struct {
 	server server
 	from   *mail.Address

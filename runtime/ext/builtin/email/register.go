@@ -1,17 +1,12 @@
 package email
 
-import (
-	"github.com/toolgen-dev/toolgen/runtime"
-	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
-)
+import "github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/family"
+
+//toolgen:type
+type config = Config
 
 func init() {
-	registry.Register(registry.Define("send_email", "Sends a plain-text email through an SMTP server.", ConfigSchema(), ConfigFromJSON,
-		func(_ registry.Env, config Config) (runtime.Source, error) {
-			mailer, err := New(config)
-			if err != nil {
-				return nil, err
-			}
-			return registry.Single(mailer.SendEmailTool()), nil
-		}))
+	family.Register(configSchema(), configFromJSON, nil, New, family.Summaries{
+		"send_email": "Sends a plain-text email through an SMTP server.",
+	})
 }

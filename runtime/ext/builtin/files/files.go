@@ -23,8 +23,6 @@ import (
 //go:generate go tool toolgen
 
 // Config configures the file tools.
-//
-//toolgen:type
 type Config struct {
 	// The folder that every path stays under. By default that of tools.yaml, or in Go the working directory.
 	RootDir string `json:"root_dir,omitempty"`
@@ -32,7 +30,7 @@ type Config struct {
 	Protect []string `json:"protect,omitempty"`
 }
 
-// Files is the file tools of one root folder.
+// A Files has the file tools of one root folder.
 type Files struct {
 	dir *rootdir.Dir
 }

@@ -1,30 +1,27 @@
 package files
 
 import (
-	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/family"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 
+//toolgen:type
+type config = Config
+
 func init() {
-	registry.Register(
-		define("read_file", "Reads lines of a text file.", (*Files).ReadFileTool),
-		define("write_file", "Creates or replaces a file.", (*Files).WriteFileTool),
-		define("edit_file", "Replaces a piece of text in a file.", (*Files).EditFileTool),
-		define("list_dir", "Lists a folder.", (*Files).ListDirTool),
-		define("glob", "Finds paths that match a pattern.", (*Files).GlobTool),
-	)
+	family.Register(configSchema(), configFromJSON, resolve, New, family.Summaries{
+		"read_file":  "Reads lines of a text file.",
+		"write_file": "Creates or replaces a file.",
+		"edit_file":  "Replaces a piece of text in a file.",
+		"list_dir":   "Lists a folder.",
+		"glob":       "Finds paths that match a pattern.",
+	})
 }
 
-func define(name, summary string, tool func(*Files) *runtime.Tool) registry.Type {
-	return registry.Define(name, summary, ConfigSchema(), ConfigFromJSON, func(env registry.Env, config Config) (runtime.Source, error) {
-		protect := []string{env.File, env.State("")}
-		for _, path := range config.Protect {
-			protect = append(protect, env.Path(path))
-		}
-		f, err := New(Config{RootDir: env.Path(config.RootDir), Protect: protect})
-		if err != nil {
-			return nil, err
-		}
-		return registry.Single(tool(f)), nil
-	})
+func resolve(env registry.Env, config *Config) {
+	config.RootDir = env.Path(config.RootDir)
+	for i, path := range config.Protect {
+		config.Protect[i] = env.Path(path)
+	}
+	config.Protect = append(config.Protect, env.File, env.State(""))
 }

@@ -31,14 +31,12 @@ import (
 const maxOutput = 50_000
 
 // Config configures git.
-//
-//toolgen:type
 type Config struct {
 	// The repository's folder. By default that of tools.yaml, or in Go the working directory.
 	Path string `json:"path,omitempty"`
 }
 
-// Repo is the tool git, for one repository.
+// A Repo has the tool git, for one repository.
 type Repo struct {
 	dir *rootdir.Dir
 }

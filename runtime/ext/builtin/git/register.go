@@ -1,18 +1,19 @@
 package git
 
 import (
-	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/family"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 
+//toolgen:type
+type config = Config
+
 func init() {
-	registry.Register(registry.Define("git", "Reads a git repository's status, history and changes.", ConfigSchema(), ConfigFromJSON, create))
+	family.Register(configSchema(), configFromJSON, resolve, New, family.Summaries{
+		"git": "Reads a git repository's status, history and changes.",
+	})
 }
 
-func create(env registry.Env, config Config) (runtime.Source, error) {
-	r, err := New(Config{Path: env.Path(config.Path)})
-	if err != nil {
-		return nil, err
-	}
-	return registry.Single(r.GitTool()), nil
+func resolve(env registry.Env, config *Config) {
+	config.Path = env.Path(config.Path)
 }

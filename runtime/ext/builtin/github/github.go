@@ -32,18 +32,14 @@ import (
 //go:generate go tool toolgen
 
 // Config says which GitHub to use, and as whom.
-//
-//toolgen:type
 type Config struct {
 	// An access token. Without one, the tools can only read public repositories.
-	//
-	//toolgen:field secret
-	Token string `json:"token,omitempty"`
+	Token string `json:"token,omitempty"` //toolgen:field secret
 	// The address of the REST API, https://api.github.com by default. For GitHub Enterprise Server it ends in /api/v3.
 	URL string `json:"url,omitempty"`
 }
 
-// A Client has the four tools. It is safe for concurrent use.
+// A Client has the four tools.
 //
 //toolgen:defaults prefix=github_
 type Client struct {

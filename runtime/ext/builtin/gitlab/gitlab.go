@@ -32,18 +32,14 @@ import (
 //go:generate go tool toolgen
 
 // Config says which GitLab to use, and as whom.
-//
-//toolgen:type
 type Config struct {
 	// An access token with the scope api, or read_api to read. Without one, the tools can only read public projects.
-	//
-	//toolgen:field secret
-	Token string `json:"token,omitempty"`
+	Token string `json:"token,omitempty"` //toolgen:field secret
 	// The server's address, with or without /api/v4. It is https://gitlab.com by default.
 	URL string `json:"url,omitempty"`
 }
 
-// A Client has the four tools. It is safe for concurrent use.
+// A Client has the four tools.
 //
 //toolgen:defaults prefix=gitlab_
 type Client struct {

@@ -32,9 +32,7 @@ const (
 
 var formats = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
 
-// Config sets up image.
-//
-//toolgen:type
+// Config configures image.
 type Config struct {
 	// The folder that pictures must lie under. By default that of tools.yaml, or in Go the working directory.
 	RootDir string `json:"root_dir,omitempty"`
@@ -43,19 +41,17 @@ type Config struct {
 	// The server's name for a model that takes images.
 	Model string `json:"model"`
 	// The server's key. Without base_url, OPENAI_API_KEY by default.
-	//
-	//toolgen:field secret
-	APIKey string `json:"api_key,omitempty"`
+	APIKey string `json:"api_key,omitempty"` //toolgen:field secret
 }
 
-// A Reader has the tool image.
-type Reader struct {
+// A Client has the tool image.
+type Client struct {
 	root  *rootdir.Dir
 	model model
 }
 
-// New returns the image tool.
-func New(config Config) (*Reader, error) {
+// New returns a client. It connects to nothing.
+func New(config Config) (*Client, error) {
 	if config.Model == "" {
 		return nil, errors.New("model must name a model that takes images")
 	}
@@ -71,7 +67,7 @@ func New(config Config) (*Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Reader{root, model{base.JoinPath("chat/completions"), config.Model, strings.TrimSpace(config.APIKey)}}, nil
+	return &Client{root, model{base.JoinPath("chat/completions"), config.Model, strings.TrimSpace(config.APIKey)}}, nil
 }
 
 type reading struct {
@@ -87,8 +83,8 @@ type reading struct {
 //
 //toolgen:tool readonly idempotent timeout=3m constructor=ImageTool
 //toolgen:param prompt optional
-func (r *Reader) image(ctx context.Context, path, prompt string) (reading, error) {
-	data, err := r.root.ReadFile(path, maxImageBytes)
+func (c *Client) image(ctx context.Context, path, prompt string) (reading, error) {
+	data, err := c.root.ReadFile(path, maxImageBytes)
 	if err != nil {
 		return reading{}, err
 	}
@@ -100,5 +96,5 @@ func (r *Reader) image(ctx context.Context, path, prompt string) (reading, error
 		return reading{}, runtime.Hint(fmt.Errorf("%q holds %s; choose a PNG, JPEG, GIF or WebP file", path, format))
 	}
 	dataURL := "data:" + format + ";base64," + base64.StdEncoding.EncodeToString(data)
-	return r.model.ask(ctx, cmp.Or(strings.TrimSpace(prompt), defaultPrompt), dataURL)
+	return c.model.ask(ctx, cmp.Or(strings.TrimSpace(prompt), defaultPrompt), dataURL)
 }

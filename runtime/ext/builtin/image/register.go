@@ -1,19 +1,19 @@
 package image
 
 import (
-	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/family"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 
+//toolgen:type
+type config = Config
+
 func init() {
-	registry.Register(registry.Define("image", "Reads or describes a picture with a vision model.", ConfigSchema(), ConfigFromJSON, build))
+	family.Register(configSchema(), configFromJSON, resolve, New, family.Summaries{
+		"image": "Reads or describes a picture with a vision model.",
+	})
 }
 
-func build(env registry.Env, config Config) (runtime.Source, error) {
+func resolve(env registry.Env, config *Config) {
 	config.RootDir = env.Path(config.RootDir)
-	reader, err := New(config)
-	if err != nil {
-		return nil, err
-	}
-	return registry.Single(reader.ImageTool()), nil
 }

@@ -14,15 +14,15 @@ import (
 // If this does not compile, the toolgen module is older than the generator that wrote this file.
 const _ = codec.Format1
 
-// Tools returns the methods of Reader as tools, in source order. Each call makes new ones.
-func (r *Reader) Tools() []*runtime.Tool {
+// Tools returns the methods of Client as tools, in source order. Each call makes new ones.
+func (c *Client) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		r.ImageTool(),
+		c.ImageTool(),
 	}
 }
 
-// ImageTool returns [Reader.image] as the tool image.
-func (r *Reader) ImageTool() *runtime.Tool {
+// ImageTool returns [Client.image] as the tool image.
+func (c *Client) ImageTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "image",
 		Description: "image returns the text in a picture, or answers a question about it. It reads PNG, JPEG, GIF and WebP files.",
@@ -50,10 +50,10 @@ func (r *Reader) ImageTool() *runtime.Tool {
 			ReadOnly:   true,
 			Idempotent: true,
 		},
-	}, runtime.Binding[*readerImageArgs]{
-		Decode: codec.Arguments(decodeReaderImageArgs),
-		Run: func(ctx context.Context, args *readerImageArgs) (runtime.Result, error) {
-			result, err := r.image(ctx, args.path, args.prompt)
+	}, runtime.Binding[*clientImageArgs]{
+		Decode: codec.Arguments(decodeClientImageArgs),
+		Run: func(ctx context.Context, args *clientImageArgs) (runtime.Result, error) {
+			result, err := c.image(ctx, args.path, args.prompt)
 			return codec.Result(err, func(e *codec.Encoder) {
 				encodeReading(e, &result)
 			})
@@ -61,11 +61,11 @@ func (r *Reader) ImageTool() *runtime.Tool {
 	})
 }
 
-// ConfigSchema returns the JSON Schema of [Config].
-func ConfigSchema() json.RawMessage {
+// configSchema returns the JSON Schema of [config].
+func configSchema() json.RawMessage {
 	return codec.Schema(`{
 		"type": "object",
-		"description": "Config sets up image.",
+		"description": "Config configures image.",
 		"properties": {
 			"root_dir": {"type": "string", "description": "The folder that pictures must lie under. By default that of tools.yaml, or in Go the working directory."},
 			"base_url": {"type": "string", "description": "An OpenAI-compatible server, such as \"http://localhost:11434/v1\". By default OpenAI's own."},
@@ -77,18 +77,18 @@ func ConfigSchema() json.RawMessage {
 	}`)
 }
 
-// ConfigFromJSON decodes and validates a value as a tool's argument would be.
-func ConfigFromJSON(data []byte) (Config, error) {
+// configFromJSON decodes and validates a value as a tool's argument would be.
+func configFromJSON(data []byte) (config, error) {
 	return codec.Decode(data, false, decodeConfig)
 }
 
-type readerImageArgs struct {
+type clientImageArgs struct {
 	path   string
 	prompt string
 }
 
-func decodeReaderImageArgs(d *codec.Decoder, args *readerImageArgs) {
-	o := d.Object(readerImageArgsFields)
+func decodeClientImageArgs(d *codec.Decoder, args *clientImageArgs) {
+	o := d.Object(clientImageArgsFields)
 	for o.Next() {
 		switch o.Key {
 		case "path":
@@ -99,7 +99,7 @@ func decodeReaderImageArgs(d *codec.Decoder, args *readerImageArgs) {
 	}
 }
 
-var readerImageArgsFields = []codec.Field{
+var clientImageArgsFields = []codec.Field{
 	{Name: "path", Required: true},
 	{Name: "prompt"},
 }

@@ -22,7 +22,7 @@ func Example() {
 	}
 	defer store.Close()
 
-	tool := store.KVStoreTool()
+	tool := store.StoreTool()
 	for _, args := range []string{
 		`{"action": "set", "key": "cart", "value": ["tea", "milk"]}`,
 		`{"action": "get", "key": "cart"}`,

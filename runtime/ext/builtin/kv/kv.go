@@ -33,14 +33,12 @@ const (
 )
 
 // Config says where the values are kept.
-//
-//toolgen:type
 type Config struct {
 	// The SQLite file, which is created if need be. The default is kv.db in the state folder.
 	Path string `json:"path,omitempty"`
 }
 
-// A Store is a file of keys and values.
+// A Store has the tool kv_store, for one file.
 type Store struct{ db *lazydb.DB }
 
 // New returns a store that opens its file on first use.
@@ -84,7 +82,7 @@ type result struct {
 //   - key: The key. For list, an optional prefix of the keys.
 //   - value: For set, any JSON value.
 //
-//toolgen:tool idempotent destructive constructor=KVStoreTool
+//toolgen:tool idempotent destructive constructor=StoreTool
 //toolgen:param key optional maxlen=500
 //toolgen:param value optional
 func (s *Store) kvStore(ctx context.Context, action action, key string, value json.RawMessage) (result, error) {

@@ -1,22 +1,23 @@
 package kv
 
 import (
-	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/family"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 
+//toolgen:type
+type config = Config
+
 func init() {
-	registry.Register(registry.Define("kv_store", "Keeps JSON values under keys, in a file.", ConfigSchema(), ConfigFromJSON, build))
+	family.Register(configSchema(), configFromJSON, resolve, New, family.Summaries{
+		"kv_store": "Keeps JSON values under keys, in a file.",
+	})
 }
 
-func build(env registry.Env, config Config) (runtime.Source, error) {
-	path := env.State(defaultFile)
+func resolve(env registry.Env, config *Config) {
 	if config.Path != "" {
-		path = env.Path(config.Path)
+		config.Path = env.Path(config.Path)
+	} else {
+		config.Path = env.State(defaultFile)
 	}
-	store, err := New(Config{Path: path})
-	if err != nil {
-		return nil, err
-	}
-	return registry.Single(store.KVStoreTool(), store), nil
 }

@@ -16,12 +16,12 @@ const _ = codec.Format1
 // Tools returns the methods of Store as tools, in source order. Each call makes new ones.
 func (s *Store) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		s.KVStoreTool(),
+		s.StoreTool(),
 	}
 }
 
-// KVStoreTool returns [Store.kvStore] as the tool kv_store.
-func (s *Store) KVStoreTool() *runtime.Tool {
+// StoreTool returns [Store.kvStore] as the tool kv_store.
+func (s *Store) StoreTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "kv_store",
 		Description: "kv_store keeps JSON values under keys, from one conversation to the next. Setting a key replaces its value.",
@@ -62,8 +62,8 @@ func (s *Store) KVStoreTool() *runtime.Tool {
 	})
 }
 
-// ConfigSchema returns the JSON Schema of [Config].
-func ConfigSchema() json.RawMessage {
+// configSchema returns the JSON Schema of [config].
+func configSchema() json.RawMessage {
 	return codec.Schema(`{
 		"type": "object",
 		"description": "Config says where the values are kept.",
@@ -74,8 +74,8 @@ func ConfigSchema() json.RawMessage {
 	}`)
 }
 
-// ConfigFromJSON decodes and validates a value as a tool's argument would be.
-func ConfigFromJSON(data []byte) (Config, error) {
+// configFromJSON decodes and validates a value as a tool's argument would be.
+func configFromJSON(data []byte) (config, error) {
 	return codec.Decode(data, false, decodeConfig)
 }
 

@@ -33,9 +33,7 @@ const defaultDir = "locks"
 // Redis says where the server is that holds the locks.
 type Redis = redis.Config
 
-// Config sets up lock, with a folder or a Redis server.
-//
-//toolgen:type
+// Config configures lock, with a folder or a Redis server.
 type Config struct {
 	// The folder of the lock files, by default "locks" in the state folder. It cannot go with the Redis keys.
 	Dir string `json:"dir,omitempty"`

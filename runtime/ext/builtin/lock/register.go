@@ -1,23 +1,23 @@
 package lock
 
 import (
-	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/family"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 
+//toolgen:type
+type config = Config
+
 func init() {
-	registry.Register(registry.Define("lock", "Takes, renews and releases named locks, in files or Redis.", ConfigSchema(), ConfigFromJSON, build))
+	family.Register(configSchema(), configFromJSON, resolve, New, family.Summaries{
+		"lock": "Takes, renews and releases named locks, in files or Redis.",
+	})
 }
 
-func build(env registry.Env, config Config) (runtime.Source, error) {
+func resolve(env registry.Env, config *Config) {
 	if config.Dir != "" {
 		config.Dir = env.Path(config.Dir)
 	} else if config.Redis == (Redis{}) {
 		config.Dir = env.State(defaultDir)
 	}
-	locker, err := New(config)
-	if err != nil {
-		return nil, err
-	}
-	return registry.Single(locker.LockTool(), locker), nil
 }

@@ -62,11 +62,11 @@ func (l *Locker) LockTool() *runtime.Tool {
 	})
 }
 
-// ConfigSchema returns the JSON Schema of [Config].
-func ConfigSchema() json.RawMessage {
+// configSchema returns the JSON Schema of [config].
+func configSchema() json.RawMessage {
 	return codec.Schema(`{
 		"type": "object",
-		"description": "Config sets up lock, with a folder or a Redis server.",
+		"description": "Config configures lock, with a folder or a Redis server.",
 		"properties": {
 			"dir": {"type": "string", "description": "The folder of the lock files, by default \"locks\" in the state folder. It cannot go with the Redis keys."},
 			"url": {"type": "string", "description": "The Redis server as a URL, such as \"redis://user:password@host:6379/0\", in place of host and port. Use rediss:// for TLS.", "writeOnly": true},
@@ -80,8 +80,8 @@ func ConfigSchema() json.RawMessage {
 	}`)
 }
 
-// ConfigFromJSON decodes and validates a value as a tool's argument would be.
-func ConfigFromJSON(data []byte) (Config, error) {
+// configFromJSON decodes and validates a value as a tool's argument would be.
+func configFromJSON(data []byte) (config, error) {
 	return codec.Decode(data, false, decodeConfig)
 }
 

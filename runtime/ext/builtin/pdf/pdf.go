@@ -29,14 +29,12 @@ const (
 )
 
 // Config configures the PDF tools.
-//
-//toolgen:type
 type Config struct {
 	// The folder that every path stays under. By default that of tools.yaml, or in Go the working directory.
 	RootDir string `json:"root_dir,omitempty"`
 }
 
-// Reader is the PDF tools of one root folder.
+// A Reader has the PDF tools of one root folder.
 //
 //toolgen:defaults readonly idempotent timeout=2m
 type Reader struct {

@@ -20,30 +20,20 @@ import (
 )
 
 // Config says where a Redis server is.
-//
-//toolgen:type
 type Config struct {
 	// The Redis server as a URL, such as "redis://user:password@host:6379/0", in place of host and port.
 	// Use rediss:// for TLS.
-	//
-	//toolgen:field secret
-	URL string `json:"url,omitempty"`
+	URL string `json:"url,omitempty"` //toolgen:field secret
 	// The Redis server's name or address; localhost by default.
 	Host string `json:"host,omitempty"`
 	// The Redis server's port; 6379 by default.
-	//
-	//toolgen:field min=1 max=65535
-	Port int `json:"port,omitempty"`
+	Port int `json:"port,omitempty"` //toolgen:field min=1 max=65535
 	// The number of the Redis database.
-	//
-	//toolgen:field min=0
-	DB int `json:"db,omitempty"`
+	DB int `json:"db,omitempty"` //toolgen:field min=0
 	// The Redis user, if it is not the default one.
 	Username string `json:"username,omitempty"`
 	// The Redis user's password.
-	//
-	//toolgen:field secret
-	Password string `json:"password,omitempty"`
+	Password string `json:"password,omitempty"` //toolgen:field secret
 }
 
 // A Client has the tool redis, a cache and a claim store. It connects on first use.

@@ -34,12 +34,12 @@ func vectorOf(text string) []int {
 }
 
 type corpus struct {
-	store    retrieval.Store
-	embedder *retrieval.Embedder
+	store    retrieval.StoreConfig
+	embedder *retrieval.EmbedderConfig
 }
 
 // newCorpus ingests sources of 100 chunks, each of 80 words whose frequencies follow Zipf's law.
-func newCorpus(b *testing.B, store retrieval.Store) corpus {
+func newCorpus(b *testing.B, store retrieval.StoreConfig) corpus {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		var request struct{ Input []string }
 		_ = json.NewDecoder(r.Body).Decode(&request)
@@ -50,7 +50,7 @@ func newCorpus(b *testing.B, store retrieval.Store) corpus {
 		_ = json.NewEncoder(w).Encode(object{"data": data})
 	}))
 	b.Cleanup(server.Close)
-	c := corpus{store, &retrieval.Embedder{Model: "random", BaseURL: server.URL}}
+	c := corpus{store, &retrieval.EmbedderConfig{Model: "random", BaseURL: server.URL}}
 	ingest := must(retrieval.NewIngest(retrieval.IngestConfig{Store: store, Embedder: c.embedder}))
 	defer ingest.Close()
 	words := rand.NewZipf(rand.New(rand.NewPCG(1, 2)), 1.1, 3, 50_000)
@@ -83,7 +83,7 @@ func (c corpus) compare(b *testing.B, db *sql.DB, byWords, byVector string) {
 			}
 		}
 	}
-	tool := func(embedder *retrieval.Embedder) func(*testing.B) {
+	tool := func(embedder *retrieval.EmbedderConfig) func(*testing.B) {
 		return func(b *testing.B) {
 			rag := must(retrieval.NewRAG(retrieval.RAGConfig{Store: c.store, Embedder: embedder}))
 			defer rag.Close()
@@ -103,7 +103,7 @@ func (c corpus) compare(b *testing.B, db *sql.DB, byWords, byVector string) {
 
 func BenchmarkRAGSQLite(b *testing.B) {
 	path := filepath.Join(b.TempDir(), "bench.db")
-	c := newCorpus(b, retrieval.Store{Path: path})
+	c := newCorpus(b, retrieval.StoreConfig{Path: path})
 	db := must(sql.Open("sqlite", sqlite.URI(path, "")))
 	defer db.Close()
 	must(db.Exec(`CREATE VIRTUAL TABLE bare USING vec0(embedding float[384]); INSERT INTO bare (rowid, embedding) SELECT passage, embedding FROM retrieval_vectors`))

@@ -16,7 +16,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	defer os.RemoveAll(dir)
-	store := retrieval.Store{Path: filepath.Join(dir, "docs.db")}
+	store := retrieval.StoreConfig{Path: filepath.Join(dir, "docs.db")}
 	ingest, err := retrieval.NewIngest(retrieval.IngestConfig{Store: store})
 	if err != nil {
 		log.Fatal(err)

@@ -16,26 +16,22 @@ import (
 
 const defaultFile = "retrieval.db"
 
-// Store says where passages and facts are kept.
-type Store struct {
+// StoreConfig says where passages and facts are kept.
+type StoreConfig struct {
 	// The SQLite file, which is created if need be. The default is retrieval.db in the state folder.
 	Path string `json:"path,omitempty"`
 	// A PostgreSQL server with pgvector, in place of the file, such as postgres://user:password@localhost/docs.
-	//
-	//toolgen:field secret
-	DSN string `json:"dsn,omitempty"`
+	DSN string `json:"dsn,omitempty"` //toolgen:field secret
 }
 
-// Embedder is an OpenAI-compatible endpoint that turns text into vectors.
-type Embedder struct {
+// EmbedderConfig names an OpenAI-compatible endpoint that turns text into vectors.
+type EmbedderConfig struct {
 	// The model, such as text-embedding-3-small.
 	Model string `json:"model"`
 	// The address before /embeddings. The default is https://api.openai.com/v1.
 	BaseURL string `json:"base_url,omitempty"`
 	// The key, if the endpoint needs one.
-	//
-	//toolgen:field secret
-	APIKey string `json:"api_key,omitempty"`
+	APIKey string `json:"api_key,omitempty"` //toolgen:field secret
 	// The length of the vectors, for a model that can shorten them.
 	Dimensions int `json:"dimensions,omitempty"`
 	// How many texts go in one request. The default is 32.
@@ -49,7 +45,7 @@ type index struct {
 	batchSize int
 }
 
-func newIndex(s Store, e *Embedder) (x index, err error) {
+func newIndex(s StoreConfig, e *EmbedderConfig) (x index, err error) {
 	if e != nil {
 		if e.Model == "" || e.Dimensions < 0 || e.BatchSize < 0 {
 			return x, errors.New("the embedder needs a model, and its dimensions and batch_size cannot be negative")
@@ -65,7 +61,7 @@ func newIndex(s Store, e *Embedder) (x index, err error) {
 	return x, err
 }
 
-func (s Store) open() (*store.Store, error) {
+func (s StoreConfig) open() (*store.Store, error) {
 	switch {
 	case s.DSN != "" && s.Path != "":
 		return nil, errors.New("give the store a path or a dsn, not both")

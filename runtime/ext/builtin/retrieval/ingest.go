@@ -19,30 +19,28 @@ import (
 const maxMetadata = 4000
 
 // IngestConfig configures rag_ingest.
-//
-//toolgen:type
 type IngestConfig struct {
 	// Where the documents go.
-	Store Store `json:"store,omitzero"`
+	Store StoreConfig `json:"store,omitzero"`
 	// With no embedder, passages are found by their words.
-	Embedder *Embedder `json:"embedder,omitempty"`
+	Embedder *EmbedderConfig `json:"embedder,omitempty"`
 	// The set of documents within the store. The default is "default".
 	Collection string `json:"collection,omitempty"`
 	// How documents are cut into passages.
-	Chunker Chunker `json:"chunker,omitzero"`
+	Chunker ChunkerConfig `json:"chunker,omitzero"`
 	// The folder whose files can be read. The default is that of tools.yaml.
 	RootDir string `json:"root_dir,omitempty"`
 }
 
-// Chunker sets the length of passages. They end at a section, paragraph, sentence or row where they can.
-type Chunker struct {
+// ChunkerConfig sets the length of passages. They end at a section, paragraph, sentence or row where they can.
+type ChunkerConfig struct {
 	// The most characters in a passage, from 50 to 10000. The default is 1000.
 	Size int `json:"size,omitempty"`
 	// How many may repeat the previous passage, up to half of size. The default is a tenth of it.
 	Overlap *int `json:"overlap,omitempty"`
 }
 
-// Ingest adds documents to a collection.
+// An Ingest has the tool rag_ingest, which adds documents to a collection.
 type Ingest struct {
 	index   index
 	space   store.Space

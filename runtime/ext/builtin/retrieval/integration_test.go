@@ -36,7 +36,7 @@ func TestIntegrationPostgres(t *testing.T) {
 
 func BenchmarkRAGPostgres(b *testing.B) {
 	dsn := servertest.PostgresWithVectors(b)
-	c := newCorpus(b, retrieval.Store{DSN: dsn})
+	c := newCorpus(b, retrieval.StoreConfig{DSN: dsn})
 	db := must(sql.Open("pgx", dsn+"&hnsw.ef_search=100"))
 	defer db.Close()
 	must(db.Exec(`ANALYZE`))

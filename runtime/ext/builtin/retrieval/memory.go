@@ -13,20 +13,18 @@ import (
 )
 
 // MemoryConfig configures memory.
-//
-//toolgen:type
 type MemoryConfig struct {
 	// Where the facts are kept.
-	Store Store `json:"store,omitzero"`
+	Store StoreConfig `json:"store,omitzero"`
 	// With no embedder, facts are recalled by their words.
-	Embedder *Embedder `json:"embedder,omitempty"`
+	Embedder *EmbedderConfig `json:"embedder,omitempty"`
 	// Keeps these facts apart from others in the store. The default is "default".
 	Namespace string `json:"namespace,omitempty"`
 	// How long a fact is kept after it was last remembered, such as 720h. The default is for ever.
 	TTL time.Duration `json:"ttl,omitempty"`
 }
 
-// Memory keeps each user's facts.
+// A Memory has the tool memory, which keeps each user's facts.
 type Memory struct {
 	index     index
 	namespace string

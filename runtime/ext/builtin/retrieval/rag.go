@@ -10,20 +10,18 @@ import (
 )
 
 // RAGConfig configures rag.
-//
-//toolgen:type
 type RAGConfig struct {
 	// Where the documents are, as for rag_ingest.
-	Store Store `json:"store,omitzero"`
+	Store StoreConfig `json:"store,omitzero"`
 	// The embedder that rag_ingest has. With none, search is by words.
-	Embedder *Embedder `json:"embedder,omitempty"`
+	Embedder *EmbedderConfig `json:"embedder,omitempty"`
 	// The set of documents within the store. The default is "default".
 	Collection string `json:"collection,omitempty"`
 	// Metadata that every passage must have, whatever the model asks for. A list means any of its values.
 	Filter map[string]any `json:"filter,omitempty"`
 }
 
-// RAG searches a collection of documents.
+// A RAG has the tool rag, which searches a collection of documents.
 type RAG struct {
 	index  index
 	space  store.Space

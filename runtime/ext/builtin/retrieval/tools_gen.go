@@ -186,8 +186,8 @@ func (r *RAG) RAGTool() *runtime.Tool {
 	})
 }
 
-// IngestConfigSchema returns the JSON Schema of [IngestConfig].
-func IngestConfigSchema() json.RawMessage {
+// ingestConfigSchema returns the JSON Schema of [ingestConfig].
+func ingestConfigSchema() json.RawMessage {
 	return codec.Schema(`{
 		"type": "object",
 		"description": "IngestConfig configures rag_ingest.",
@@ -230,53 +230,13 @@ func IngestConfigSchema() json.RawMessage {
 	}`)
 }
 
-// IngestConfigFromJSON decodes and validates a value as a tool's argument would be.
-func IngestConfigFromJSON(data []byte) (IngestConfig, error) {
+// ingestConfigFromJSON decodes and validates a value as a tool's argument would be.
+func ingestConfigFromJSON(data []byte) (ingestConfig, error) {
 	return codec.Decode(data, false, decodeIngestConfig)
 }
 
-// MemoryConfigSchema returns the JSON Schema of [MemoryConfig].
-func MemoryConfigSchema() json.RawMessage {
-	return codec.Schema(`{
-		"type": "object",
-		"description": "MemoryConfig configures memory.",
-		"properties": {
-			"store": {
-				"type": "object",
-				"description": "Where the facts are kept.",
-				"properties": {
-					"path": {"type": "string", "description": "The SQLite file, which is created if need be. The default is retrieval.db in the state folder."},
-					"dsn": {"type": "string", "description": "A PostgreSQL server with pgvector, in place of the file, such as postgres://user:password@localhost/docs.", "writeOnly": true}
-				},
-				"additionalProperties": false
-			},
-			"embedder": {
-				"type": "object",
-				"description": "With no embedder, facts are recalled by their words.",
-				"properties": {
-					"model": {"type": "string", "description": "The model, such as text-embedding-3-small."},
-					"base_url": {"type": "string", "description": "The address before /embeddings. The default is https://api.openai.com/v1."},
-					"api_key": {"type": "string", "description": "The key, if the endpoint needs one.", "writeOnly": true},
-					"dimensions": {"type": "integer", "description": "The length of the vectors, for a model that can shorten them."},
-					"batch_size": {"type": "integer", "description": "How many texts go in one request. The default is 32."}
-				},
-				"required": ["model"],
-				"additionalProperties": false
-			},
-			"namespace": {"type": "string", "description": "Keeps these facts apart from others in the store. The default is \"default\"."},
-			"ttl": {"type": "string", "description": "How long a fact is kept after it was last remembered, such as 720h. The default is for ever.\nA duration with a unit, such as \"90s\" or \"1h30m\".", "pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$"}
-		},
-		"additionalProperties": false
-	}`)
-}
-
-// MemoryConfigFromJSON decodes and validates a value as a tool's argument would be.
-func MemoryConfigFromJSON(data []byte) (MemoryConfig, error) {
-	return codec.Decode(data, false, decodeMemoryConfig)
-}
-
-// RAGConfigSchema returns the JSON Schema of [RAGConfig].
-func RAGConfigSchema() json.RawMessage {
+// ragConfigSchema returns the JSON Schema of [ragConfig].
+func ragConfigSchema() json.RawMessage {
 	return codec.Schema(`{
 		"type": "object",
 		"description": "RAGConfig configures rag.",
@@ -310,9 +270,49 @@ func RAGConfigSchema() json.RawMessage {
 	}`)
 }
 
-// RAGConfigFromJSON decodes and validates a value as a tool's argument would be.
-func RAGConfigFromJSON(data []byte) (RAGConfig, error) {
+// ragConfigFromJSON decodes and validates a value as a tool's argument would be.
+func ragConfigFromJSON(data []byte) (ragConfig, error) {
 	return codec.Decode(data, false, decodeRAGConfig)
+}
+
+// memoryConfigSchema returns the JSON Schema of [memoryConfig].
+func memoryConfigSchema() json.RawMessage {
+	return codec.Schema(`{
+		"type": "object",
+		"description": "MemoryConfig configures memory.",
+		"properties": {
+			"store": {
+				"type": "object",
+				"description": "Where the facts are kept.",
+				"properties": {
+					"path": {"type": "string", "description": "The SQLite file, which is created if need be. The default is retrieval.db in the state folder."},
+					"dsn": {"type": "string", "description": "A PostgreSQL server with pgvector, in place of the file, such as postgres://user:password@localhost/docs.", "writeOnly": true}
+				},
+				"additionalProperties": false
+			},
+			"embedder": {
+				"type": "object",
+				"description": "With no embedder, facts are recalled by their words.",
+				"properties": {
+					"model": {"type": "string", "description": "The model, such as text-embedding-3-small."},
+					"base_url": {"type": "string", "description": "The address before /embeddings. The default is https://api.openai.com/v1."},
+					"api_key": {"type": "string", "description": "The key, if the endpoint needs one.", "writeOnly": true},
+					"dimensions": {"type": "integer", "description": "The length of the vectors, for a model that can shorten them."},
+					"batch_size": {"type": "integer", "description": "How many texts go in one request. The default is 32."}
+				},
+				"required": ["model"],
+				"additionalProperties": false
+			},
+			"namespace": {"type": "string", "description": "Keeps these facts apart from others in the store. The default is \"default\"."},
+			"ttl": {"type": "string", "description": "How long a fact is kept after it was last remembered, such as 720h. The default is for ever.\nA duration with a unit, such as \"90s\" or \"1h30m\".", "pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$"}
+		},
+		"additionalProperties": false
+	}`)
+}
+
+// memoryConfigFromJSON decodes and validates a value as a tool's argument would be.
+func memoryConfigFromJSON(data []byte) (memoryConfig, error) {
+	return codec.Decode(data, false, decodeMemoryConfig)
 }
 
 type ingestRagIngestArgs struct {
@@ -466,13 +466,13 @@ func decodeIngestConfig(d *codec.Decoder) (v IngestConfig) {
 	for o.Next() {
 		switch o.Key {
 		case "store":
-			v.Store = decodeStore(d)
+			v.Store = decodeStoreConfig(d)
 		case "embedder":
-			v.Embedder = new(decodeEmbedder(d))
+			v.Embedder = new(decodeEmbedderConfig(d))
 		case "collection":
 			v.Collection = codec.String[string](d)
 		case "chunker":
-			v.Chunker = decodeChunker(d)
+			v.Chunker = decodeChunkerConfig(d)
 		case "root_dir":
 			v.RootDir = codec.String[string](d)
 		}
@@ -488,8 +488,8 @@ var ingestConfigFields = []codec.Field{
 	{Name: "root_dir"},
 }
 
-func decodeStore(d *codec.Decoder) (v Store) {
-	o := d.Object(storeFields)
+func decodeStoreConfig(d *codec.Decoder) (v StoreConfig) {
+	o := d.Object(storeConfigFields)
 	for o.Next() {
 		switch o.Key {
 		case "path":
@@ -501,13 +501,13 @@ func decodeStore(d *codec.Decoder) (v Store) {
 	return
 }
 
-var storeFields = []codec.Field{
+var storeConfigFields = []codec.Field{
 	{Name: "path"},
 	{Name: "dsn", Secret: true},
 }
 
-func decodeEmbedder(d *codec.Decoder) (v Embedder) {
-	o := d.Object(embedderFields)
+func decodeEmbedderConfig(d *codec.Decoder) (v EmbedderConfig) {
+	o := d.Object(embedderConfigFields)
 	for o.Next() {
 		switch o.Key {
 		case "model":
@@ -525,7 +525,7 @@ func decodeEmbedder(d *codec.Decoder) (v Embedder) {
 	return
 }
 
-var embedderFields = []codec.Field{
+var embedderConfigFields = []codec.Field{
 	{Name: "model", Required: true},
 	{Name: "base_url"},
 	{Name: "api_key", Secret: true},
@@ -533,8 +533,8 @@ var embedderFields = []codec.Field{
 	{Name: "batch_size"},
 }
 
-func decodeChunker(d *codec.Decoder) (v Chunker) {
-	o := d.Object(chunkerFields)
+func decodeChunkerConfig(d *codec.Decoder) (v ChunkerConfig) {
+	o := d.Object(chunkerConfigFields)
 	for o.Next() {
 		switch o.Key {
 		case "size":
@@ -546,33 +546,9 @@ func decodeChunker(d *codec.Decoder) (v Chunker) {
 	return
 }
 
-var chunkerFields = []codec.Field{
+var chunkerConfigFields = []codec.Field{
 	{Name: "size"},
 	{Name: "overlap"},
-}
-
-func decodeMemoryConfig(d *codec.Decoder) (v MemoryConfig) {
-	o := d.Object(memoryConfigFields)
-	for o.Next() {
-		switch o.Key {
-		case "store":
-			v.Store = decodeStore(d)
-		case "embedder":
-			v.Embedder = new(decodeEmbedder(d))
-		case "namespace":
-			v.Namespace = codec.String[string](d)
-		case "ttl":
-			v.TTL = codec.Duration(d)
-		}
-	}
-	return
-}
-
-var memoryConfigFields = []codec.Field{
-	{Name: "store"},
-	{Name: "embedder"},
-	{Name: "namespace"},
-	{Name: "ttl"},
 }
 
 func decodeRAGConfig(d *codec.Decoder) (v RAGConfig) {
@@ -580,9 +556,9 @@ func decodeRAGConfig(d *codec.Decoder) (v RAGConfig) {
 	for o.Next() {
 		switch o.Key {
 		case "store":
-			v.Store = decodeStore(d)
+			v.Store = decodeStoreConfig(d)
 		case "embedder":
-			v.Embedder = new(decodeEmbedder(d))
+			v.Embedder = new(decodeEmbedderConfig(d))
 		case "collection":
 			v.Collection = codec.String[string](d)
 		case "filter":
@@ -597,4 +573,28 @@ var ragConfigFields = []codec.Field{
 	{Name: "embedder"},
 	{Name: "collection"},
 	{Name: "filter"},
+}
+
+func decodeMemoryConfig(d *codec.Decoder) (v MemoryConfig) {
+	o := d.Object(memoryConfigFields)
+	for o.Next() {
+		switch o.Key {
+		case "store":
+			v.Store = decodeStoreConfig(d)
+		case "embedder":
+			v.Embedder = new(decodeEmbedderConfig(d))
+		case "namespace":
+			v.Namespace = codec.String[string](d)
+		case "ttl":
+			v.TTL = codec.Duration(d)
+		}
+	}
+	return
+}
+
+var memoryConfigFields = []codec.Field{
+	{Name: "store"},
+	{Name: "embedder"},
+	{Name: "namespace"},
+	{Name: "ttl"},
 }

@@ -14,24 +14,24 @@ import (
 )
 
 // explain words an error of the client for a model. Every request of these tools is safe to repeat.
-func (b *Bucket) explain(err error) error {
+func (c *Client) explain(err error) error {
 	refusal, answered := errors.AsType[minio.ErrorResponse](err)
 	if !answered {
 		// The client replaces an EOF with words of its own.
 		if failed, ok := errors.AsType[*url.Error](err); ok && strings.HasPrefix(failed.Err.Error(), "Connection closed") {
 			err = io.EOF
 		}
-		return httpfail.Request(b.client.EndpointURL().Host, err, true)
+		return httpfail.Request(c.client.EndpointURL().Host, err, true)
 	}
 	switch refusal.Code {
 	case minio.NoSuchKey:
 		return runtime.Hint(errors.New("there is no object with that key; list the bucket to see its keys"))
 	case minio.NoSuchBucket:
-		return fmt.Errorf("there is no bucket %q; the user should check bucket and endpoint_url", b.name)
+		return fmt.Errorf("there is no bucket %q; the user should check bucket and endpoint_url", c.name)
 	case "InvalidAccessKeyId", "SignatureDoesNotMatch":
 		return fmt.Errorf("the server refused the login (%s); the user should check access_key_id and secret_access_key", refusal.Code)
 	}
-	err = fmt.Errorf("the server answered %d %s: %.500s", refusal.StatusCode, refusal.Code, httpfail.Mask(refusal.Message, b.secrets...))
+	err = fmt.Errorf("the server answered %d %s: %.500s", refusal.StatusCode, refusal.Code, httpfail.Mask(refusal.Message, c.secrets...))
 	if httpfail.Passing(refusal.StatusCode) || refusal.Code == "RequestTimeout" {
 		return runtime.Transient(err)
 	}

@@ -25,9 +25,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/httpfail"
 )
 
-// Config sets up the S3 tools.
-//
-//toolgen:type
+// Config configures the S3 tools.
 type Config struct {
 	// The bucket's name.
 	Bucket string `json:"bucket"`
@@ -36,29 +34,25 @@ type Config struct {
 	// The server, such as "http://localhost:9000". By default Amazon S3.
 	EndpointURL string `json:"endpoint_url,omitempty"`
 	// The access key. Leave out both keys for a public bucket.
-	//
-	//toolgen:field secret
-	AccessKeyID string `json:"access_key_id,omitempty"`
+	AccessKeyID string `json:"access_key_id,omitempty"` //toolgen:field secret
 	// The access key's secret.
-	//
-	//toolgen:field secret
-	SecretAccessKey string `json:"secret_access_key,omitempty"`
+	SecretAccessKey string `json:"secret_access_key,omitempty"` //toolgen:field secret
 	// Whether the server's TLS certificate is checked, as it is by default.
 	Verify *bool `json:"verify,omitempty"`
 }
 
-// A Bucket has the S3 tools.
+// A Client has the tools of one bucket.
 //
 //toolgen:defaults prefix=s3_
-type Bucket struct {
+type Client struct {
 	name      string
 	client    *minio.Client
 	transport *http.Transport
 	secrets   []string
 }
 
-// New returns the tools for a bucket.
-func New(config Config) (*Bucket, error) {
+// New returns a client. It connects to nothing.
+func New(config Config) (*Client, error) {
 	if config.Bucket == "" || strings.Contains(config.Bucket, "/") {
 		return nil, errors.New("bucket must be a bucket's name alone, without s3:// or a path")
 	}
@@ -90,11 +84,11 @@ func New(config Config) (*Bucket, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Bucket{config.Bucket, client, transport, []string{config.SecretAccessKey, config.AccessKeyID}}, nil
+	return &Client{config.Bucket, client, transport, []string{config.SecretAccessKey, config.AccessKeyID}}, nil
 }
 
 // Close ends the idle connections.
-func (b *Bucket) Close() error {
-	b.transport.CloseIdleConnections()
+func (c *Client) Close() error {
+	c.transport.CloseIdleConnections()
 	return nil
 }

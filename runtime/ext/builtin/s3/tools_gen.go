@@ -13,17 +13,17 @@ import (
 // If this does not compile, the toolgen module is older than the generator that wrote this file.
 const _ = codec.Format1
 
-// Tools returns the methods of Bucket as tools, in source order. Each call makes new ones.
-func (b *Bucket) Tools() []*runtime.Tool {
+// Tools returns the methods of Client as tools, in source order. Each call makes new ones.
+func (c *Client) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		b.ListTool(),
-		b.GetTool(),
-		b.PutTool(),
+		c.ListTool(),
+		c.GetTool(),
+		c.PutTool(),
 	}
 }
 
-// ListTool returns [Bucket.list] as the tool s3_list.
-func (b *Bucket) ListTool() *runtime.Tool {
+// ListTool returns [Client.list] as the tool s3_list.
+func (c *Client) ListTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "s3_list",
 		Description: "s3_list returns the objects in the bucket, at every depth, with their sizes.",
@@ -61,10 +61,10 @@ func (b *Bucket) ListTool() *runtime.Tool {
 			ReadOnly:   true,
 			Idempotent: true,
 		},
-	}, runtime.Binding[*bucketListArgs]{
-		Decode: codec.Arguments(decodeBucketListArgs),
-		Run: func(ctx context.Context, args *bucketListArgs) (runtime.Result, error) {
-			result, err := b.list(ctx, args.prefix, args.limit)
+	}, runtime.Binding[*clientListArgs]{
+		Decode: codec.Arguments(decodeClientListArgs),
+		Run: func(ctx context.Context, args *clientListArgs) (runtime.Result, error) {
+			result, err := c.list(ctx, args.prefix, args.limit)
 			return codec.Result(err, func(e *codec.Encoder) {
 				encodeListing(e, &result)
 			})
@@ -72,8 +72,8 @@ func (b *Bucket) ListTool() *runtime.Tool {
 	})
 }
 
-// GetTool returns [Bucket.get] as the tool s3_get.
-func (b *Bucket) GetTool() *runtime.Tool {
+// GetTool returns [Client.get] as the tool s3_get.
+func (c *Client) GetTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "s3_get",
 		Description: "s3_get returns the text of an object in the bucket, up to 256 KiB.",
@@ -102,10 +102,10 @@ func (b *Bucket) GetTool() *runtime.Tool {
 			ReadOnly:   true,
 			Idempotent: true,
 		},
-	}, runtime.Binding[*bucketGetArgs]{
-		Decode: codec.Arguments(decodeBucketGetArgs),
-		Run: func(ctx context.Context, args *bucketGetArgs) (runtime.Result, error) {
-			result, err := b.get(ctx, args.key)
+	}, runtime.Binding[*clientGetArgs]{
+		Decode: codec.Arguments(decodeClientGetArgs),
+		Run: func(ctx context.Context, args *clientGetArgs) (runtime.Result, error) {
+			result, err := c.get(ctx, args.key)
 			return codec.Result(err, func(e *codec.Encoder) {
 				encodeObject(e, &result)
 			})
@@ -113,8 +113,8 @@ func (b *Bucket) GetTool() *runtime.Tool {
 	})
 }
 
-// PutTool returns [Bucket.put] as the tool s3_put.
-func (b *Bucket) PutTool() *runtime.Tool {
+// PutTool returns [Client.put] as the tool s3_put.
+func (c *Client) PutTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "s3_put",
 		Description: "s3_put stores text as an object in the bucket. It replaces any object with the same key.",
@@ -141,10 +141,10 @@ func (b *Bucket) PutTool() *runtime.Tool {
 			Idempotent:  true,
 			Destructive: true,
 		},
-	}, runtime.Binding[*bucketPutArgs]{
-		Decode: codec.Arguments(decodeBucketPutArgs),
-		Run: func(ctx context.Context, args *bucketPutArgs) (runtime.Result, error) {
-			result, err := b.put(ctx, args.key, args.content)
+	}, runtime.Binding[*clientPutArgs]{
+		Decode: codec.Arguments(decodeClientPutArgs),
+		Run: func(ctx context.Context, args *clientPutArgs) (runtime.Result, error) {
+			result, err := c.put(ctx, args.key, args.content)
 			return codec.Result(err, func(e *codec.Encoder) {
 				encodeStored(e, &result)
 			})
@@ -152,11 +152,11 @@ func (b *Bucket) PutTool() *runtime.Tool {
 	})
 }
 
-// ConfigSchema returns the JSON Schema of [Config].
-func ConfigSchema() json.RawMessage {
+// configSchema returns the JSON Schema of [config].
+func configSchema() json.RawMessage {
 	return codec.Schema(`{
 		"type": "object",
-		"description": "Config sets up the S3 tools.",
+		"description": "Config configures the S3 tools.",
 		"properties": {
 			"bucket": {"type": "string", "description": "The bucket's name."},
 			"region": {"type": "string", "description": "The bucket's region. By default the server is asked."},
@@ -170,18 +170,18 @@ func ConfigSchema() json.RawMessage {
 	}`)
 }
 
-// ConfigFromJSON decodes and validates a value as a tool's argument would be.
-func ConfigFromJSON(data []byte) (Config, error) {
+// configFromJSON decodes and validates a value as a tool's argument would be.
+func configFromJSON(data []byte) (config, error) {
 	return codec.Decode(data, false, decodeConfig)
 }
 
-type bucketListArgs struct {
+type clientListArgs struct {
 	prefix string
 	limit  int
 }
 
-func decodeBucketListArgs(d *codec.Decoder, args *bucketListArgs) {
-	o := d.Object(bucketListArgsFields)
+func decodeClientListArgs(d *codec.Decoder, args *clientListArgs) {
+	o := d.Object(clientListArgsFields)
 	for o.Next() {
 		switch o.Key {
 		case "prefix":
@@ -192,7 +192,7 @@ func decodeBucketListArgs(d *codec.Decoder, args *bucketListArgs) {
 	}
 }
 
-var bucketListArgsFields = []codec.Field{
+var clientListArgsFields = []codec.Field{
 	{Name: "prefix"},
 	{Name: "limit", Default: "100"},
 }
@@ -212,12 +212,12 @@ func encodeEntry(e *codec.Encoder, v *entry) {
 	e.EndObject()
 }
 
-type bucketGetArgs struct {
+type clientGetArgs struct {
 	key string
 }
 
-func decodeBucketGetArgs(d *codec.Decoder, args *bucketGetArgs) {
-	o := d.Object(bucketGetArgsFields)
+func decodeClientGetArgs(d *codec.Decoder, args *clientGetArgs) {
+	o := d.Object(clientGetArgsFields)
 	for o.Next() {
 		switch o.Key {
 		case "key":
@@ -226,7 +226,7 @@ func decodeBucketGetArgs(d *codec.Decoder, args *bucketGetArgs) {
 	}
 }
 
-var bucketGetArgsFields = []codec.Field{
+var clientGetArgsFields = []codec.Field{
 	{Name: "key", Required: true},
 }
 
@@ -240,13 +240,13 @@ func encodeObject(e *codec.Encoder, v *object) {
 	e.EndObject()
 }
 
-type bucketPutArgs struct {
+type clientPutArgs struct {
 	key     string
 	content string
 }
 
-func decodeBucketPutArgs(d *codec.Decoder, args *bucketPutArgs) {
-	o := d.Object(bucketPutArgsFields)
+func decodeClientPutArgs(d *codec.Decoder, args *clientPutArgs) {
+	o := d.Object(clientPutArgsFields)
 	for o.Next() {
 		switch o.Key {
 		case "key":
@@ -257,7 +257,7 @@ func decodeBucketPutArgs(d *codec.Decoder, args *bucketPutArgs) {
 	}
 }
 
-var bucketPutArgsFields = []codec.Field{
+var clientPutArgsFields = []codec.Field{
 	{Name: "key", Required: true},
 	{Name: "content", Required: true},
 }

@@ -1,19 +1,19 @@
 package shell
 
 import (
-	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/family"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 
+//toolgen:type
+type config = Config
+
 func init() {
-	registry.Register(registry.Define("shell", "Runs a program, from an allow list or with approval.", ConfigSchema(), ConfigFromJSON, create))
+	family.Register(configSchema(), configFromJSON, resolve, New, family.Summaries{
+		"shell": "Runs a program, from an allow list or with approval.",
+	})
 }
 
-func create(env registry.Env, config Config) (runtime.Source, error) {
+func resolve(env registry.Env, config *Config) {
 	config.RootDir = env.Path(config.RootDir)
-	s, err := New(config)
-	if err != nil {
-		return nil, err
-	}
-	return registry.Single(s.ShellTool()), nil
 }

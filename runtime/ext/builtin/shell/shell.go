@@ -33,20 +33,16 @@ import (
 const maxOutput = 30_000
 
 // Config configures shell.
-//
-//toolgen:type
 type Config struct {
 	// The folder that programs start in. By default that of tools.yaml, or in Go the working directory.
 	RootDir string `json:"root_dir,omitempty"`
 	// The only programs that may run, by their names in the host's PATH. With none, every call needs approval.
 	AllowedCommands []string `json:"allowed_commands,omitempty"`
 	// Variables to add to the program's environment.
-	//
-	//toolgen:field secret
-	Env map[string]string `json:"env,omitempty"`
+	Env map[string]string `json:"env,omitempty"` //toolgen:field secret
 }
 
-// Shell is the tool shell.
+// A Shell has the tool shell.
 type Shell struct{ runner *runner }
 
 // The tool's method is on a type of its own, so that Shell can add to the generated description.

@@ -66,8 +66,8 @@ func (r *runner) shellTool() *runtime.Tool {
 	})
 }
 
-// ConfigSchema returns the JSON Schema of [Config].
-func ConfigSchema() json.RawMessage {
+// configSchema returns the JSON Schema of [config].
+func configSchema() json.RawMessage {
 	return codec.Schema(`{
 		"type": "object",
 		"description": "Config configures shell.",
@@ -80,8 +80,8 @@ func ConfigSchema() json.RawMessage {
 	}`)
 }
 
-// ConfigFromJSON decodes and validates a value as a tool's argument would be.
-func ConfigFromJSON(data []byte) (Config, error) {
+// configFromJSON decodes and validates a value as a tool's argument would be.
+func configFromJSON(data []byte) (config, error) {
 	return codec.Decode(data, false, decodeConfig)
 }
 

@@ -22,7 +22,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	result, err := bot.SlackSendTool().Invoke(context.Background(), []byte(`{"text": "The build is green."}`))
+	result, err := bot.SendTool().Invoke(context.Background(), []byte(`{"text": "The build is green."}`))
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-// Package slack has the slack_send tool, which posts to Slack as a bot. The token needs the scope chat:write.
+// Package slack has the tool slack_send, which posts to Slack as a bot. The token needs the scope chat:write.
 //
 // Text stays text: it is escaped and posted with formatting, links and previews off, so it cannot mention anyone. A
 // message has at most 40,000 characters, beyond which Slack would cut it. The configured channel is a default and no
@@ -28,28 +28,24 @@ import (
 //go:generate go tool toolgen
 
 // Config says which bot posts, and where.
-//
-//toolgen:type
 type Config struct {
 	// The bot's token, which begins with "xoxb-".
-	//
-	//toolgen:field secret
-	Token string `json:"token"`
+	Token string `json:"token"` //toolgen:field secret
 	// The ID or name of the channel for calls that name none.
 	Channel string `json:"channel,omitempty"`
 	// The address of the Web API, https://slack.com/api by default.
 	BaseURL string `json:"base_url,omitempty"`
 }
 
-// A Bot has the slack_send tool. It is safe for concurrent use.
-type Bot struct {
+// A Client has the tool slack_send.
+type Client struct {
 	api     service.API
 	client  *slackapi.Client
 	channel string
 }
 
-// New returns a bot. It connects to nothing.
-func New(config Config) (*Bot, error) {
+// New returns a client. It connects to nothing.
+func New(config Config) (*Client, error) {
 	api, err := service.New("base_url", cmp.Or(config.BaseURL, slackapi.APIURL), config.Token)
 	if err != nil {
 		return nil, err
@@ -59,7 +55,7 @@ func New(config Config) (*Bot, error) {
 	}
 	client := slackapi.New(api.Token,
 		slackapi.OptionAPIURL(api.Base.String()+"/"), slackapi.OptionHTTPClient(statusChecker{api, service.Client()}))
-	return &Bot{api: api, client: client, channel: strings.TrimSpace(config.Channel)}, nil
+	return &Client{api: api, client: client, channel: strings.TrimSpace(config.Channel)}, nil
 }
 
 type posted struct {
@@ -75,38 +71,38 @@ type posted struct {
 //   - text: The message.
 //   - channel: A channel's ID or name, such as "C0123456789" or "#alerts". Leave it out for the configured channel.
 //
-//toolgen:tool constructor=SlackSendTool
+//toolgen:tool constructor=SendTool
 //toolgen:param text minlen=1 maxlen=40000
 //toolgen:param channel optional maxlen=255
-func (b *Bot) slackSend(ctx context.Context, text, channel string) (posted, error) {
-	if channel = cmp.Or(strings.TrimSpace(channel), b.channel); channel == "" {
+func (c *Client) slackSend(ctx context.Context, text, channel string) (posted, error) {
+	if channel = cmp.Or(strings.TrimSpace(channel), c.channel); channel == "" {
 		return posted{}, runtime.Hint(errors.New("no channel is configured; give one"))
 	}
 	const escape = true
-	id, ts, err := b.client.PostMessageContext(ctx, channel,
+	id, ts, err := c.client.PostMessageContext(ctx, channel,
 		slackapi.MsgOptionText(text, escape), slackapi.MsgOptionDisableMarkdown(),
 		slackapi.MsgOptionParse(false), slackapi.MsgOptionLinkNames(false),
 		slackapi.MsgOptionDisableLinkUnfurl(), slackapi.MsgOptionDisableMediaUnfurl())
 	if refusal, ok := errors.AsType[slackapi.SlackErrorResponse](err); ok {
-		return posted{}, b.refused(refusal.Err, channel)
+		return posted{}, c.refused(refusal.Err, channel)
 	}
 	switch {
 	case runtime.MarkOf(err) != "":
 		return posted{}, err
 	case err != nil:
-		return posted{}, b.api.Failed(err, service.Write)
+		return posted{}, c.api.Failed(err, service.Write)
 	case ts == "":
-		return posted{}, b.api.Failed(service.ErrForeign, service.Write)
+		return posted{}, c.api.Failed(service.ErrForeign, service.Write)
 	}
 	return posted{Channel: id, TS: ts}, nil
 }
 
 // refused explains one of the error codes that Slack sends with the status 200.
-func (b *Bot) refused(code, channel string) error {
-	err := fmt.Errorf("posting to %q, Slack answered %.200s", channel, b.api.Mask(code))
+func (c *Client) refused(code, channel string) error {
+	err := fmt.Errorf("posting to %q, Slack answered %.200s", channel, c.api.Mask(code))
 	switch code {
 	case "ratelimited", "rate_limited":
-		return b.api.Limited(code, 0)
+		return c.api.Limited(code, 0)
 	case "channel_not_found", "not_in_channel", "is_archived":
 		return runtime.Hint(fmt.Errorf("%w; name an open channel that the bot is in, or ask the user to invite it", err))
 	case "no_text", "msg_too_long":

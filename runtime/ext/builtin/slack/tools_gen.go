@@ -13,15 +13,15 @@ import (
 // If this does not compile, the toolgen module is older than the generator that wrote this file.
 const _ = codec.Format1
 
-// Tools returns the methods of Bot as tools, in source order. Each call makes new ones.
-func (b *Bot) Tools() []*runtime.Tool {
+// Tools returns the methods of Client as tools, in source order. Each call makes new ones.
+func (c *Client) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		b.SlackSendTool(),
+		c.SendTool(),
 	}
 }
 
-// SlackSendTool returns [Bot.slackSend] as the tool slack_send.
-func (b *Bot) SlackSendTool() *runtime.Tool {
+// SendTool returns [Client.slackSend] as the tool slack_send.
+func (c *Client) SendTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "slack_send",
 		Description: "slack_send posts a message to a Slack channel. It is shown as plain text, with no formatting, links or mentions.",
@@ -44,10 +44,10 @@ func (b *Bot) SlackSendTool() *runtime.Tool {
 			"additionalProperties": false
 		}`),
 		TakesContext: true,
-	}, runtime.Binding[*botSlackSendArgs]{
-		Decode: codec.Arguments(decodeBotSlackSendArgs),
-		Run: func(ctx context.Context, args *botSlackSendArgs) (runtime.Result, error) {
-			result, err := b.slackSend(ctx, args.text, args.channel)
+	}, runtime.Binding[*clientSlackSendArgs]{
+		Decode: codec.Arguments(decodeClientSlackSendArgs),
+		Run: func(ctx context.Context, args *clientSlackSendArgs) (runtime.Result, error) {
+			result, err := c.slackSend(ctx, args.text, args.channel)
 			return codec.Result(err, func(e *codec.Encoder) {
 				encodePosted(e, &result)
 			})
@@ -55,8 +55,8 @@ func (b *Bot) SlackSendTool() *runtime.Tool {
 	})
 }
 
-// ConfigSchema returns the JSON Schema of [Config].
-func ConfigSchema() json.RawMessage {
+// configSchema returns the JSON Schema of [config].
+func configSchema() json.RawMessage {
 	return codec.Schema(`{
 		"type": "object",
 		"description": "Config says which bot posts, and where.",
@@ -70,18 +70,18 @@ func ConfigSchema() json.RawMessage {
 	}`)
 }
 
-// ConfigFromJSON decodes and validates a value as a tool's argument would be.
-func ConfigFromJSON(data []byte) (Config, error) {
+// configFromJSON decodes and validates a value as a tool's argument would be.
+func configFromJSON(data []byte) (config, error) {
 	return codec.Decode(data, false, decodeConfig)
 }
 
-type botSlackSendArgs struct {
+type clientSlackSendArgs struct {
 	text    string
 	channel string
 }
 
-func decodeBotSlackSendArgs(d *codec.Decoder, args *botSlackSendArgs) {
-	o := d.Object(botSlackSendArgsFields)
+func decodeClientSlackSendArgs(d *codec.Decoder, args *clientSlackSendArgs) {
+	o := d.Object(clientSlackSendArgsFields)
 	for o.Next() {
 		switch o.Key {
 		case "text":
@@ -92,7 +92,7 @@ func decodeBotSlackSendArgs(d *codec.Decoder, args *botSlackSendArgs) {
 	}
 }
 
-var botSlackSendArgsFields = []codec.Field{
+var clientSlackSendArgsFields = []codec.Field{
 	{Name: "text", Required: true},
 	{Name: "channel"},
 }

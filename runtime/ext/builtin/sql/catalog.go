@@ -37,10 +37,10 @@ type tableList struct {
 // listTables lists the tables and views of the database, and tells its SQL dialect.
 //
 //toolgen:tool constructor=ListTablesTool
-func (db *DB) listTables(ctx context.Context) (tableList, error) {
-	c := db.engine.catalog()
-	tables, err := readAll[table](ctx, db, c.tables)
-	return tableList{c.dialect, tables[:min(len(tables), maxTables)], len(tables) > maxTables}, err
+func (c *Client) listTables(ctx context.Context) (tableList, error) {
+	catalog := c.engine.catalog()
+	tables, err := readAll[table](ctx, c, catalog.tables)
+	return tableList{catalog.dialect, tables[:min(len(tables), maxTables)], len(tables) > maxTables}, err
 }
 
 type column struct {
@@ -68,23 +68,23 @@ type description struct {
 //
 //toolgen:tool constructor=DescribeTool
 //toolgen:param table minlen=1 maxlen=1000
-func (db *DB) describe(ctx context.Context, table string) (description, error) {
-	c := db.engine.catalog()
+func (c *Client) describe(ctx context.Context, table string) (description, error) {
+	catalog := c.engine.catalog()
 	name, _ := json.Marshal(table) // a string always can be
-	columns, err := readAll[column](ctx, db, c.columns, name)
+	columns, err := readAll[column](ctx, c, catalog.columns, name)
 	if err != nil {
 		return description{}, err
 	}
 	if len(columns) == 0 {
 		return description{}, runtime.Hint(fmt.Errorf("there is no table %q; sql_list_tables gives the names", table))
 	}
-	indexes, err := readAll[string](ctx, db, c.indexes, name)
+	indexes, err := readAll[string](ctx, c, catalog.indexes, name)
 	return description{columns, indexes}, err
 }
 
-func readAll[T any](ctx context.Context, db *DB, statement string, params ...json.RawMessage) ([]T, error) {
+func readAll[T any](ctx context.Context, c *Client, statement string, params ...json.RawMessage) ([]T, error) {
 	var texts []string
-	_, err := db.run(ctx, request{statement, params, maxEntries}, func(row []any) bool {
+	_, err := c.run(ctx, request{statement, params, maxEntries}, func(row []any) bool {
 		texts = append(texts, fmt.Sprintf("%s", row[0]))
 		return len(texts) < maxEntries
 	})

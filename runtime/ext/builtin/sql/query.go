@@ -28,11 +28,11 @@ type queryResult struct {
 //toolgen:param query minlen=1 maxlen=100000
 //toolgen:param params optional maxlen=1000
 //toolgen:param limit min=1 max=1000 default=100
-func (db *DB) query(ctx context.Context, query string, params []json.RawMessage, limit int) (queryResult, error) {
+func (c *Client) query(ctx context.Context, query string, params []json.RawMessage, limit int) (queryResult, error) {
 	var result queryResult
 	var err error
 	size := 0
-	result.Columns, err = db.run(ctx, request{query, params, limit + 1}, func(row []any) bool {
+	result.Columns, err = c.run(ctx, request{query, params, limit + 1}, func(row []any) bool {
 		// The first row always comes, so its values share the room.
 		room := min(maxValue, maxResult/len(row))
 		for i := range row {

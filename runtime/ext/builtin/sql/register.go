@@ -3,27 +3,23 @@ package sql
 import (
 	"cmp"
 
-	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/family"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 
+//toolgen:type
+type config = Config
+
 func init() {
-	registry.Register(
-		define("sql_query", "Runs a read-only SQL statement.", (*DB).QueryTool),
-		define("sql_list_tables", "Lists a database's tables and views.", (*DB).ListTablesTool),
-		define("sql_describe", "Describes a table's columns, keys and indexes.", (*DB).DescribeTool),
-	)
+	family.Register(configSchema(), configFromJSON, resolve, New, family.Summaries{
+		"sql_query":       "Runs a read-only SQL statement.",
+		"sql_list_tables": "Lists a database's tables and views.",
+		"sql_describe":    "Describes a table's columns, keys and indexes.",
+	})
 }
 
-func define(name, summary string, tool func(*DB) *runtime.Tool) registry.Type {
-	return registry.Define(name, summary, ConfigSchema(), ConfigFromJSON, func(env registry.Env, config Config) (runtime.Source, error) {
-		if config.dbType() == SQLite {
-			config.Path = env.Path(cmp.Or(config.Path, defaultPath))
-		}
-		db, err := New(config)
-		if err != nil {
-			return nil, err
-		}
-		return registry.Single(tool(db)), nil
-	})
+func resolve(env registry.Env, config *Config) {
+	if config.dbType() == SQLite {
+		config.Path = env.Path(cmp.Or(config.Path, defaultPath))
+	}
 }

@@ -42,17 +42,13 @@ const (
 )
 
 // Config names the database.
-//
-//toolgen:type
 type Config struct {
 	// The kind of database. The default is postgres if there is a dsn, and otherwise sqlite.
 	DBType DBType `json:"db_type,omitempty"`
 	// The SQLite file, which must exist. The default is data.db.
 	Path string `json:"path,omitempty"`
 	// The PostgreSQL server, such as postgres://reader:password@localhost/shop.
-	//
-	//toolgen:field secret
-	DSN string `json:"dsn,omitempty"`
+	DSN string `json:"dsn,omitempty"` //toolgen:field secret
 	// The time limit of a statement. The default is 30s.
 	Timeout time.Duration `json:"timeout,omitempty"`
 }
@@ -64,10 +60,10 @@ func (c Config) dbType() DBType {
 	return cmp.Or(c.DBType, SQLite)
 }
 
-// A DB is a database that its tools can read. It holds no connection between calls.
+// A Client has the tools that read one database. It holds no connection between calls.
 //
 //toolgen:defaults prefix=sql_ readonly idempotent timeout=none
-type DB struct {
+type Client struct {
 	engine  engine
 	timeout time.Duration
 }
@@ -86,34 +82,34 @@ type engine interface {
 	catalog() catalog
 }
 
-// New returns the database that config names, without connecting to it.
-func New(config Config) (*DB, error) {
-	db := &DB{timeout: cmp.Or(config.Timeout, 30*time.Second)}
+// New returns a client. It connects to nothing.
+func New(config Config) (*Client, error) {
+	c := &Client{timeout: cmp.Or(config.Timeout, 30*time.Second)}
 	var err error
 	switch kind := config.dbType(); {
 	case config.Timeout < 0:
 		err = errors.New("timeout must be positive")
 	case kind == SQLite && config.DSN == "":
-		db.engine, err = newSQLite(cmp.Or(config.Path, defaultPath))
+		c.engine, err = newSQLite(cmp.Or(config.Path, defaultPath))
 	case kind == Postgres && config.Path == "":
-		db.engine, err = newPostgres(config.DSN)
+		c.engine, err = newPostgres(config.DSN)
 	default:
 		err = errors.New("give a path for db_type sqlite, or a dsn for db_type postgres")
 	}
 	if err != nil {
 		return nil, err
 	}
-	return db, nil
+	return c, nil
 }
 
 var errReadOnly = runtime.Hint(errors.New("the database is read-only here; send one statement that returns rows, such as SELECT"))
 
-func (db *DB) run(ctx context.Context, r request, visit func([]any) bool) ([]string, error) {
-	limited, cancel := context.WithTimeout(ctx, db.timeout)
+func (c *Client) run(ctx context.Context, r request, visit func([]any) bool) ([]string, error) {
+	limited, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	columns, err := db.engine.query(limited, r, visit)
+	columns, err := c.engine.query(limited, r, visit)
 	if err != nil && limited.Err() != nil && ctx.Err() == nil && runtime.MarkOf(err) != runtime.MarkTransient {
-		return nil, runtime.Hint(fmt.Errorf("the query was stopped after %v; narrow it with WHERE or LIMIT, or simplify its joins", db.timeout))
+		return nil, runtime.Hint(fmt.Errorf("the query was stopped after %v; narrow it with WHERE or LIMIT, or simplify its joins", c.timeout))
 	}
 	return columns, err
 }

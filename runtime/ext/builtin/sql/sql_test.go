@@ -27,7 +27,7 @@ INSERT INTO users VALUES (1, 'Zoë <z>', '2024-01-05 10:00:00'), (2, 'O''Neil; -
 
 const endless = `WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) `
 
-func open(t *testing.T, config sql.Config) *sql.DB {
+func open(t *testing.T, config sql.Config) *sql.Client {
 	t.Helper()
 	db, err := sql.New(config)
 	if err != nil {

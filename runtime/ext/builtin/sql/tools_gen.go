@@ -14,17 +14,17 @@ import (
 // If this does not compile, the toolgen module is older than the generator that wrote this file.
 const _ = codec.Format1
 
-// Tools returns the methods of DB as tools, in source order. Each call makes new ones.
-func (db *DB) Tools() []*runtime.Tool {
+// Tools returns the methods of Client as tools, in source order. Each call makes new ones.
+func (c *Client) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		db.ListTablesTool(),
-		db.DescribeTool(),
-		db.QueryTool(),
+		c.ListTablesTool(),
+		c.DescribeTool(),
+		c.QueryTool(),
 	}
 }
 
-// ListTablesTool returns [DB.listTables] as the tool sql_list_tables.
-func (db *DB) ListTablesTool() *runtime.Tool {
+// ListTablesTool returns [Client.listTables] as the tool sql_list_tables.
+func (c *Client) ListTablesTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "sql_list_tables",
 		Description: "sql_list_tables lists the tables and views of the database, and tells its SQL dialect.",
@@ -56,10 +56,10 @@ func (db *DB) ListTablesTool() *runtime.Tool {
 			ReadOnly:   true,
 			Idempotent: true,
 		},
-	}, runtime.Binding[*dbListTablesArgs]{
-		Decode: codec.Arguments(decodeDBListTablesArgs),
-		Run: func(ctx context.Context, _ *dbListTablesArgs) (runtime.Result, error) {
-			result, err := db.listTables(ctx)
+	}, runtime.Binding[*clientListTablesArgs]{
+		Decode: codec.Arguments(decodeClientListTablesArgs),
+		Run: func(ctx context.Context, _ *clientListTablesArgs) (runtime.Result, error) {
+			result, err := c.listTables(ctx)
 			return codec.Result(err, func(e *codec.Encoder) {
 				encodeTableList(e, &result)
 			})
@@ -67,8 +67,8 @@ func (db *DB) ListTablesTool() *runtime.Tool {
 	})
 }
 
-// DescribeTool returns [DB.describe] as the tool sql_describe.
-func (db *DB) DescribeTool() *runtime.Tool {
+// DescribeTool returns [Client.describe] as the tool sql_describe.
+func (c *Client) DescribeTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "sql_describe",
 		Description: "sql_describe returns the columns, keys and indexes of a table or view.",
@@ -111,10 +111,10 @@ func (db *DB) DescribeTool() *runtime.Tool {
 			ReadOnly:   true,
 			Idempotent: true,
 		},
-	}, runtime.Binding[*dbDescribeArgs]{
-		Decode: codec.Arguments(decodeDBDescribeArgs),
-		Run: func(ctx context.Context, args *dbDescribeArgs) (runtime.Result, error) {
-			result, err := db.describe(ctx, args.table)
+	}, runtime.Binding[*clientDescribeArgs]{
+		Decode: codec.Arguments(decodeClientDescribeArgs),
+		Run: func(ctx context.Context, args *clientDescribeArgs) (runtime.Result, error) {
+			result, err := c.describe(ctx, args.table)
 			return codec.Result(err, func(e *codec.Encoder) {
 				encodeDescription(e, &result)
 			})
@@ -122,8 +122,8 @@ func (db *DB) DescribeTool() *runtime.Tool {
 	})
 }
 
-// QueryTool returns [DB.query] as the tool sql_query.
-func (db *DB) QueryTool() *runtime.Tool {
+// QueryTool returns [Client.query] as the tool sql_query.
+func (c *Client) QueryTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "sql_query",
 		Description: "sql_query runs one read-only SQL statement and returns its rows. sql_list_tables tells the SQL dialect and the tables.",
@@ -153,10 +153,10 @@ func (db *DB) QueryTool() *runtime.Tool {
 			ReadOnly:   true,
 			Idempotent: true,
 		},
-	}, runtime.Binding[*dbQueryArgs]{
-		Decode: codec.Arguments(decodeDBQueryArgs),
-		Run: func(ctx context.Context, args *dbQueryArgs) (runtime.Result, error) {
-			result, err := db.query(ctx, args.query, args.params, args.limit)
+	}, runtime.Binding[*clientQueryArgs]{
+		Decode: codec.Arguments(decodeClientQueryArgs),
+		Run: func(ctx context.Context, args *clientQueryArgs) (runtime.Result, error) {
+			result, err := c.query(ctx, args.query, args.params, args.limit)
 			return codec.Result(err, func(e *codec.Encoder) {
 				encodeQueryResult(e, &result)
 			})
@@ -164,8 +164,8 @@ func (db *DB) QueryTool() *runtime.Tool {
 	})
 }
 
-// ConfigSchema returns the JSON Schema of [Config].
-func ConfigSchema() json.RawMessage {
+// configSchema returns the JSON Schema of [config].
+func configSchema() json.RawMessage {
 	return codec.Schema(`{
 		"type": "object",
 		"description": "Config names the database.",
@@ -179,14 +179,14 @@ func ConfigSchema() json.RawMessage {
 	}`)
 }
 
-// ConfigFromJSON decodes and validates a value as a tool's argument would be.
-func ConfigFromJSON(data []byte) (Config, error) {
+// configFromJSON decodes and validates a value as a tool's argument would be.
+func configFromJSON(data []byte) (config, error) {
 	return codec.Decode(data, false, decodeConfig)
 }
 
-type dbListTablesArgs struct{}
+type clientListTablesArgs struct{}
 
-func decodeDBListTablesArgs(d *codec.Decoder, _ *dbListTablesArgs) {
+func decodeClientListTablesArgs(d *codec.Decoder, _ *clientListTablesArgs) {
 	o := d.Object(nil)
 	o.Next()
 }
@@ -208,12 +208,12 @@ func encodeTable(e *codec.Encoder, v *table) {
 	e.EndObject()
 }
 
-type dbDescribeArgs struct {
+type clientDescribeArgs struct {
 	table string
 }
 
-func decodeDBDescribeArgs(d *codec.Decoder, args *dbDescribeArgs) {
-	o := d.Object(dbDescribeArgsFields)
+func decodeClientDescribeArgs(d *codec.Decoder, args *clientDescribeArgs) {
+	o := d.Object(clientDescribeArgsFields)
 	for o.Next() {
 		switch o.Key {
 		case "table":
@@ -222,7 +222,7 @@ func decodeDBDescribeArgs(d *codec.Decoder, args *dbDescribeArgs) {
 	}
 }
 
-var dbDescribeArgsFields = []codec.Field{
+var clientDescribeArgsFields = []codec.Field{
 	{Name: "table", Required: true},
 }
 
@@ -255,14 +255,14 @@ func encodeColumn(e *codec.Encoder, v *column) {
 	e.EndObject()
 }
 
-type dbQueryArgs struct {
+type clientQueryArgs struct {
 	query  string
 	params []json.RawMessage
 	limit  int
 }
 
-func decodeDBQueryArgs(d *codec.Decoder, args *dbQueryArgs) {
-	o := d.Object(dbQueryArgsFields)
+func decodeClientQueryArgs(d *codec.Decoder, args *clientQueryArgs) {
+	o := d.Object(clientQueryArgsFields)
 	for o.Next() {
 		switch o.Key {
 		case "query":
@@ -275,7 +275,7 @@ func decodeDBQueryArgs(d *codec.Decoder, args *dbQueryArgs) {
 	}
 }
 
-var dbQueryArgsFields = []codec.Field{
+var clientQueryArgsFields = []codec.Field{
 	{Name: "query", Required: true},
 	{Name: "params"},
 	{Name: "limit", Default: "100"},

@@ -8,14 +8,12 @@ import (
 )
 
 // EnvConfig configures getenv.
-//
-//toolgen:type
 type EnvConfig struct {
 	// Whether to hide values that look like credentials. True by default.
 	MaskSecrets *bool `json:"mask_secrets,omitempty"`
 }
 
-// Env is the tool getenv.
+// An Env has the tool getenv.
 type Env struct {
 	showSecrets bool
 }

@@ -1,29 +1,18 @@
 package system
 
-import (
-	"github.com/toolgen-dev/toolgen/runtime"
-	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
-)
+import "github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/family"
+
+//toolgen:type
+type envConfig = EnvConfig
+
+//toolgen:type
+type clockConfig = ClockConfig
 
 func init() {
-	registry.Register(
-		registry.Define("getenv", "Reads an environment variable, with secrets masked.", EnvConfigSchema(), EnvConfigFromJSON, createEnv),
-		registry.Define("current_time", "Tells the date and time in any zone.", ClockConfigSchema(), ClockConfigFromJSON, createClock),
-	)
-}
-
-func createEnv(_ registry.Env, config EnvConfig) (runtime.Source, error) {
-	e, err := NewEnv(config)
-	if err != nil {
-		return nil, err
-	}
-	return registry.Single(e.GetenvTool()), nil
-}
-
-func createClock(_ registry.Env, config ClockConfig) (runtime.Source, error) {
-	c, err := NewClock(config)
-	if err != nil {
-		return nil, err
-	}
-	return registry.Single(c.CurrentTimeTool()), nil
+	family.Register(envConfigSchema(), envConfigFromJSON, nil, NewEnv, family.Summaries{
+		"getenv": "Reads an environment variable, with secrets masked.",
+	})
+	family.Register(clockConfigSchema(), clockConfigFromJSON, nil, NewClock, family.Summaries{
+		"current_time": "Tells the date and time in any zone.",
+	})
 }

@@ -18,14 +18,12 @@ import (
 //go:generate go tool toolgen
 
 // ClockConfig configures current_time.
-//
-//toolgen:type
 type ClockConfig struct {
 	// The IANA zone for calls that name none, such as Europe/Berlin. By default UTC. Local is the host's own.
 	Timezone string `json:"timezone,omitempty"`
 }
 
-// Clock is the tool current_time.
+// A Clock has the tool current_time.
 type Clock struct {
 	zone *time.Location
 }

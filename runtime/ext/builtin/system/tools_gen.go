@@ -102,8 +102,8 @@ func (c *Clock) CurrentTimeTool() *runtime.Tool {
 	})
 }
 
-// EnvConfigSchema returns the JSON Schema of [EnvConfig].
-func EnvConfigSchema() json.RawMessage {
+// envConfigSchema returns the JSON Schema of [envConfig].
+func envConfigSchema() json.RawMessage {
 	return codec.Schema(`{
 		"type": "object",
 		"description": "EnvConfig configures getenv.",
@@ -114,13 +114,13 @@ func EnvConfigSchema() json.RawMessage {
 	}`)
 }
 
-// EnvConfigFromJSON decodes and validates a value as a tool's argument would be.
-func EnvConfigFromJSON(data []byte) (EnvConfig, error) {
+// envConfigFromJSON decodes and validates a value as a tool's argument would be.
+func envConfigFromJSON(data []byte) (envConfig, error) {
 	return codec.Decode(data, false, decodeEnvConfig)
 }
 
-// ClockConfigSchema returns the JSON Schema of [ClockConfig].
-func ClockConfigSchema() json.RawMessage {
+// clockConfigSchema returns the JSON Schema of [clockConfig].
+func clockConfigSchema() json.RawMessage {
 	return codec.Schema(`{
 		"type": "object",
 		"description": "ClockConfig configures current_time.",
@@ -131,8 +131,8 @@ func ClockConfigSchema() json.RawMessage {
 	}`)
 }
 
-// ClockConfigFromJSON decodes and validates a value as a tool's argument would be.
-func ClockConfigFromJSON(data []byte) (ClockConfig, error) {
+// clockConfigFromJSON decodes and validates a value as a tool's argument would be.
+func clockConfigFromJSON(data []byte) (clockConfig, error) {
 	return codec.Decode(data, false, decodeClockConfig)
 }
 

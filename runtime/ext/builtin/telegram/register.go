@@ -1,17 +1,12 @@
 package telegram
 
-import (
-	"github.com/toolgen-dev/toolgen/runtime"
-	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
-)
+import "github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/family"
+
+//toolgen:type
+type config = Config
 
 func init() {
-	registry.Register(registry.Define("send_telegram", "Sends a plain-text message to a Telegram chat.", ConfigSchema(), ConfigFromJSON,
-		func(_ registry.Env, config Config) (runtime.Source, error) {
-			bot, err := New(config)
-			if err != nil {
-				return nil, err
-			}
-			return registry.Single(bot.SendTelegramTool()), nil
-		}))
+	family.Register(configSchema(), configFromJSON, nil, New, family.Summaries{
+		"send_telegram": "Sends a plain-text message to a Telegram chat.",
+	})
 }

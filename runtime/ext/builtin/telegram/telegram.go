@@ -1,4 +1,4 @@
-// Package telegram has the send_telegram tool, which sends a message as a Telegram bot.
+// Package telegram has the tool send_telegram, which sends a message as a Telegram bot.
 //
 // The text is sent with no markup and no link preview, though Telegram's apps still make addresses and @names
 // clickable. A message has at most 4,096 characters; a longer one is refused, not split. The configured chat is a
@@ -32,13 +32,9 @@ import (
 //go:generate go tool toolgen
 
 // Config says which bot sends, and to whom.
-//
-//toolgen:type
 type Config struct {
 	// The bot's token, as BotFather gave it.
-	//
-	//toolgen:field secret
-	Token string `json:"token"`
+	Token string `json:"token"` //toolgen:field secret
 	// The number or "@name" of the chat for calls that name none.
 	ChatID ChatID `json:"chat_id,omitempty"`
 	// The address of the Bot API, https://api.telegram.org by default.
@@ -62,15 +58,15 @@ func (id *ChatID) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// A Bot has the send_telegram tool. It is safe for concurrent use.
-type Bot struct {
+// A Client has the tool send_telegram.
+type Client struct {
 	api    service.API
 	client *http.Client
 	chatID string
 }
 
-// New returns a bot. It connects to nothing.
-func New(config Config) (*Bot, error) {
+// New returns a client. It connects to nothing.
+func New(config Config) (*Client, error) {
 	api, err := service.New("base_url", cmp.Or(config.BaseURL, "https://api.telegram.org"), config.Token)
 	if err != nil {
 		return nil, err
@@ -78,7 +74,7 @@ func New(config Config) (*Bot, error) {
 	if api.Token == "" || url.PathEscape(api.Token) != api.Token {
 		return nil, errors.New(`token must be the bot's token, such as "123456:ABC-DEF"`)
 	}
-	return &Bot{api: api, client: service.Client(), chatID: strings.TrimSpace(string(config.ChatID))}, nil
+	return &Client{api: api, client: service.Client(), chatID: strings.TrimSpace(string(config.ChatID))}, nil
 }
 
 type sent struct {
@@ -97,40 +93,40 @@ type sent struct {
 //toolgen:tool constructor=SendTelegramTool
 //toolgen:param text minlen=1 maxlen=4096
 //toolgen:param chatID optional maxlen=255
-func (b *Bot) sendTelegram(ctx context.Context, text, chatID string) (sent, error) {
-	if chatID = cmp.Or(strings.TrimSpace(chatID), b.chatID); chatID == "" {
+func (c *Client) sendTelegram(ctx context.Context, text, chatID string) (sent, error) {
+	if chatID = cmp.Or(strings.TrimSpace(chatID), c.chatID); chatID == "" {
 		return sent{}, runtime.Hint(errors.New("no chat is configured; give a chat_id"))
 	}
-	resp, err := b.post(ctx, text, chatID)
+	resp, err := c.post(ctx, text, chatID)
 	if err != nil {
-		return sent{}, b.api.Failed(err, service.Write)
+		return sent{}, c.api.Failed(err, service.Write)
 	}
 	defer resp.Body.Close()
 	var a answer
 	err = json.NewDecoder(resp.Body).Decode(&a)
 	switch {
 	case resp.StatusCode != http.StatusOK:
-		return sent{}, b.refused(resp, a)
+		return sent{}, c.refused(resp, a)
 	case err != nil || !a.OK:
-		return sent{}, b.api.Failed(cmp.Or(err, service.ErrForeign), service.Write)
+		return sent{}, c.api.Failed(cmp.Or(err, service.ErrForeign), service.Write)
 	}
 	return sent{ChatID: strconv.FormatInt(a.Result.Chat.ID, 10), MessageID: a.Result.MessageID}, nil
 }
 
-func (b *Bot) post(ctx context.Context, text, chatID string) (*http.Response, error) {
+func (c *Client) post(ctx context.Context, text, chatID string) (*http.Response, error) {
 	body, err := json.Marshal(map[string]any{
 		"chat_id": chatID, "text": text, "link_preview_options": map[string]bool{"is_disabled": true},
 	})
 	if err != nil {
 		return nil, err
 	}
-	address := b.api.Base.JoinPath("bot"+b.api.Token, "sendMessage").String()
+	address := c.api.Base.JoinPath("bot"+c.api.Token, "sendMessage").String()
 	req, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
 		return nil, err
 	}
 	req.Header.Set("Content-Type", "application/json")
-	return b.client.Do(req)
+	return c.client.Do(req)
 }
 
 type answer struct {
@@ -148,15 +144,15 @@ type answer struct {
 	} `json:"parameters"`
 }
 
-func (b *Bot) refused(resp *http.Response, a answer) error {
+func (c *Client) refused(resp *http.Response, a answer) error {
 	advice := "check the text and chat_id; a person must write to the bot before it can write to them"
 	switch {
 	case resp.StatusCode == http.StatusTooManyRequests && a.Parameters.RetryAfter > 0:
-		return b.api.Limited("", time.Duration(a.Parameters.RetryAfter)*time.Second)
+		return c.api.Limited("", time.Duration(a.Parameters.RetryAfter)*time.Second)
 	case resp.StatusCode == http.StatusNotFound: // The token is part of the path.
-		return runtime.Permanent(fmt.Errorf("%s knows no such bot; ask the user to check token and base_url in the tool's configuration", b.api.Base.Host))
+		return runtime.Permanent(fmt.Errorf("%s knows no such bot; ask the user to check token and base_url in the tool's configuration", c.api.Base.Host))
 	case a.Parameters.MigrateToChatID != 0:
 		advice = fmt.Sprintf(`send it again with the chat_id "%d"`, a.Parameters.MigrateToChatID)
 	}
-	return b.api.Refused(resp, a.Description, advice, service.Write)
+	return c.api.Refused(resp, a.Description, advice, service.Write)
 }

@@ -87,7 +87,8 @@ func TestBadArguments(t *testing.T) {
 
 func TestConfig(t *testing.T) {
 	for text, want := range map[string]telegram.ChatID{`"@news"`: "@news", `-100`: "-100", `"-100"`: "-100", `true`: "", `1.5`: ""} {
-		config, err := telegram.ConfigFromJSON([]byte(`{"token": "1:a", "chat_id": ` + text + `}`))
+		var config telegram.Config
+		err := json.Unmarshal([]byte(`{"chat_id": `+text+`}`), &config)
 		if config.ChatID != want || (err != nil) != (want == "") {
 			t.Errorf("%s: got %q, %v", text, config.ChatID, err)
 		}

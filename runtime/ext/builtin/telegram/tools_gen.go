@@ -13,15 +13,15 @@ import (
 // If this does not compile, the toolgen module is older than the generator that wrote this file.
 const _ = codec.Format1
 
-// Tools returns the methods of Bot as tools, in source order. Each call makes new ones.
-func (b *Bot) Tools() []*runtime.Tool {
+// Tools returns the methods of Client as tools, in source order. Each call makes new ones.
+func (c *Client) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		b.SendTelegramTool(),
+		c.SendTelegramTool(),
 	}
 }
 
-// SendTelegramTool returns [Bot.sendTelegram] as the tool send_telegram.
-func (b *Bot) SendTelegramTool() *runtime.Tool {
+// SendTelegramTool returns [Client.sendTelegram] as the tool send_telegram.
+func (c *Client) SendTelegramTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "send_telegram",
 		Description: "send_telegram sends a message to a Telegram chat. It is shown as plain text: HTML and Markdown are not rendered.",
@@ -44,10 +44,10 @@ func (b *Bot) SendTelegramTool() *runtime.Tool {
 			"additionalProperties": false
 		}`),
 		TakesContext: true,
-	}, runtime.Binding[*botSendTelegramArgs]{
-		Decode: codec.Arguments(decodeBotSendTelegramArgs),
-		Run: func(ctx context.Context, args *botSendTelegramArgs) (runtime.Result, error) {
-			result, err := b.sendTelegram(ctx, args.text, args.chatID)
+	}, runtime.Binding[*clientSendTelegramArgs]{
+		Decode: codec.Arguments(decodeClientSendTelegramArgs),
+		Run: func(ctx context.Context, args *clientSendTelegramArgs) (runtime.Result, error) {
+			result, err := c.sendTelegram(ctx, args.text, args.chatID)
 			return codec.Result(err, func(e *codec.Encoder) {
 				encodeSent(e, &result)
 			})
@@ -55,8 +55,8 @@ func (b *Bot) SendTelegramTool() *runtime.Tool {
 	})
 }
 
-// ConfigSchema returns the JSON Schema of [Config].
-func ConfigSchema() json.RawMessage {
+// configSchema returns the JSON Schema of [config].
+func configSchema() json.RawMessage {
 	return codec.Schema(`{
 		"type": "object",
 		"description": "Config says which bot sends, and to whom.",
@@ -70,18 +70,18 @@ func ConfigSchema() json.RawMessage {
 	}`)
 }
 
-// ConfigFromJSON decodes and validates a value as a tool's argument would be.
-func ConfigFromJSON(data []byte) (Config, error) {
+// configFromJSON decodes and validates a value as a tool's argument would be.
+func configFromJSON(data []byte) (config, error) {
 	return codec.Decode(data, false, decodeConfig)
 }
 
-type botSendTelegramArgs struct {
+type clientSendTelegramArgs struct {
 	text   string
 	chatID string
 }
 
-func decodeBotSendTelegramArgs(d *codec.Decoder, args *botSendTelegramArgs) {
-	o := d.Object(botSendTelegramArgsFields)
+func decodeClientSendTelegramArgs(d *codec.Decoder, args *clientSendTelegramArgs) {
+	o := d.Object(clientSendTelegramArgsFields)
 	for o.Next() {
 		switch o.Key {
 		case "text":
@@ -92,7 +92,7 @@ func decodeBotSendTelegramArgs(d *codec.Decoder, args *botSendTelegramArgs) {
 	}
 }
 
-var botSendTelegramArgsFields = []codec.Field{
+var clientSendTelegramArgsFields = []codec.Field{
 	{Name: "text", Required: true},
 	{Name: "chat_id"},
 }

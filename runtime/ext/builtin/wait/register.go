@@ -1,19 +1,19 @@
 package wait
 
 import (
-	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/family"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 
+//toolgen:type
+type config = Config
+
 func init() {
-	registry.Register(registry.Define("wait_for", "Waits for a URL, a file or a Redis key.", ConfigSchema(), ConfigFromJSON, build))
+	family.Register(configSchema(), configFromJSON, resolve, New, family.Summaries{
+		"wait_for": "Waits for a URL, a file or a Redis key.",
+	})
 }
 
-func build(env registry.Env, config Config) (runtime.Source, error) {
+func resolve(env registry.Env, config *Config) {
 	config.RootDir = env.Path(config.RootDir)
-	waiter, err := New(config)
-	if err != nil {
-		return nil, err
-	}
-	return registry.Single(waiter.WaitForTool(), waiter), nil
 }

@@ -65,11 +65,11 @@ func (w *Waiter) WaitForTool() *runtime.Tool {
 	})
 }
 
-// ConfigSchema returns the JSON Schema of [Config].
-func ConfigSchema() json.RawMessage {
+// configSchema returns the JSON Schema of [config].
+func configSchema() json.RawMessage {
 	return codec.Schema(`{
 		"type": "object",
-		"description": "Config sets up wait_for.",
+		"description": "Config configures wait_for.",
 		"properties": {
 			"allow_hosts": {"type": "array", "description": "Hosts that may be reached although they are not public, such as \"127.0.0.1:8080\".", "items": {"type": "string"}},
 			"root_dir": {"type": "string", "description": "The folder that files must lie under. By default that of tools.yaml, or in Go the working directory."},
@@ -84,8 +84,8 @@ func ConfigSchema() json.RawMessage {
 	}`)
 }
 
-// ConfigFromJSON decodes and validates a value as a tool's argument would be.
-func ConfigFromJSON(data []byte) (Config, error) {
+// configFromJSON decodes and validates a value as a tool's argument would be.
+func configFromJSON(data []byte) (config, error) {
 	return codec.Decode(data, false, decodeConfig)
 }
 

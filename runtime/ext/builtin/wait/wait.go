@@ -30,9 +30,7 @@ const probeLimit = 10 * time.Second
 // Redis says where the server is whose keys can be waited for.
 type Redis = redis.Config
 
-// Config sets up wait_for.
-//
-//toolgen:type
+// Config configures wait_for.
 type Config struct {
 	// Hosts that may be reached although they are not public, such as "127.0.0.1:8080".
 	AllowHosts []string `json:"allow_hosts,omitempty"`

@@ -25,20 +25,14 @@ const (
 	SearXNG    Provider = "searxng"
 )
 
-// SearchConfig sets up web_search.
-//
-//toolgen:type
+// SearchConfig configures web_search.
 type SearchConfig struct {
 	// Who is asked. DuckDuckGo needs no key.
-	//
-	//toolgen:field default=duckduckgo
-	Provider Provider `json:"provider,omitempty"`
+	Provider Provider `json:"provider,omitempty"` //toolgen:field default=duckduckgo
 	// The server, if it is not the provider's own. SearXNG needs it.
 	BaseURL string `json:"base_url,omitempty"`
 	// Google's API key.
-	//
-	//toolgen:field secret
-	APIKey string `json:"api_key,omitempty"`
+	APIKey string `json:"api_key,omitempty"` //toolgen:field secret
 	// The id of Google's programmable search engine.
 	CX string `json:"cx,omitempty"`
 }
@@ -100,7 +94,7 @@ type hits struct {
 //   - query: What to search for, as you would type it into a search engine.
 //   - numResults: The most results to return.
 //
-//toolgen:tool readonly idempotent timeout=30s constructor=WebSearchTool
+//toolgen:tool readonly idempotent timeout=30s constructor=SearchTool
 //toolgen:param query minlen=1 maxlen=500
 //toolgen:param numResults min=1 max=20 default=5
 func (s *Search) webSearch(ctx context.Context, query string, numResults int) (hits, error) {

@@ -113,12 +113,12 @@ func (c *Client) HTTPRequestTool() *runtime.Tool {
 // Tools returns the methods of Search as tools, in source order. Each call makes new ones.
 func (s *Search) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		s.WebSearchTool(),
+		s.SearchTool(),
 	}
 }
 
-// WebSearchTool returns [Search.webSearch] as the tool web_search.
-func (s *Search) WebSearchTool() *runtime.Tool {
+// SearchTool returns [Search.webSearch] as the tool web_search.
+func (s *Search) SearchTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "web_search",
 		Description: "web_search searches the web, and returns the title, URL and a short extract of each page found.",
@@ -169,11 +169,11 @@ func (s *Search) WebSearchTool() *runtime.Tool {
 	})
 }
 
-// SearchConfigSchema returns the JSON Schema of [SearchConfig].
-func SearchConfigSchema() json.RawMessage {
+// searchConfigSchema returns the JSON Schema of [searchConfig].
+func searchConfigSchema() json.RawMessage {
 	return codec.Schema(`{
 		"type": "object",
-		"description": "SearchConfig sets up web_search.",
+		"description": "SearchConfig configures web_search.",
 		"properties": {
 			"provider": {"type": "string", "description": "Who is asked. DuckDuckGo needs no key.", "enum": ["duckduckgo", "google", "searxng"], "default": "duckduckgo"},
 			"base_url": {"type": "string", "description": "The server, if it is not the provider's own. SearXNG needs it."},
@@ -184,16 +184,16 @@ func SearchConfigSchema() json.RawMessage {
 	}`)
 }
 
-// SearchConfigFromJSON decodes and validates a value as a tool's argument would be.
-func SearchConfigFromJSON(data []byte) (SearchConfig, error) {
+// searchConfigFromJSON decodes and validates a value as a tool's argument would be.
+func searchConfigFromJSON(data []byte) (searchConfig, error) {
 	return codec.Decode(data, false, decodeSearchConfig)
 }
 
-// ConfigSchema returns the JSON Schema of [Config].
-func ConfigSchema() json.RawMessage {
+// configSchema returns the JSON Schema of [config].
+func configSchema() json.RawMessage {
 	return codec.Schema(`{
 		"type": "object",
-		"description": "Config sets up fetch_url and http_request.",
+		"description": "Config configures fetch_url and http_request.",
 		"properties": {
 			"allow_hosts": {"type": "array", "description": "Hosts that may be reached although they are not public, such as \"wiki.internal\" or \"127.0.0.1:8080\".", "items": {"type": "string"}},
 			"timeout": {"type": "string", "description": "The limit on a request, with its redirects and its body.\nA duration with a unit, such as \"90s\" or \"1h30m\".\nAt least \"1ms\".\nAt most \"5m\".", "pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$", "default": "30s"},
@@ -203,8 +203,8 @@ func ConfigSchema() json.RawMessage {
 	}`)
 }
 
-// ConfigFromJSON decodes and validates a value as a tool's argument would be.
-func ConfigFromJSON(data []byte) (Config, error) {
+// configFromJSON decodes and validates a value as a tool's argument would be.
+func configFromJSON(data []byte) (config, error) {
 	return codec.Decode(data, false, decodeConfig)
 }
 

@@ -37,16 +37,12 @@ const (
 	longestTimeout   = 5 * time.Minute
 )
 
-// Config sets up fetch_url and http_request.
-//
-//toolgen:type
+// Config configures fetch_url and http_request.
 type Config struct {
 	// Hosts that may be reached although they are not public, such as "wiki.internal" or "127.0.0.1:8080".
 	AllowHosts []string `json:"allow_hosts,omitempty"`
 	// The limit on a request, with its redirects and its body.
-	//
-	//toolgen:field min=1ms max=5m default=30s
-	Timeout time.Duration `json:"timeout,omitempty"`
+	Timeout time.Duration `json:"timeout,omitempty"` //toolgen:field min=1ms max=5m default=30s
 	// The User-Agent header. By default it names toolgen.
 	UserAgent string `json:"user_agent,omitempty"`
 }
