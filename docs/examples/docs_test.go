@@ -2,6 +2,7 @@
 package examples_test
 
 import (
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
@@ -74,13 +75,52 @@ func holdsInOrder(source string, pieces []string) bool {
 	return true
 }
 
+var (
+	fenced  = regexp.MustCompile("(?s)```.*?```")
+	inline  = regexp.MustCompile("`[^`\n]*`")
+	link    = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`) // one with a colon leaves the repository
+	heading = regexp.MustCompile(`(?m)^#{1,6} +(.*)`)
+	dropped = regexp.MustCompile(`[^\pL\pN _-]`)
+)
+
+// anchors returns the anchors that GitHub gives a page's headings.
+func anchors(page string) map[string]bool {
+	all := map[string]bool{}
+	for _, match := range heading.FindAllStringSubmatch(fenced.ReplaceAllString(page, ""), -1) {
+		slug := strings.ReplaceAll(dropped.ReplaceAllString(strings.ToLower(match[1]), ""), " ", "-")
+		anchor := slug
+		for n := 1; all[anchor]; n++ {
+			anchor = fmt.Sprintf("%s-%d", slug, n)
+		}
+		all[anchor] = true
+	}
+	return all
+}
+
 func TestLinksLeadSomewhere(t *testing.T) {
-	for page, text := range read(t, ".md") {
-		text = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`").ReplaceAllString(text, "")
-		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(text, -1) {
-			if _, err := fs.Stat(repository, path.Join(path.Dir(page), link[1])); err != nil {
-				t.Errorf("%s: %v", page, err)
+	pages := read(t, ".md")
+	for page, text := range pages {
+		prose := inline.ReplaceAllString(fenced.ReplaceAllString(text, ""), "")
+		for _, match := range link.FindAllStringSubmatch(prose, -1) {
+			target, anchor := page, match[2]
+			if match[1] != "" {
+				target = path.Join(path.Dir(page), match[1])
 			}
+			if _, err := fs.Stat(repository, target); err != nil {
+				t.Errorf("%s: %v", page, err)
+			} else if anchor != "" && !anchors(pages[target])[anchor] {
+				t.Errorf("%s: %s has no heading for #%s", page, target, anchor)
+			}
+		}
+	}
+}
+
+func TestReadmeListsEveryPage(t *testing.T) {
+	pages := read(t, ".md")
+	for page := range pages {
+		row := regexp.MustCompile(`(?m)^\| \[[^]]+\]\(` + regexp.QuoteMeta(page) + `\) \|`)
+		if path.Dir(page) == "docs" && !row.MatchString(pages["README.md"]) {
+			t.Errorf("the README's table has no row for %s", page)
 		}
 	}
 }
