@@ -53,8 +53,8 @@ func command(ctx context.Context, dir string, port int, args []string, out io.Wr
 	if err != nil {
 		return err
 	}
-	if run.State == flow.Waiting {
-		fmt.Fprintf(out, "waiting: %s\n", run.Requests[0].Args)
+	if run.State == flow.Paused {
+		fmt.Fprintf(out, "paused: %s\n", run.Requests[0].Args)
 	} else {
 		fmt.Fprintf(out, "done: %s\n", run.Output)
 	}

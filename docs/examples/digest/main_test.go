@@ -46,7 +46,7 @@ func TestDigest(t *testing.T) {
 		}
 	}
 	const question = `{"question": "What is new?", "readers": ["a@example.com", "b@example.com"]}`
-	expect(`waiting: {"prompt":"Send this?\nFlows have shipped."}`, 0, "ask", "week-1", question)
+	expect(`paused: {"prompt":"Send this?\nFlows have shipped."}`, 0, "ask", "week-1", question)
 	expect(`done: {"sent":2}`, 2, "approve", "week-1")
 	expect(`done: {"sent":2}`, 2, "ask", "week-1", question)
 

@@ -28,7 +28,7 @@ func action(name string, run func(context.Context) error) *runtime.Tool {
 }
 
 // expect returns a check that a run has come to a state.
-func expect(t *testing.T, state flow.State) func(*flow.Run, error) {
+func expect(t testing.TB, state flow.State) func(*flow.Run, error) {
 	return func(run *flow.Run, err error) {
 		t.Helper()
 		if err != nil || run.State != state {
@@ -102,7 +102,7 @@ func cutOff(t *testing.T) (*runtime.Tool, context.Context) {
 func TestAnApprovalOutlivesAnInterruption(t *testing.T) {
 	pay, ctx := cutOff(t)
 	engine, f := open(t, t.TempDir()), build(t, flow.Definition{Nodes: []flow.Node{flow.ToolNode{Tool: pay}}})
-	expect(t, flow.Waiting)(engine.Run(ctx, f, "one", nil))
+	expect(t, flow.Paused)(engine.Run(ctx, f, "one", nil))
 	if _, err := engine.Resume(ctx, f, "one", runtime.Approve("pay")); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
@@ -113,11 +113,11 @@ func TestAnAgentCutOffAfterItsClaimBeginsAgain(t *testing.T) {
 	pay, ctx := cutOff(t)
 	helper, _ := agent.New(agent.Config{Name: "helper", Tools: []*runtime.Tool{pay}, Model: tooltest.Script(tooltest.CallTools("pay"), tooltest.CallTools("pay"), tooltest.Say("Paid."))})
 	engine, f := open(t, t.TempDir()), build(t, flow.Definition{Nodes: []flow.Node{flow.AgentNode{Agent: helper, Message: "Pay."}}})
-	expect(t, flow.Waiting)(engine.Run(ctx, f, "one", nil))
+	expect(t, flow.Paused)(engine.Run(ctx, f, "one", nil))
 	if _, err := engine.Resume(ctx, f, "one", runtime.Approve("helper/call_1_1")); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
-	expect(t, flow.Waiting)(engine.Resume(t.Context(), f, "one"))
+	expect(t, flow.Paused)(engine.Resume(t.Context(), f, "one"))
 	expect(t, flow.Done)(engine.Resume(t.Context(), f, "one", runtime.Approve("helper/call_2_1")))
 }
 
@@ -127,7 +127,7 @@ func TestAChangedNestedFlowKeepsTheRun(t *testing.T) {
 		inner := build(t, flow.Definition{Nodes: []flow.Node{flow.InputNode{Name: "ok", Prompt: prompt}}})
 		return build(t, flow.Definition{Nodes: []flow.Node{flow.ToolNode{Name: "inner", Tool: inner.Tool(engine)}}})
 	}
-	expect(t, flow.Waiting)(engine.Run(t.Context(), version("old"), "one", nil))
+	expect(t, flow.Paused)(engine.Run(t.Context(), version("old"), "one", nil))
 	if _, err := engine.Resume(t.Context(), version("new"), "one", runtime.Approve("inner/ok")); !errors.Is(err, flow.ErrChanged) {
 		t.Fatal(err)
 	}
@@ -154,7 +154,7 @@ func TestAToolsAskValuesAreNotStored(t *testing.T) {
 			t.Error("want the step stored without the password")
 		}
 	}
-	expect(t, flow.Waiting)(engine.Run(t.Context(), f, "one", nil))
+	expect(t, flow.Paused)(engine.Run(t.Context(), f, "one", nil))
 	login.Config.After = stored
 	f = build(t, flow.Definition{Nodes: []flow.Node{flow.ToolNode{Tool: login}}})
 	expect(t, flow.Done)(engine.Resume(t.Context(), f, "one", runtime.Decision{ID: "login", Input: []byte(`{"password":"hunter2"}`)}))

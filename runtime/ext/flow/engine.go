@@ -15,14 +15,16 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/driver"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/embedded"
 )
 
 // An Engine runs flows and keeps their runs. It is safe for concurrent use.
+// Engines come from [Open] and from package temporal. The interface may gain methods, so a wrapper must embed one.
 //
 // A run belongs to the scope that started it ([runtime.WithScope]). Run and Resume put its requests to the
 // context's [runtime.Approver], and report a line for each step to its listener ([runtime.WithProgress]).
 type Engine interface {
-	// Run takes a run of f as far as it can go: to its end, or until it waits for a decision. For "" it makes up an id.
+	// Run takes a run of f as far as it can go: to its end, or until it pauses for a decision. For "" it makes up an id.
 	// If there is a run of that id, it goes on with that, and input must be empty or the same as before.
 	//
 	// Invalid input, and a run that has failed or been aborted, give a [*runtime.CallError]; the latter comes with its Run.
@@ -35,12 +37,16 @@ type Engine interface {
 	Status(ctx context.Context, id string) (*Run, error)
 	// Abort ends a run for good, unless it has ended, and cancels the calls under way.
 	Abort(ctx context.Context, f *Flow, id string) error
+	// Close waits up to 30 s for the callbacks that are due, and releases the store. Call it once no run is under way.
+	Close() error
+
+	sealed()
 }
 
 // The reasons why a run is refused. Nothing of it is lost.
 var (
-	ErrNoRun   = driver.ErrNoRun
-	ErrHeld    = driver.ErrHeld
+	ErrNoRun   = errors.New("there is no such run")
+	ErrHeld    = errors.New("another process or call is working on the run")
 	ErrChanged = errors.New("the flow's definition has changed since the run began")
 )
 
@@ -49,12 +55,28 @@ const maxIDLength = 900 // Temporal takes 1,000
 // engine is what all engines share around their backends.
 type engine struct{ backend driver.Backend }
 
+// Open returns the engine that needs no server. It keeps its runs in dir, which it creates if need be.
+//
+// A run moves only during a call to Run or Resume, whose context its tools get, and only in one such call at a time,
+// among all the processes that share the folder.
+func Open(ctx context.Context, dir string) (Engine, error) {
+	backend, err := embedded.Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	return engine{backend}, nil
+}
+
+func (engine) sealed() {}
+
+func (e engine) Close() error { return e.backend.Close() }
+
 func (e engine) Run(ctx context.Context, f *Flow, id string, input json.RawMessage) (*Run, error) {
 	if len(id) > maxIDLength || !utf8.ValidString(id) || strings.ContainsFunc(id, unicode.IsControl) {
 		return nil, fmt.Errorf("a run's id is one line of at most %d bytes of UTF-8", maxIDLength)
 	}
 	if id != "" && len(bytes.TrimSpace(input)) == 0 {
-		if _, err := e.backend.Find(ctx, id); !errors.Is(err, ErrNoRun) {
+		if _, err := e.backend.Find(ctx, id); !errors.Is(err, driver.ErrNoRun) {
 			return e.Resume(ctx, f, id)
 		}
 	}
@@ -136,9 +158,15 @@ func mismatch(ctx context.Context, run driver.Header, f *Flow) error {
 	return nil
 }
 
+// about names the run in an error, and gives a backend's refusals their exported form.
 func about(id string, err error) error {
-	if err == nil {
+	switch {
+	case err == nil:
 		return nil
+	case errors.Is(err, driver.ErrNoRun):
+		err = ErrNoRun
+	case errors.Is(err, driver.ErrHeld):
+		err = ErrHeld
 	}
 	return fmt.Errorf("run %s: %w", id, err)
 }
@@ -156,7 +184,7 @@ func (e engine) converse(ctx context.Context, f *Flow, header driver.Header, dec
 			return nil, about(header.ID, err)
 		}
 		run := newRun(header, report)
-		if run.State != Waiting {
+		if run.State != Paused {
 			return run, run.failure()
 		}
 		if refusals = run.refusals(refusals, decisions); refusals == maxRefusals {

@@ -54,7 +54,7 @@ func Example() {
 	}
 	fmt.Println(run.State, string(run.Output))
 	// Output:
-	// waiting {"prompt":"Refund 99 euros?"}
+	// paused {"prompt":"Refund 99 euros?"}
 	// done "paid {\"cents\":9900} as order-17/pay"
 }
 

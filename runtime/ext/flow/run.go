@@ -19,7 +19,7 @@ type Run struct {
 	// Output is set once the run is done, and Error once it has failed or been aborted.
 	Output json.RawMessage `json:"output,omitempty"`
 	Error  string          `json:"error,omitempty"`
-	// Requests are what a waiting run waits for. Each id begins with its step's path.
+	// Requests are what a paused run waits for. Each id begins with its step's path.
 	Requests []runtime.Request `json:"requests,omitempty"`
 	// Steps has the nodes that have reached a checkpoint, in that order.
 	Steps []Step `json:"steps"`
@@ -44,12 +44,12 @@ type State string
 // The states. Only a step is ever sleeping or skipped.
 const (
 	Running  State = "running" // or cut off, until it is run again
-	Waiting  State = "waiting" // for a decision
+	Paused   State = "paused"  // for a decision
 	Sleeping State = "sleeping"
 	Skipped  State = "skipped"
-	Done     State = driver.Done
-	Failed   State = driver.Failed
-	Aborted  State = driver.Aborted
+	Done     State = "done"
+	Failed   State = "failed"
+	Aborted  State = "aborted"
 )
 
 // String returns the step as a line of progress.
@@ -84,10 +84,10 @@ func newRun(header driver.Header, report driver.Report) *Run {
 	run := &Run{ID: header.ID, Flow: header.Flow, State: State(end.State), Output: end.Output.Raw(), Error: end.Error, Steps: make([]Step, len(report.Steps))}
 	for i, s := range report.Steps {
 		switch state := State(s.State); {
-		case report.End != nil && (state == Running || state == Waiting || state == Sleeping):
+		case report.End != nil && (state == Running || state == Paused || state == Sleeping):
 			s.State = string(Aborted)
-		case state == Waiting:
-			run.State, run.Requests = Waiting, append(run.Requests, s.Requests...)
+		case state == Paused:
+			run.State, run.Requests = Paused, append(run.Requests, s.Requests...)
 		}
 		run.Steps[i] = newStep(s)
 	}

@@ -13,7 +13,7 @@ func TestBehaviour(t *testing.T) {
 	})
 }
 
-func open(t testing.TB, dir string) *flow.Embedded {
+func open(t testing.TB, dir string) flow.Engine {
 	t.Helper()
 	engine, err := flow.Open(t.Context(), dir)
 	if err != nil {

@@ -46,11 +46,11 @@ func TestAStaleApprovalDoesNotCoverTheNextCall(t *testing.T) {
 	engine := open(t, t.TempDir())
 	inner := build(t, flow.Definition{Nodes: []flow.Node{flow.AgentNode{Agent: helper, Message: "Pay."}}})
 	outer := build(t, flow.Definition{Nodes: []flow.Node{flow.ToolNode{Name: "inner", Tool: inner.Tool(engine)}}})
-	expect(t, flow.Waiting)(engine.Run(t.Context(), outer, "one", nil))
-	expect(t, flow.Waiting)(engine.Resume(t.Context(), inner, "one/inner", runtime.Approve("helper/same")))
+	expect(t, flow.Paused)(engine.Run(t.Context(), outer, "one", nil))
+	expect(t, flow.Paused)(engine.Resume(t.Context(), inner, "one/inner", runtime.Approve("helper/same")))
 
 	run, err := engine.Resume(t.Context(), outer, "one", runtime.Approve("inner/helper/same"))
-	if expect(t, flow.Waiting)(run, err); string(run.Requests[0].Args) != `{"n":1000}` {
+	if expect(t, flow.Paused)(run, err); string(run.Requests[0].Args) != `{"n":1000}` {
 		t.Errorf("the run waits for %s", run.Requests[0].Args)
 	}
 }

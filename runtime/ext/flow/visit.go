@@ -32,7 +32,7 @@ func (v *visit) begin() {
 		v.leave()
 	case !v.state(v.node).entered:
 		v.end(driver.Step{State: string(Skipped)})
-	case v.is(Waiting):
+	case v.is(Paused):
 		v.listen()
 	case v.is(Sleeping):
 		v.setAlarm()
@@ -103,7 +103,7 @@ func (v *visit) leave() {
 // wait pauses the visit until one of the requests is answered.
 func (v *visit) wait(paused driver.JSON, requests ...runtime.Request) {
 	v.step.Paused, v.step.Requests, v.step.Decisions, v.step.Error = paused, requests, nil, ""
-	v.checkpoint(Waiting)
+	v.checkpoint(Paused)
 	v.listen()
 	v.machine.announce(event{kind: TaskWait, path: v.step.Path, message: v.step.Path + " waits for a decision", requests: requests})
 }

@@ -6,9 +6,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -22,14 +19,8 @@ Results go to standard output and everything else to standard error.
 Exit 0: done. 1: the call or run failed. 2: a mistake in the command or the
 file. 3: paused, with nobody to ask.`
 
-// Main is the whole of toolrun: it runs the process's command line, and exits.
-func Main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second signal ends the process at once
-	os.Exit(Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
-}
-
 // Run runs the toolrun command in args, which follow the program's name, and returns the exit code.
+// Ending ctx stops it cleanly.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	var p program
 	root := p.commands()
@@ -62,8 +53,7 @@ func (p *program) commands() *cobra.Command {
 	root.PersistentFlags().StringVarP(&p.path, "file", "f", "tools.yaml", "the `path` of the file")
 	_ = root.MarkPersistentFlagFilename("file", "yaml", "yml", "json") // the flag exists
 	root.AddCommand(toolcli.List(p.list), toolcli.Schema(p.list), toolcli.Call(p.list, p.openFor), toolcli.Serve(p.open))
-	root.AddCommand(p.chatCommand(), typesCommand())
-	root.AddCommand(p.flowCommands()...)
+	root.AddCommand(p.chatCommand(), p.flowCommand(), typesCommand())
 	return root
 }
 

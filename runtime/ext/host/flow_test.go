@@ -64,7 +64,7 @@ func pauseAndResume(t *testing.T, path string, flags ...string) {
 	flow("resume", "one", "--input", `{"name":1}`).has(t, 3, "", "the last answer was refused: name: got number, want string")
 	flow("resume", "one", "how", "--approve").has(t, 2, "", `no open request has the id "how"`)
 	flow("resume", "one", "--input", `{"name":"Ann"}`).has(t, 3, "", `request gated (--approve, or --deny): gated {"pin":"***"}`)
-	flow("status", "one").has(t, 0, "run one of sign: waiting\n  who: done\n  gated: waiting\nrequest gated", "")
+	flow("status", "one").has(t, 0, "run one of sign: paused\n  who: done\n  gated: paused\nrequest gated", "")
 	flow("status", "one", "--json").has(t, 0, `"pin": "***"`, "")
 	flow("resume", "one", "--approve").has(t, 0, `{"by":"Ann","ports":[81]}`, "[one] count: done")
 	flow("resume", "one", "--approve").has(t, 2, "", "has 0 open requests")

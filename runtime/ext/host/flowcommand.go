@@ -50,8 +50,7 @@ type flowProgram struct {
 	temporal                      client.Client
 }
 
-// flowCommands returns the commands that run flows.
-func (p *program) flowCommands() []*cobra.Command {
+func (p *program) flowCommand() *cobra.Command {
 	fp := &flowProgram{program: p}
 	cmd := &cobra.Command{
 		Use: "flow", Short: "Run flows", Long: flowHelp, Args: cobra.NoArgs,
@@ -61,7 +60,7 @@ func (p *program) flowCommands() []*cobra.Command {
 	cmd.PersistentFlags().StringVar(&fp.namespace, "namespace", client.DefaultNamespace, "the Temporal namespace")
 	cmd.PersistentFlags().StringVar(&fp.taskQueue, "task-queue", "toolrun", "the Temporal task queue")
 	cmd.AddCommand(fp.runCommand(), fp.resumeCommand(), fp.statusCommand(), fp.abortCommand(), fp.graphCommand(), fp.workerCommand())
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 // command returns a command that takes between least and most words, and gets the file with its engine chosen.
@@ -98,7 +97,7 @@ func (p *flowProgram) connect(cmd *cobra.Command, f *File) (err error) {
 	if err != nil {
 		return fmt.Errorf("connect to Temporal at %s: %w", p.address, err)
 	}
-	f.engine.use(temporal.NewEngine(p.temporal, p.taskQueue), func() error { p.temporal.Close(); return nil })
+	f.engine.use(temporal.NewEngine(p.temporal, p.taskQueue), p.temporal.Close)
 	return nil
 }
 

@@ -22,9 +22,9 @@ func (c *console) follow(ctx context.Context, id string, advance func(context.Co
 		return &runtime.CallError{Kind: runtime.Failed, Err: fmt.Errorf("interrupted; to go on: flow resume %s", id)}
 	case err != nil:
 		return err
-	case run.State == flow.Waiting:
+	case run.State == flow.Paused:
 		c.mask(ctx, run)
-		text := fmt.Sprintf("run %s waits; answer with: flow resume %s [REQUEST] FLAGS\n%s", id, id, strings.Join(requestLines(run), "\n"))
+		text := fmt.Sprintf("run %s is paused; answer with: flow resume %s [REQUEST] FLAGS\n%s", id, id, strings.Join(requestLines(run), "\n"))
 		return &runtime.CallError{Kind: runtime.Pending, Err: errors.New(text)}
 	}
 	c.write(string(run.Output) + "\n")

@@ -11,49 +11,47 @@ import (
 )
 
 // A fileEngine is the [flow.Engine] of a file. Given a draft, it runs the full flow.
-// Unless it has been told to use another, it opens the embedded engine on first use.
 type fileEngine struct {
 	file *File
 
-	mu     sync.Mutex
-	engine flow.Engine
-	close  func() error
-	closed bool
+	mu          sync.Mutex
+	flow.Engine        // unless use sets it, the embedded engine, once that is needed
+	disconnect  func() // may be nil
+	closed      bool
 }
 
-func (e *fileEngine) use(engine flow.Engine, closeEngine func() error) {
+func (e *fileEngine) use(engine flow.Engine, disconnect func()) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.engine, e.close = engine, closeEngine
+	e.Engine, e.disconnect = engine, disconnect
 }
 
-func (e *fileEngine) open(ctx context.Context) (flow.Engine, error) {
+func (e *fileEngine) open(ctx context.Context) (engine flow.Engine, err error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	switch {
-	case e.engine != nil:
+	case e.Engine != nil:
 	case e.closed:
-		return nil, errors.New("the file has been closed")
+		err = errors.New("the file has been closed")
 	default:
-		embedded, err := flow.Open(ctx, e.file.env.State(""))
-		if err != nil {
-			return nil, err
-		}
-		e.engine, e.close = embedded, embedded.Close
+		e.Engine, err = flow.Open(ctx, e.file.env.State(""))
 	}
-	return e.engine, nil
+	return e.Engine, err
 }
 
 // Close does not hold the lock while it waits for callbacks, as they may be flows.
 func (e *fileEngine) Close() error {
 	e.mu.Lock()
-	closeEngine := e.close
+	engine, disconnect := e.Engine, e.disconnect
 	e.closed = true
 	e.mu.Unlock()
-	if closeEngine == nil {
+	if disconnect != nil {
+		defer disconnect()
+	}
+	if engine == nil {
 		return nil
 	}
-	return closeEngine()
+	return engine.Close()
 }
 
 func (e *fileEngine) prepare(ctx context.Context, draft *flow.Flow) (flow.Engine, *flow.Flow, error) {

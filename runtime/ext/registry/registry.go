@@ -74,29 +74,29 @@ type Registry struct {
 // Default is the registry that the built-in tools join, and that toolrun uses.
 var Default = new(Registry)
 
-// Register adds types to [Default]. It is meant for init, and panics if a name is taken.
+// Register is [Registry.Register] on [Default], for init. It panics on an error.
 func Register(types ...Type) {
-	for _, t := range types {
-		if err := Default.Add(t); err != nil {
-			panic("registry: " + err.Error())
-		}
+	if err := Default.Register(types...); err != nil {
+		panic("registry: " + err.Error())
 	}
 }
 
-// Add registers a type under a name that no other has.
-func (r *Registry) Add(t Type) error {
+// Register adds types, each under a name that no other has. It stops at the first that it refuses.
+func (r *Registry) Register(types ...Type) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if t.Name == "" || t.create == nil {
-		return errors.New("a type must have a name and come from Define")
-	}
-	if _, taken := r.types[t.Name]; taken {
-		return fmt.Errorf("the type %q is registered already", t.Name)
-	}
 	if r.types == nil {
 		r.types = map[string]Type{}
 	}
-	r.types[t.Name] = t
+	for _, t := range types {
+		if t.Name == "" || t.create == nil {
+			return errors.New("a type must have a name and come from Define")
+		}
+		if _, taken := r.types[t.Name]; taken {
+			return fmt.Errorf("the type %q is registered already", t.Name)
+		}
+		r.types[t.Name] = t
+	}
 	return nil
 }
 

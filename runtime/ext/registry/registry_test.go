@@ -26,14 +26,14 @@ func wantError(t *testing.T, err error, part string) {
 	}
 }
 
-func TestAdd(t *testing.T) {
+func TestRegister(t *testing.T) {
 	var r registry.Registry
-	if err := errors.Join(r.Add(probe("zebra", nil)), r.Add(probe("ant", nil))); err != nil {
+	if err := r.Register(probe("zebra", nil), probe("ant", nil)); err != nil {
 		t.Fatal(err)
 	}
-	wantError(t, r.Add(probe("ant", nil)), `"ant" is registered already`)
-	wantError(t, r.Add(probe("", nil)), "must have a name")
-	wantError(t, r.Add(registry.Type{Name: "bee"}), "come from Define")
+	wantError(t, r.Register(probe("ant", nil)), `"ant" is registered already`)
+	wantError(t, r.Register(probe("", nil)), "must have a name")
+	wantError(t, r.Register(registry.Type{Name: "bee"}), "come from Define")
 	if types := r.Types(); len(types) != 2 || types[0].Name != "ant" || types[1].Name != "zebra" {
 		t.Errorf("got %v", types)
 	}
@@ -50,7 +50,7 @@ func TestRegisterPanicsIfTheNameIsTaken(t *testing.T) {
 
 func TestCreate(t *testing.T) {
 	var r registry.Registry
-	if err := r.Add(probe("probe", errors.New)); err != nil {
+	if err := r.Register(probe("probe", errors.New)); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range []struct {

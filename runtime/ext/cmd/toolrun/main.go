@@ -4,8 +4,17 @@
 package main
 
 import (
+	"context"
+	"os"
+	"os/signal"
+	"syscall"
+
 	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin" // The types that a file can name.
 	"github.com/toolgen-dev/toolgen/runtime/ext/host"
 )
 
-func main() { host.Main() }
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second signal ends the process at once
+	os.Exit(host.Run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr))
+}

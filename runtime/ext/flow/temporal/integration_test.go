@@ -76,7 +76,7 @@ func TestIntegration(t *testing.T) {
 func testSignal(t *testing.T, c client.Client) {
 	f, engine := build(t, flow.InputNode{Name: "ask", OutputSchema: suite.Object("n:integer")}), temporal.NewEngine(c, "signal")
 	serve(t, c, "signal", f)
-	if run, err := engine.Run(t.Context(), f, "signalled", nil); err != nil || run.State != flow.Waiting {
+	if run, err := engine.Run(t.Context(), f, "signalled", nil); err != nil || run.State != flow.Paused {
 		t.Fatal(run, err)
 	}
 	for _, signal := range []string{`"nonsense"`, `[{"id":"other","approve":true}]`, `[{"id":"ask","input":{"n":1}}]`} {

@@ -31,7 +31,7 @@ const (
 	failureType  = "FlowFailed"
 )
 
-// NewEngine returns an engine whose runs go to the workers of a task queue.
+// NewEngine returns an engine whose runs go to the workers of a task queue. Closing it leaves the client open.
 func NewEngine(c client.Client, taskQueue string) flow.Engine {
 	return driver.NewEngine(backend{c, taskQueue}).(flow.Engine)
 }
@@ -40,6 +40,8 @@ type backend struct {
 	client    client.Client
 	taskQueue string
 }
+
+func (backend) Close() error { return nil }
 
 func (b backend) Create(ctx context.Context, run driver.Header) (driver.Header, error) {
 	memo := run

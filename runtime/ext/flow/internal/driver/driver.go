@@ -22,10 +22,10 @@ var (
 	NewEngine func(Backend) any
 )
 
-// Package flow exports these.
+// Package flow turns these into its own errors of the same names.
 var (
-	ErrNoRun = errors.New("there is no such run")
-	ErrHeld  = errors.New("another process or call is working on the run")
+	ErrNoRun = errors.New("no run")
+	ErrHeld  = errors.New("held")
 )
 
 // ErrEnded refuses a decision that comes too late.
@@ -77,6 +77,7 @@ type Backend interface {
 	Advance(ctx context.Context, program Program, run Header, decisions []runtime.Decision, progress func(Step)) (Report, error)
 	Report(ctx context.Context, run Header) (Report, error)
 	Abort(ctx context.Context, program Program, run Header) error
+	Close() error
 }
 
 // Version is that of the stored types below, and of the order in which a Machine asks for things.

@@ -95,8 +95,8 @@ func (o outcome) gives(output string) outcome {
 
 func (o outcome) waitsFor(ids ...string) []runtime.Request {
 	o.Helper()
-	if o.err != nil || o.got.State != flow.Waiting {
-		o.Fatalf("got %s, want a run that waits", o)
+	if o.err != nil || o.got.State != flow.Paused {
+		o.Fatalf("got %s, want a paused run", o)
 	}
 	var open []string
 	for _, request := range o.got.Requests {
