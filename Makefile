@@ -1,10 +1,13 @@
-MODULES := . runtime/ext docs/examples testdata/bench
+MODULES := . runtime/ext docs/examples testdata/bench testdata/api
+# Each release's generated code. As it lies under testdata, ./... neither tests nor rewrites it.
+RELEASED := $(wildcard ./testdata/released/v*)
 GOLANGCI_LINT ?= golangci-lint
+FUZZTIME ?= 30s
 
 # Runs a command in each module, and stops at the first failure.
 each = @set -e; for module in $(MODULES); do echo "$$module: $(1)"; (cd $$module && $(1)); done
 
-.PHONY: demo test race integration lint vet generate check bench dist
+.PHONY: demo test race fuzz integration lint vet generate api check bench freeze release dist
 
 demo:
 	cd docs/examples && go generate ./weather
@@ -14,14 +17,18 @@ demo:
 
 test:
 	$(call each,go test ./...)
+	go test $(RELEASED)
 
 race:
-	go test -race ./runtime/...
-	cd runtime/ext && go test -race ./...
+	$(call each,go test -race -timeout 30m ./...)
+	go test -race $(RELEASED)
+
+fuzz:
+	.ci/fuzz $(FUZZTIME)
 
 # Tests that need more than Go. Their names begin with TestIntegration.
 integration:
-	$(call each,go test -tags integration -run Integration ./...)
+	$(call each,go test -tags integration -timeout 30m -run Integration ./...)
 
 lint:
 	$(call each,$(GOLANGCI_LINT) run --build-tags integration ./...)
@@ -35,16 +42,28 @@ generate:
 	UPDATE=1 go test ./generator/...
 	cd runtime/ext && UPDATE=1 go test ./builtin ./cmd/toolrun
 
-# Fails if generated code is stale or a go.mod is untidy.
+# Records the public API. It refuses an incompatible change, unless FORCE=1.
+api:
+	cd testdata/api && go run . $(if $(filter 1,$(FORCE)),force,record)
+
+# Fails if generated code is stale, a go.mod is untidy, or the API differs from its record.
 check:
 	go run ./cmd/toolgen check ./...
 	cd runtime/ext && go tool toolgen check ./...
 	cd docs/examples && go tool toolgen check ./...
 	cd testdata/bench && go tool toolgen check ./...
 	$(call each,go mod tidy -diff)
+	cd testdata/api && go run . check
 
 bench:
 	cd testdata/bench && go run ./call && go run ./generate && go run ./mcp && go run ./toolrun
 
+# These take VERSION=vX.Y.Z; see docs/releasing.md.
+freeze:
+	.ci/freeze '$(VERSION)' $(MODULES)
+
+release:
+	.ci/release '$(VERSION)' $(MODULES)
+
 dist:
-	.ci/dist
+	.ci/dist '$(VERSION)'

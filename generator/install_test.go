@@ -24,8 +24,7 @@ var installedModule = path.Dir(ir.RuntimePath)
 func TestIntegrationInstallFromGit(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
-	m.env = append(m.env, "GOPRIVATE="+installedModule)
-	m.run(m.home, "git", "config", "--global", "url."+m.release()+".insteadOf", "https://"+installedModule)
+	m.fetchFrom(m.release())
 	command := installedModule + "/cmd/toolgen@" + firstRelease
 
 	app := m.newApp("go tool toolgen")
@@ -54,7 +53,8 @@ func TestIntegrationInstallFromArchive(t *testing.T) {
 	m := newMachine(t)
 	release := m.release()
 	m.env = append(m.env, "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH)
-	m.run(release, filepath.Join(release, ".ci", "dist"))
+	m.commit(release) // as after make release, the tag is behind HEAD
+	m.run(release, "make", "dist", "VERSION="+firstRelease)
 	m.run(filepath.Join(release, "dist"), "sha256sum", "--check", "SHA256SUMS")
 
 	name := strings.Join([]string{"toolgen", firstRelease, runtime.GOOS, runtime.GOARCH}, "_")
@@ -87,22 +87,43 @@ type machine struct {
 	env  []string
 }
 
-func newMachine(t *testing.T) *machine {
+// newMaintainer returns a machine that shares the real module cache, so it must download no release.
+func newMaintainer(t *testing.T) *machine {
 	m := &machine{t: t, home: t.TempDir()}
-	m.env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "GIT_") })
+	m.env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		return strings.HasPrefix(entry, "GIT_") || strings.HasPrefix(entry, "MAKE")
+	})
+	m.env = append(m.env, "GIT_CONFIG_GLOBAL="+filepath.Join(m.home, "gitconfig"), "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=file")
+	m.write(filepath.Join(m.home, "gitconfig"), []byte("[user]\nname = test\nemail = test@example.com\n"), 0o666)
+	return m
+}
+
+func newMachine(t *testing.T) *machine {
+	m := newMaintainer(t)
 	setting := func(name string) string { return strings.TrimSpace(m.run(".", "go", "env", name)) }
 	// The real module cache is read as a proxy. What it holds was verified when it was downloaded.
 	proxies := "file://" + filepath.Join(setting("GOMODCACHE"), "cache", "download") + "," + strings.TrimSuffix(setting("GOPROXY"), ",direct")
 	m.env = append(m.env,
 		"GOPROXY="+proxies, "GOSUMDB=off", "GOWORK=off", "GOFLAGS=-modcacherw -trimpath",
 		"GOMODCACHE="+filepath.Join(m.home, "modules"), "GOBIN="+filepath.Join(m.home, "bin"),
-		"GIT_CONFIG_GLOBAL="+filepath.Join(m.home, "gitconfig"), "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=file",
 	)
 	return m
 }
 
-// release commits and tags this checkout's files, as they are now, in a new repository.
+func (m *machine) fetchFrom(repository string) {
+	m.env = append(m.env, "GOPRIVATE="+installedModule)
+	m.run(m.home, "git", "config", "--global", "url."+repository+".insteadOf", "https://"+installedModule)
+}
+
+// release tags the core in a snapshot, without the checks of make release.
 func (m *machine) release() string {
+	dir := m.snapshot()
+	m.run(dir, "git", "tag", firstRelease)
+	return dir
+}
+
+// snapshot commits this checkout's files, as they are now, in a new repository.
+func (m *machine) snapshot() string {
 	dir := filepath.Join(m.home, "release")
 	files := m.run("..", "git", "-c", "safe.directory=*", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	for name := range strings.SplitSeq(strings.TrimSuffix(files, "\x00"), "\x00") {
@@ -116,11 +137,14 @@ func (m *machine) release() string {
 		}
 		m.write(filepath.Join(dir, name), data, info.Mode())
 	}
-	m.run(dir, "git", "init", "--quiet")
-	m.run(dir, "git", "add", "--all")
-	m.run(dir, "git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "--quiet", "--message", "Release")
-	m.run(dir, "git", "tag", firstRelease)
+	m.run(dir, "git", "init", "--quiet", "--initial-branch=main")
+	m.commit(dir)
 	return dir
+}
+
+func (m *machine) commit(dir string) {
+	m.run(dir, "git", "add", "--all")
+	m.run(dir, "git", "commit", "--quiet", "--allow-empty", "--message", "Change")
 }
 
 // newApp starts a module whose program calls its one tool.

@@ -1,0 +1,142 @@
+//go:build integration && unix
+
+package generator_test
+
+import (
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func TestIntegrationRelease(t *testing.T) {
+	t.Parallel()
+	r := newRehearsal(t)
+	r.checkRefusals()
+	r.checkTagging()
+	r.checkInstalling()
+	r.checkRefusalsOfNextRelease()
+}
+
+// A rehearsal is a release of a snapshot, as the version that runtime/ext requires.
+type rehearsal struct {
+	*machine
+	dir, version string
+}
+
+func newRehearsal(t *testing.T) rehearsal {
+	r := rehearsal{machine: newMaintainer(t)}
+	r.dir = r.snapshot()
+	r.version = r.sh("go list -C runtime/ext -m -f '{{.Version}}' " + installedModule)
+	r.sh("make freeze VERSION=" + r.version)
+	// CI runs the real tests anyway. Here a file says whether they pass.
+	r.sh(`printf 'test:\n\t! ls failing\n' >>Makefile`)
+	r.commit(r.dir)
+	return r
+}
+
+func (r rehearsal) sh(script string) string {
+	r.t.Helper()
+	return strings.TrimSpace(r.run(r.dir, "sh", "-ec", script))
+}
+
+// refuses runs a script, commits its changes, and expects the release to fail and to leave no trace. Then it undoes the script.
+func (r rehearsal) refuses(version, script, complaint string) {
+	r.t.Helper()
+	start := r.sh("git rev-parse HEAD")
+	r.sh(script)
+	r.commit(r.dir)
+	r.expectRefusal(version, complaint)
+	r.sh("git checkout --quiet -B main " + start)
+}
+
+func (r rehearsal) expectRefusal(version, complaint string) {
+	r.t.Helper()
+	const state = "git show-ref; git status --porcelain"
+	before := r.sh(state)
+	cmd := exec.CommandContext(r.t.Context(), "make", "release", "VERSION="+version)
+	cmd.Dir, cmd.Env = r.dir, r.env
+	if out, err := cmd.CombinedOutput(); err == nil || !strings.Contains(string(out), complaint) {
+		r.t.Fatalf("release %s: got %v, want a refusal with %q:\n%s", version, err, complaint, out)
+	}
+	if after := r.sh(state); after != before {
+		r.t.Fatalf("a refused release changed the repository from\n%s\nto\n%s", before, after)
+	}
+}
+
+func (r rehearsal) checkRefusals() {
+	for _, version := range []string{"", "0.1.0", "v0.1", "v0.01.0", "v0.1.0+build", "v0.1.0-rc.01"} {
+		r.expectRefusal(version, "want a semantic version")
+	}
+	r.expectRefusal("v2.0.0", "needs module paths that end in /v2")
+	r.expectRefusal("v1.99.0", "runtime/ext requires "+installedModule+"@"+r.version)
+
+	r.sh("touch forgotten")
+	r.expectRefusal(r.version, "uncommitted changes:\n?? forgotten")
+	r.sh("rm forgotten")
+
+	for _, test := range []struct{ script, complaint string }{
+		{"git checkout --quiet -b other", "not on main"},
+		{"go mod edit -require=" + installedModule + "@v0.0.0 testdata/bench/go.mod", "testdata/bench requires"},
+		{"go mod edit -exclude=example.com/old@v1.0.0 runtime/ext/go.mod", "go install would refuse"},
+		{"echo // >>testdata/released/" + r.version + "/tools_gen.go", "is not kept"},
+		{"echo '// stale' >>generator/internal/sample/tools_gen.go", "-// stale"},
+		{"echo example.com/unused v1.0.0/go.mod h1:0= >>go.sum", "-example.com/unused"},
+		{"echo 'func Gone()' >>testdata/api/core.txt", "Gone: removed"},
+		{"touch failing", "test] Error"},
+	} {
+		r.refuses(r.version, test.script, test.complaint)
+	}
+
+	// This tag stands where the second one needs a folder, so the first must not be made either.
+	r.sh("git tag runtime/ext")
+	r.expectRefusal(r.version, "cannot lock ref")
+	r.sh("git tag --delete runtime/ext")
+}
+
+func (r rehearsal) checkTagging() {
+	start, extTag := r.sh("git rev-parse HEAD"), "runtime/ext/"+r.version
+	if out := r.sh("make release VERSION=" + r.version); !strings.HasSuffix(out, "git push --atomic origin main "+r.version+" "+extTag) {
+		r.t.Errorf("the release does not say what to push:\n%s", out)
+	}
+	r.expect(extTag+"\n"+r.version+"\n", r.dir, "git", "tag", "--points-at", "main^")
+	r.expect("runtime/ext/go.mod\nruntime/ext/go.sum\n", r.dir, "git", "diff", "--name-only", start, r.version)
+	r.expect("", r.dir, "git", "diff", start, "main")
+	r.expect("", r.dir, "git", "status", "--porcelain")
+	r.sh("git fsck --strict")
+}
+
+// checkInstalling follows "Installing a release" in docs/releasing.md.
+func (r rehearsal) checkInstalling() {
+	user := newMachine(r.t)
+	user.fetchFrom("file://" + r.dir)
+	user.run(user.home, "go", "install", installedModule+"/cmd/toolgen@"+r.version)
+	user.run(user.home, "go", "install", installedModule+"/runtime/ext/cmd/toolrun@"+r.version)
+	toolgen, toolrun := filepath.Join(user.home, "bin", "toolgen"), filepath.Join(user.home, "bin", "toolrun")
+
+	app := user.newApp(toolgen)
+	user.run(app, "go", "get", installedModule+"@"+r.version)
+	user.run(app, "go", "generate", "./...")
+	user.expect("5\n", app, "go", "run", ".")
+
+	user.write(filepath.Join(app, "tools.yaml"), []byte("tools:\n  - type: calculator\n"), 0o666)
+	user.expect("42\n", app, toolrun, "call", "calculator", "expression=6*7")
+
+	// go install ignores go.sum, but a build inside the tagged module checks the core against it.
+	user.run(user.home, "git", "clone", "--quiet", "--branch", r.version, r.dir, "tagged")
+	user.run(filepath.Join(user.home, "tagged", "runtime", "ext"), "go", "list", "-deps", "./cmd/toolrun")
+
+	user.expect("toolgen version "+r.version+"\n", app, toolgen, "--version")
+	user.expect("toolrun version "+r.version+"\n", app, toolrun, "--version")
+}
+
+func (r rehearsal) checkRefusalsOfNextRelease() {
+	for _, version := range []string{r.version, "v0.0.9", "v0.1.0-rc.1"} {
+		r.expectRefusal(version, "not later than the last release, "+r.version)
+	}
+	const next = "v1.99.0"
+	r.sh("make freeze VERSION=" + next)
+	r.commit(r.dir)
+	r.refuses(next, "echo // >>testdata/released/"+r.version+"/tools.go", "released files have changed")
+	r.refuses(next, "grep -vx 'toolgen check' testdata/api/commands.txt >kept; mv kept testdata/api/commands.txt", "toolgen check: removed")
+}
