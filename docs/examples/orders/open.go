@@ -26,5 +26,7 @@ func openShop(ctx context.Context) (*Shop, error) {
 	return &Shop{db}, nil
 }
 
+// TrialUser is who calls from the command line.
+//
 //toolgen:provide
-func trialUser() User { return "user-1" }
+func TrialUser() User { return "user-1" }

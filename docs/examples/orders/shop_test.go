@@ -22,8 +22,8 @@ func TestCancelOrder(t *testing.T) {
 	user := tooltest.Provide(User("user-1"))
 	approves := func() tooltest.Option { return tooltest.Decide(t, runtime.Decision{Approve: true}) }
 
-	tooltest.Fail(t, runtime.Pending, cancel, `{"id": 1}`, user)            // nobody approves
-	tooltest.Fail(t, runtime.Failed, cancel, `{"id": 2}`, user, approves()) // another's order
+	_ = tooltest.Fail(t, runtime.Pending, cancel, `{"id": 1}`, user)            // nobody approves
+	_ = tooltest.Fail(t, runtime.Failed, cancel, `{"id": 2}`, user, approves()) // another's order
 	if order := tooltest.Call[Order](t, cancel, `{"id": 1}`, user, approves()); order.Status != "cancelled" {
 		t.Errorf("got %+v", order)
 	}
