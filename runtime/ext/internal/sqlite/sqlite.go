@@ -50,17 +50,23 @@ func URI(path, query string) string {
 	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query}).String()
 }
 
+const readVersion = `SELECT coalesce(max(version), 0) FROM toolgen_versions WHERE store = ? AND version > 0`
+
 func migrate(ctx context.Context, db *sql.DB, store string, migrations []string) error {
+	// A store that is up to date opens without the write lock, which another process may hold for long.
+	var version int
+	if db.QueryRowContext(ctx, readVersion, store).Scan(&version) == nil && version == len(migrations) {
+		return nil
+	}
 	return Transact(ctx, db, func(tx *sql.Tx) error {
 		if _, err := tx.ExecContext(ctx, `CREATE TABLE IF NOT EXISTS toolgen_versions (store TEXT PRIMARY KEY, version INTEGER NOT NULL)`); err != nil {
 			return err
 		}
-		var version int
-		if err := tx.QueryRowContext(ctx, `SELECT coalesce(max(version), 0) FROM toolgen_versions WHERE store = ?`, store).Scan(&version); err != nil {
+		if err := tx.QueryRowContext(ctx, readVersion, store).Scan(&version); err != nil {
 			return err
 		}
 		if version > len(migrations) {
-			return fmt.Errorf("a later release wrote its %s, in version %d of the format", store, version)
+			return fmt.Errorf("a later release wrote its %s, in version %d of the format; upgrade to open it", store, version)
 		}
 		for i, migration := range migrations[version:] {
 			if _, err := tx.ExecContext(ctx, migration); err != nil {
