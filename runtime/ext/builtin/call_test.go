@@ -41,7 +41,7 @@ var calls = map[string]func(*scene){
 		s.call(`path: a.txt, offset: 2, limit: 1`, `"content":"two\n"`, `"next_offset":3`)
 	},
 	"write_file": func(s *scene) {
-		s.call(`path: new/a.txt, content: hello`, `"created":true`)
+		s.call(`path: new/a.txt, content: hello`, `"replaced":false`)
 		s.wantFile("new/a.txt", "hello")
 	},
 	"edit_file": func(s *scene) {

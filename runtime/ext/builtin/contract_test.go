@@ -137,6 +137,31 @@ func TestUnknownKeysAreRefused(t *testing.T) {
 	}
 }
 
+// A model, or a flow, that has learnt how one tool tells of a cut result knows it for all.
+func TestResultsShareTheirNames(t *testing.T) {
+	var cutting []string
+	for _, name := range slices.Sorted(maps.Keys(contracts)) {
+		var output struct {
+			Required   []string
+			Properties map[string]json.RawMessage
+		}
+		if schema := create(t, t.TempDir(), name, contracts[name].configs[0]).OutputSchema; schema != nil {
+			if err := json.Unmarshal(schema, &output); err != nil {
+				t.Fatal(err)
+			}
+		}
+		if output.Properties["truncated"] != nil && !slices.Contains(output.Required, "truncated") {
+			cutting = append(cutting, name)
+		}
+		if output.Properties["note"] != nil {
+			t.Errorf("%s has a note, where the others have notes", name)
+		}
+	}
+	same(t, "the tools whose results may say truncated", cutting, strings.Fields(`csv_query fetch_url git github_get_pr_changes
+		github_list_open_prs gitlab_get_mr_changes gitlab_list_open_mrs glob http_request image kv_store list_dir memory pdf read_file
+		read_pdf redis s3_get s3_list shell sql_list_tables sql_query`))
+}
+
 func checkArguments(t *testing.T, tool *runtime.Tool, args string) {
 	t.Helper()
 	var input struct {

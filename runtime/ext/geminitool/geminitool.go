@@ -60,14 +60,11 @@ func (t *Tools) Calls(reply *genai.GenerateContentResponse) ([]runtime.Call, err
 
 // Turn returns a reply as the content to add to the conversation, its signatures included, or none if it is empty.
 func (t *Tools) Turn(reply *genai.GenerateContentResponse) []*genai.Content {
-	turn, err := read(t.lowered.Set, reply)
-	if turn.Truncated {
-		turn.Message = runtime.Message{Text: turn.Message.Text}
-	}
-	if err != nil || turn.Message.Text == "" && turn.Message.Calls == nil {
+	message, ok := adapter.Turn(read(t.lowered.Set, reply))
+	if !ok {
 		return nil
 	}
-	return []*genai.Content{modelContent(turn.Message)}
+	return []*genai.Content{modelContent(message)}
 }
 
 // Results returns the one content that answers a batch's calls. It fails if the batch is paused.

@@ -57,14 +57,11 @@ func (t *Tools) Calls(reply *openai.ChatCompletion) ([]runtime.Call, error) {
 
 // Turn returns a reply as the message to add to the conversation, or none if it is empty.
 func (t *Tools) Turn(reply *openai.ChatCompletion) []openai.ChatCompletionMessageParamUnion {
-	read, err := readCompletion(t.lowered.Set, reply)
-	if read.Truncated {
-		read.Message = runtime.Message{Text: read.Message.Text}
-	}
-	if err != nil || read.Message.Text == "" && read.Message.Calls == nil {
+	message, ok := adapter.Turn(readCompletion(t.lowered.Set, reply))
+	if !ok {
 		return nil
 	}
-	return []openai.ChatCompletionMessageParamUnion{assistantMessage(read.Message)}
+	return []openai.ChatCompletionMessageParamUnion{assistantMessage(message)}
 }
 
 // Results returns the messages that answer a batch's calls. It fails if the batch is paused.

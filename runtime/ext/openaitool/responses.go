@@ -61,14 +61,11 @@ func (t *ResponsesTools) Calls(reply *responses.Response) ([]runtime.Call, error
 // Turn returns a reply as the items to add to the input, its reasoning included.
 // A request that gives PreviousResponseID needs only the results.
 func (t *ResponsesTools) Turn(reply *responses.Response) []responses.ResponseInputItemUnionParam {
-	read, err := readResponse(t.lowered.Set, reply)
-	if read.Truncated {
-		read.Message = runtime.Message{Text: read.Message.Text}
-	}
-	if err != nil || read.Message.Text == "" && read.Message.Calls == nil {
+	message, ok := adapter.Turn(readResponse(t.lowered.Set, reply))
+	if !ok {
 		return nil
 	}
-	return assistantItems(read.Message)
+	return assistantItems(message)
 }
 
 // Results returns the items that answer a batch's calls. It fails if the batch is paused.

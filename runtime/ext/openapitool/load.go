@@ -22,7 +22,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-const maxDocumentSize = 64 << 20
+const maxDocumentBytes = 64 << 20
 
 // load does not validate the document: few real ones pass, and most faults are in parts that no tool uses.
 func load(files fs.FS, name string) (*openapi3.T, error) {
@@ -65,9 +65,9 @@ func readFile(files fs.FS, name string) (data []byte, err error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err = io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxDocumentSize+1))
-	if len(data) > maxDocumentSize {
-		return nil, fmt.Errorf("%s is larger than %d MiB", name, maxDocumentSize>>20)
+	data, err = io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxDocumentBytes+1))
+	if len(data) > maxDocumentBytes {
+		return nil, fmt.Errorf("%s is larger than %d MiB", name, maxDocumentBytes>>20)
 	}
 	return keepDigits(data), err
 }

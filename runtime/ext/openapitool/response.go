@@ -11,17 +11,17 @@ import (
 	"mime"
 	"net"
 	"net/http"
-	"strconv"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/htmlindex"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/cut"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/retryafter"
 )
 
-const maxErrorText = 2000
+const maxErrorBytes = 2000
 
 func (e *endpoint) call(ctx context.Context, args json.RawMessage) (runtime.Result, error) {
 	req, err := e.request(ctx, args)
@@ -37,7 +37,7 @@ func (e *endpoint) call(ctx context.Context, args json.RawMessage) (runtime.Resu
 	status := strings.TrimSpace(fmt.Sprintf("HTTP %d %s", resp.StatusCode, http.StatusText(resp.StatusCode)))
 	switch {
 	case resp.StatusCode/100 != 2:
-		text := clip(e.redact(strings.ToValidUTF8(string(bytes.TrimSpace(data)), "\uFFFD"), shortestInError), maxErrorText)
+		text := cut.Ellipsis(e.redact(strings.ToValidUTF8(string(bytes.TrimSpace(data)), "\uFFFD"), shortestInError), maxErrorBytes)
 		return runtime.Result{}, refused(ctx, resp, errors.New(strings.TrimSuffix(status+": "+text, ": ")))
 	case err != nil:
 		return runtime.Result{}, e.unanswered(ctx, fmt.Errorf("%s, but the response broke off: %w", status, err))
@@ -97,19 +97,5 @@ func refused(ctx context.Context, resp *http.Response, err error) error {
 	case !repeatable(ctx):
 		return err
 	}
-	header := resp.Header.Get("Retry-After")
-	if seconds, invalid := strconv.ParseUint(header, 10, 31); invalid == nil {
-		err = busy{err, time.Duration(seconds) * time.Second}
-	} else if date, invalid := http.ParseTime(header); invalid == nil {
-		err = busy{err, max(time.Until(date), 0)}
-	}
-	return runtime.Transient(err)
+	return runtime.Transient(retryafter.With(err, retryafter.Of(resp.Header)))
 }
-
-// busy is an error that says when to try again.
-type busy struct {
-	error
-	wait time.Duration
-}
-
-func (b busy) RetryAfter() time.Duration { return b.wait }

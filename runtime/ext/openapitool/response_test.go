@@ -3,6 +3,7 @@ package openapitool_test
 import (
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/openapitool"
 )
 
 const getAndPost = `{/p: {get: {operationId: get, parameters: [{name: q, in: query}]}, post: {operationId: post, parameters: [{name: q, in: query}]}}}`
@@ -48,6 +50,17 @@ func TestEndlessResponse(t *testing.T) {
 	api.MaxResponseBytes = 100
 	_, err := toolsOf(t, api)["post"].Invoke(t.Context(), nil)
 	wantError(t, err, "the request succeeded (HTTP 200 OK), but its response is larger than the limit of 100 bytes")
+}
+
+func TestExtremeLimits(t *testing.T) {
+	api := inline(serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "whole") }), getAndPost)
+	api.MaxResponseBytes = math.MaxInt64
+	if result, err := toolsOf(t, api)["post"].Invoke(t.Context(), nil); err != nil || result.Text() != "whole" {
+		t.Errorf("got %q, %v", result.Text(), err)
+	}
+	api.MaxResponseBytes = -1
+	_, err := openapitool.Import(api)
+	wantError(t, err, "max_response_bytes: want a positive number")
 }
 
 func TestOnlySafeRequestsAreRepeated(t *testing.T) {

@@ -21,6 +21,7 @@ import (
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
 
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/cut"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/nearest"
 )
 
@@ -113,7 +114,7 @@ func (c *checker) describe(e *jsonschema.ValidationError, args any) (lines []str
 	case *kind.AdditionalProperties:
 		names := c.propertiesAt(e.SchemaURL)
 		for _, name := range k.Properties {
-			say(at+"."+clip(name, 100), "unknown key; "+cmp.Or(nearest.Hint(name, names), "the keys are "+cmp.Or(strings.Join(names, ", "), "none")))
+			say(at+"."+cut.Ellipsis(name, 100), "unknown key; "+cmp.Or(nearest.Hint(name, names), "the keys are "+cmp.Or(strings.Join(names, ", "), "none")))
 		}
 	case *kind.Minimum:
 		say(at, "want at least "+decimal(k.Want)+", got "+decimal(k.Got))
@@ -128,13 +129,13 @@ func (c *checker) describe(e *jsonschema.ValidationError, args any) (lines []str
 	case *kind.AnyOf, *kind.OneOf:
 		if choices := strings.Join(lines, "; or "); choices != "" {
 			lines = nil
-			say(at, "fits none of its choices: "+clip(choices, 1000))
+			say(at, "fits none of its choices: "+cut.Ellipsis(choices, 1000))
 			break
 		}
 		say(at, "fits more than one of its choices")
 	default:
 		if len(lines) == 0 {
-			say(at, clip(k.LocalizedString(english), 500))
+			say(at, cut.Ellipsis(k.LocalizedString(english), 500))
 		}
 	}
 	return lines
@@ -143,7 +144,7 @@ func (c *checker) describe(e *jsonschema.ValidationError, args any) (lines []str
 // decimal keeps an integer's digits, which the validator's own messages round.
 func decimal(r *big.Rat) string {
 	digits, _ := r.FloatPrec()
-	return clip(r.FloatString(digits), 60)
+	return cut.Ellipsis(r.FloatString(digits), 60)
 }
 
 // pathTo writes a location as .items[3].name.
@@ -153,7 +154,7 @@ func pathTo(value any, steps []string) (path string) {
 			i, _ := strconv.Atoi(step)
 			path, value = path+"["+step+"]", list[i]
 		} else if members, ok := value.(map[string]any); ok {
-			path, value = path+"."+clip(step, 100), members[step]
+			path, value = path+"."+cut.Ellipsis(step, 100), members[step]
 		}
 	}
 	return path
@@ -166,11 +167,4 @@ func (c *checker) propertiesAt(schemaURL string) []string {
 	found, _, _ := pointer.Get(c.source) // a schema with none gives no advice
 	properties, _ := found.(map[string]any)
 	return slices.Sorted(maps.Keys(properties))
-}
-
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
 }

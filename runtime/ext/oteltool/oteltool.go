@@ -19,6 +19,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/cut"
 )
 
 // A Config says where the telemetry goes. The zero value uses the global providers and records no content.
@@ -135,8 +136,5 @@ func captureContent(span trace.Span, maskedArgs []byte, result runtime.Result, e
 
 // clip bounds text and makes it valid UTF-8, without which an exporter refuses a whole batch of spans.
 func clip(text string, limit int) string {
-	if len(text) > limit {
-		return strings.ToValidUTF8(text[:limit], "") + "…"
-	}
-	return strings.ToValidUTF8(text, "\ufffd")
+	return strings.ToValidUTF8(cut.Ellipsis(text, limit), "\ufffd")
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"log"
 	"os"
 	"path/filepath"
 	"slices"
@@ -104,6 +103,28 @@ func TestFirstFormatOpens(t *testing.T) {
 	}
 }
 
+func TestFirstFormatKeepsAUsersCalls(t *testing.T) {
+	store, ctx := open(t, firstFormat(t)), runtime.WithScope(t.Context(), "user-é")
+	if facts, err := store.Recall(ctx, "", 5); !slices.Equal(facts, []runtime.Fact{{Key: "city", Text: "Lives in Lyon."}}) {
+		t.Errorf("recalled %v, %v", facts, err)
+	}
+	kept, err := store.Messages(ctx, "chat")
+	check(t, err)
+	if len(kept) != 2 || len(kept[0].Calls) != 2 || len(kept[1].Outcomes) != 2 {
+		t.Fatalf("kept %+v", kept)
+	}
+	call, done, failed := kept[0].Calls[0], kept[1].Outcomes[0], kept[1].Outcomes[1]
+	if call.ID != "1" || call.Name != "draw" || string(call.Args) != `{"n":9007199254740993}` {
+		t.Errorf("the call is %+v", call)
+	}
+	if media := done.Result.Media; done.Call.ID != "1" || done.Text != "Drawn." || len(media) != 1 || string(media[0].Data) != "\x89PNG" {
+		t.Errorf("its outcome is %+v", done)
+	}
+	if runtime.KindOf(failed.Err) != runtime.Denied || failed.Text != "Not now." {
+		t.Errorf("the other outcome is %+v", failed)
+	}
+}
+
 func TestForeignFilesAreRefused(t *testing.T) {
 	later := firstFormat(t)
 	db, err := sql.Open("sqlite", later)
@@ -119,21 +140,4 @@ func TestForeignFilesAreRefused(t *testing.T) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
-}
-
-func Example() {
-	dir, _ := os.MkdirTemp("", "memory")
-	defer os.RemoveAll(dir)
-	memory, err := sqlitememory.Open(filepath.Join(dir, "memory.db"))
-	if err != nil {
-		log.Fatal(err)
-	}
-	defer memory.Close()
-
-	ctx := runtime.WithScope(context.Background(), "user-17")
-	if err := memory.Remember(ctx, "drink", "Prefers green tea."); err != nil {
-		log.Fatal(err)
-	}
-	fmt.Println(memory.Recall(ctx, "Which teas?", 5))
-	// Output: [{drink Prefers green tea.}] <nil>
 }

@@ -18,10 +18,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"strings"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/calc/internal/python"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/cut"
 )
 
 // calculator works out an arithmetic expression, written as in Python. Integers are exact however long.
@@ -39,7 +39,7 @@ func calculator(ctx context.Context, expression string) (json.Number, error) {
 	return json.Number(number), blame(ctx, err)
 }
 
-const maxResult = 90_000
+const maxResultBytes = 90_000
 
 // pythonEval evaluates one Python expression and returns the repr of its value.
 //
@@ -55,8 +55,8 @@ const maxResult = 90_000
 //toolgen:param expression minlen=1 maxlen=10000
 func pythonEval(ctx context.Context, expression string) (string, error) {
 	text, err := python.Eval(ctx, expression)
-	if len(text) > maxResult {
-		text = fmt.Sprintf("%s\n[cut: the value has %d bytes; ask for a slice or a summary of it]", strings.ToValidUTF8(text[:maxResult], ""), len(text))
+	if kept, long := cut.Bytes(text, maxResultBytes); long {
+		text = fmt.Sprintf("%s\n[cut: the value has %d bytes; ask for a slice or a summary of it]", kept, len(text))
 	}
 	return text, blame(ctx, err)
 }

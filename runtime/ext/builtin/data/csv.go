@@ -93,7 +93,8 @@ type answer struct {
 	// Of aggregate, without group_by.
 	Value json.Number `json:"value,omitempty"`
 	// Of aggregate: the largest value first or, for min, the smallest.
-	Groups []group `json:"groups,omitzero"`
+	Groups    []group `json:"groups,omitzero"`
+	Truncated bool    `json:"truncated,omitempty"`
 	// All that was left out or assumed.
 	Notes []string `json:"notes,omitempty"`
 }

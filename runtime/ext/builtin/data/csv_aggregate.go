@@ -10,6 +10,8 @@ import (
 
 	"github.com/cockroachdb/apd/v3"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/toolgen-dev/toolgen/runtime"
 )
 
 const (
@@ -66,8 +68,8 @@ func (t *table) aggregate(q query) (answer, error) {
 		return answer{}, err
 	}
 	if a.counted == 0 && a.notNumbers.count > 0 {
-		return answer{}, hintf("%s needs plain numbers, and the column %q has none; it holds %s",
-			a.op, q.Column, strings.Join(a.notNumbers.examples, ", "))
+		return answer{}, runtime.Hint(fmt.Errorf("%s needs plain numbers, and the column %q has none; it holds %s",
+			a.op, q.Column, strings.Join(a.notNumbers.examples, ", ")))
 	}
 	return a.answer(q.Limit)
 }
@@ -145,7 +147,7 @@ func (a *aggregation) totalOf(row []string) (*total, error) {
 	t := a.totals[key]
 	if t == nil {
 		if a.keyBytes += len(key); len(a.totals) == maxGroups || a.keyBytes > maxKeyBytes {
-			return nil, hintf("there are more than %d groups, or their names pass 8 MiB; group by a column with fewer values", maxGroups)
+			return nil, runtime.Hint(fmt.Errorf("there are more than %d groups, or their names pass 8 MiB; group by a column with fewer values", maxGroups))
 		}
 		t = &total{key: strings.Clone(key)}
 		a.totals[t.key] = t
@@ -199,14 +201,14 @@ func (a *aggregation) answer(limit int) (answer, error) {
 	a.noteLookalikes(totals)
 	groups, bytes := []group{}, 0
 	for _, t := range totals {
-		if len(groups) == limit || bytes > maxAnswer {
+		if len(groups) == limit || bytes > maxAnswerBytes {
 			a.notef("Cut after %d of %d groups.", len(groups), len(totals))
 			break
 		}
 		g := group{clip(t.key), t.number(a.op)}
 		groups, bytes = append(groups, g), bytes+len(g.Key)+len(g.Value)
 	}
-	return answer{Groups: groups}, nil
+	return answer{Groups: groups, Truncated: len(groups) < len(totals)}, nil
 }
 
 // compare puts the groups with no numbers last.

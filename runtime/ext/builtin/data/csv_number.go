@@ -1,6 +1,7 @@
 package data
 
 import (
+	"fmt"
 	"io"
 	"strconv"
 	"strings"
@@ -8,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/cockroachdb/apd/v3"
+
+	"github.com/toolgen-dev/toolgen/runtime"
 )
 
 // The sign before a number's fraction.
@@ -26,11 +29,11 @@ type numeral struct {
 	unit     string
 }
 
-const maxNumeral = 100
+const maxNumeralBytes = 100
 
 // scanNumeral takes the sign, unit and exponent off a cell.
 func scanNumeral(cell string) (n numeral, ok bool) {
-	if cell == "" || len(cell) > maxNumeral {
+	if cell == "" || len(cell) > maxNumeralBytes {
 		return n, false
 	}
 	if utf8.RuneCountInString(cell) != len(cell) {
@@ -141,7 +144,7 @@ func (n numeral) value(d *apd.Decimal, decimal mark) bool {
 	if !ok {
 		return false
 	}
-	digits := make([]byte, 0, maxNumeral)
+	digits := make([]byte, 0, maxNumeralBytes)
 	for _, part := range [...]string{whole, fraction} {
 		for i := range len(part) {
 			if isDigit(part[i]) {
@@ -192,8 +195,8 @@ func (r *numbers) parse(d *apd.Decimal, cell string) (unit string, ok bool, err 
 		}
 	}
 	if ok = n.value(d, r.decimal); !ok && !r.given {
-		return "", false, hintf("%q on line %d does not fit the decimal %s of the other numbers; set decimal_mark to leave out those that differ",
-			cell, r.table.Line, r.decimal)
+		return "", false, runtime.Hint(fmt.Errorf("%q on line %d does not fit the decimal %s of the other numbers; set decimal_mark to leave out those that differ",
+			cell, r.table.Line, r.decimal))
 	}
 	return n.unit, ok, nil
 }
@@ -226,7 +229,7 @@ func (r *numbers) findMark(cell string) (mark, error) {
 		decimal = markComma
 	case others[markPoint] && !others[markComma]:
 	case r.table.Separator != ',':
-		return "", hintf("%q on line %d may have a decimal mark or a thousands separator; set decimal_mark to point or comma", cell, r.table.Line)
+		return "", runtime.Hint(fmt.Errorf("%q on line %d may have a decimal mark or a thousands separator; set decimal_mark to point or comma", cell, r.table.Line))
 	}
 	if decimal == markComma || r.table.Separator != ',' || strings.Contains(cell, ",") {
 		r.table.notef("Numbers such as %q are read with a decimal %s; if that is wrong, set decimal_mark.", cell, decimal)

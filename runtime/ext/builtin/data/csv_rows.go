@@ -6,28 +6,30 @@ import (
 
 	"github.com/cockroachdb/apd/v3"
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/cut"
 )
 
-const maxCell = 2000
+const maxCellBytes = 2000
 
 // A page collects the rows that fit in an answer.
 type page struct {
 	rows         [][]string
 	limit, bytes int
 	full         bool
-	cut          tally
+	long         tally
 }
 
 func newPage(limit int) *page { return &page{rows: [][]string{}, limit: limit} }
 
 func (p *page) add(line int, row []string) {
-	if p.full = len(p.rows) == p.limit || p.bytes > maxAnswer; p.full {
+	if p.full = len(p.rows) == p.limit || p.bytes > maxAnswerBytes; p.full {
 		return
 	}
 	kept := make([]string, len(row))
 	for i, cell := range row {
-		if len(cell) > maxCell {
-			p.cut.add(line, cell)
+		if len(cell) > maxCellBytes {
+			p.long.add(line, cell)
 		}
 		kept[i] = clip(cell)
 	}
@@ -36,18 +38,15 @@ func (p *page) add(line int, row []string) {
 
 // clip returns a copy of the cell that is fit for an answer.
 func clip(cell string) string {
-	if len(cell) > maxCell {
-		return strings.ToValidUTF8(cell[:maxCell], "") + "…"
-	}
-	return strings.Clone(cell)
+	return strings.Clone(cut.Ellipsis(cell, maxCellBytes))
 }
 
 func (t *table) show(p *page) answer {
-	t.note("Long cells, which are cut", p.cut)
+	t.note("Long cells, which are cut", p.long)
 	if p.full {
 		t.notef("Cut after %d rows; more follow.", len(p.rows))
 	}
-	return answer{Columns: t.Columns, Rows: p.rows}
+	return answer{Columns: t.Columns, Rows: p.rows, Truncated: p.full || p.long.count > 0}
 }
 
 func (t *table) read(q query) (answer, error) {

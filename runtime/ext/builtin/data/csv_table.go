@@ -12,11 +12,12 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/csvfile"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/nearest"
 )
 
-const maxAnswer = 50_000
+const maxAnswerBytes = 50_000
 
 // A table is one pass over a file, and the notes taken on the way.
 type table struct {
@@ -32,8 +33,8 @@ func openTable(ctx context.Context, file io.ReaderAt) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	if size(r.Columns) > maxAnswer {
-		return nil, fmt.Errorf("the header is longer than the limit of %d bytes", maxAnswer)
+	if size(r.Columns) > maxAnswerBytes {
+		return nil, fmt.Errorf("the header is longer than the limit of %d bytes", maxAnswerBytes)
 	}
 	t := &table{Reader: r, ctx: ctx, file: file}
 	if len(r.Title) > 0 {
@@ -72,8 +73,8 @@ func (t *table) column(name string) (int, error) {
 	if i := slices.IndexFunc(t.Columns, func(c string) bool { return fold(c) == fold(name) }); i >= 0 {
 		return i, nil
 	}
-	return 0, hintf("there is no column %q among %.2000s; %s",
-		name, fmt.Sprintf("%q", t.Columns), cmp.Or(nearest.Hint(name, t.Columns), "use one of those"))
+	return 0, runtime.Hint(fmt.Errorf("there is no column %q among %.2000s; %s",
+		name, fmt.Sprintf("%q", t.Columns), cmp.Or(nearest.Hint(name, t.Columns), "use one of those")))
 }
 
 // fold removes the differences that are most likely slips of typing.

@@ -94,15 +94,15 @@ func TestCSVQueries(t *testing.T) {
 		filter  = `"action":"filter",`
 	)
 	for _, c := range []struct{ content, args, want, note string }{
-		{sales, `"action":"read","limit":1`, columns + `"rows":[["North","Café","1234.5"]]`, "Cut after 1"},
-		{sales, filter + `"column":"item","value":"Tea","limit":1`, columns + `"rows":[["South","Tea","0.1"]],"matches":2`, "Cut after 1"},
+		{sales, `"action":"read","limit":1`, columns + `"rows":[["North","Café","1234.5"]],"truncated":true`, "Cut after 1"},
+		{sales, filter + `"column":"item","value":"Tea","limit":1`, columns + `"rows":[["South","Tea","0.1"]],"matches":2,"truncated":true`, "Cut after 1"},
 		{sales, filter + `"column":"item","value":"tea"`, columns + `"rows":[],"matches":0`, "nearly match"},
 		{"a;b\nx;1,50\ny;15\n", filter + `"column":"b","value":"1.5"`, `"columns":["a","b"],"rows":[["x","1,50"]],"matches":1`, ""},
 		{"a\n007\n7\n", filter + `"column":"a","value":"7"`, `"columns":["a"],"rows":[["7"]],"matches":1`, ""},
 		{sales, `"action":"aggregate","op":"count"`, `"value":3`, ""},
 		{sales, of + `"avg"`, `"value":411.4666666666667`, ""},
 		{sales, of + `"min"`, `"value":-0.2`, ""},
-		{sales, of + `"max","group_by":"item","limit":1`, `"groups":[{"key":"Café","value":1234.5}]`, "1 of 2 groups"},
+		{sales, of + `"max","group_by":"item","limit":1`, `"groups":[{"key":"Café","value":1234.5}],"truncated":true`, "1 of 2 groups"},
 		{"amount\n9007199254740993\n1e2\n0.1\n0.2\n", sum, `"value":9007199254741093.3`, ""},
 		{"amount\n1\nn/a\nNaN\n1e999\n1.2.3\n", sum, `"value":1`, `left out: 4, such as \"n/a\" on line 3`},
 		{"a,amount\nx,2\ny,\n", of + `"avg"`, `"value":2`, "Empty cells, which are left out: 1"},

@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	maxText   = 1 << 20
-	maxResult = 4 << 20
-	maxDepth  = 100
+	maxTextBytes   = 1 << 20
+	maxResultBytes = 4 << 20
+	maxDepth       = 100
 )
 
 var errTooLarge = errors.New("the result would be larger than 4 MiB")
@@ -44,7 +44,7 @@ func jsonParse(text string, indent int) (runtime.Result, error) {
 
 // unwrap removes what copying adds to a text, and keeps its line numbers.
 func unwrap(text string) (string, error) {
-	if len(text) > maxText {
+	if len(text) > maxTextBytes {
 		return "", errors.New("the text is larger than the limit of 1 MiB")
 	}
 	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, "\ufeff"))
@@ -53,7 +53,7 @@ func unwrap(text string) (string, error) {
 		text = text[:strings.Index(text, "```")] + "\n" + body + "\n"
 	}
 	if strings.TrimSpace(text) == "" {
-		return "", hintf("the text is empty")
+		return "", runtime.Hint(errors.New("the text is empty"))
 	}
 	return text, nil
 }
@@ -61,7 +61,7 @@ func unwrap(text string) (string, error) {
 func mistakeAt(text string, offset int, message string) error {
 	before := text[:offset]
 	column := 1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:])
-	return hintf("line %d, column %d: %s", 1+strings.Count(before, "\n"), column, message)
+	return runtime.Hint(fmt.Errorf("line %d, column %d: %s", 1+strings.Count(before, "\n"), column, message))
 }
 
 func explainJSON(text string, err *json.SyntaxError) error {
@@ -130,12 +130,12 @@ func format(value []byte, indent int) (runtime.Result, error) {
 	switch {
 	case indent == 0:
 		err = json.Compact(&out, value)
-	case indent*indentLevels(value) > maxResult:
-		err = hintf("%w; use a smaller indent", errTooLarge)
+	case indent*indentLevels(value) > maxResultBytes:
+		err = runtime.Hint(fmt.Errorf("%w; use a smaller indent", errTooLarge))
 	default:
 		err = json.Indent(&out, value, "", strings.Repeat(" ", indent))
 	}
-	if out.Len() > maxResult {
+	if out.Len() > maxResultBytes {
 		err = errTooLarge
 	}
 	return runtime.Result{JSON: out.Bytes()}, err

@@ -62,6 +62,7 @@ func (c *CSV) CSVQueryTool() *runtime.Tool {
 						"additionalProperties": false
 					}
 				},
+				"truncated": {"type": "boolean"},
 				"notes": {"type": "array", "description": "All that was left out or assumed.", "items": {"type": "string"}}
 			},
 			"additionalProperties": false
@@ -240,6 +241,9 @@ func encodeAnswer(e *codec.Encoder, v *answer) {
 	}
 	if v.Groups != nil {
 		codec.WriteSlice(e.Key("groups"), v.Groups, encodeGroup)
+	}
+	if v.Truncated {
+		codec.WriteBool(e.Key("truncated"), &v.Truncated)
 	}
 	if len(v.Notes) > 0 {
 		codec.WriteSlice(e.Key("notes"), v.Notes, codec.WriteString)

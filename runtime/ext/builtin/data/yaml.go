@@ -83,7 +83,7 @@ func explainYAML(text string, err error) error {
 	case strings.Contains(near, "\u00a0"):
 		message += "; replace the no-break space (U+00A0) with a plain one"
 	}
-	return hintf("line %d, column %d: %s", load.Mark.Line, load.Mark.Column, message)
+	return runtime.Hint(fmt.Errorf("line %d, column %d: %s", load.Mark.Line, load.Mark.Column, message))
 }
 
 // A converter writes nodes as JSON. Decoding them into Go values would lose the order of keys and the digits of numbers.
@@ -94,14 +94,14 @@ type converter struct {
 }
 
 func mistakeIn(n *yaml.Node, format string, args ...any) error {
-	return hintf("line %d, column %d: %s", n.Line, n.Column, fmt.Sprintf(format, args...))
+	return runtime.Hint(fmt.Errorf("line %d, column %d: %s", n.Line, n.Column, fmt.Sprintf(format, args...)))
 }
 
 func (c *converter) checkLimits(n *yaml.Node, depth int) error {
 	switch {
 	case depth > maxDepth:
 		return mistakeIn(n, "values nest more than %d levels deep, or an alias holds itself", maxDepth)
-	case c.out.Len() > maxResult, c.merged > 4*maxResult:
+	case c.out.Len() > maxResultBytes, c.merged > 4*maxResultBytes:
 		return fmt.Errorf("with its aliases expanded, %w", errTooLarge)
 	}
 	return nil

@@ -28,6 +28,6 @@ func Example() {
 		}
 	}
 	// Output:
-	// {"bytes":9,"created":true}
+	// {"size":9,"replaced":false}
 	// write_file: "../today.md" is outside the root folder; give a path relative to it
 }

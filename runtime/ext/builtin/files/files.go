@@ -5,8 +5,8 @@
 // protect, or to a .git, whose settings name programs that git runs. toolrun also protects tools.yaml and state_dir. All of
 // these can still be read, so keep credentials out of the root.
 //
-// A write goes to a temporary file that then takes the old one's place, so a crash leaves the old content or the new.
-// The permissions are kept; the owner and other hard links are not.
+// A write goes to a temporary file that then takes the old one's place, so a crash leaves the old content or the new,
+// and perhaps a .toolgen-*.tmp beside it that can be deleted. The permissions are kept; the owner and other hard links are not.
 //
 // Text is UTF-8, or UTF-16 with a byte-order mark. read_file shows every line end as LF, and edit_file matches any and
 // keeps the file's own. read_file returns at most 50,000 bytes a call, and cuts a line that is longer. edit_file takes
@@ -14,9 +14,6 @@
 package files
 
 import (
-	"fmt"
-
-	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/rootdir"
 )
 
@@ -42,8 +39,4 @@ func New(config Config) (*Files, error) {
 		return nil, err
 	}
 	return &Files{dir}, nil
-}
-
-func hintf(format string, args ...any) error {
-	return runtime.Hint(fmt.Errorf(format, args...))
 }

@@ -63,7 +63,8 @@ func wantError(t *testing.T, tool *runtime.Tool, args, want string) {
 type excerpt struct {
 	Content    string
 	NextOffset int `json:"next_offset"`
-	Note       string
+	Truncated  bool
+	Notes      []string
 }
 
 func TestReadAsSaved(t *testing.T) {
@@ -72,7 +73,7 @@ func TestReadAsSaved(t *testing.T) {
 		"UTF-16": "\xff\xfea\x00\r\x00\n\x00\xe9\x00\r\x00\n\x00c\x00\n\x00",
 	} {
 		f, _ := tree(t, map[string]string{"f": text})
-		if got := tooltest.Call[excerpt](t, f.ReadFileTool(), `{"path":"f"}`); got != (excerpt{Content: "a\né\nc\n"}) {
+		if got := tooltest.Call[excerpt](t, f.ReadFileTool(), `{"path":"f"}`); !cmp.Equal(got, excerpt{Content: "a\né\nc\n"}) {
 			t.Errorf("%s: %+v", name, got)
 		}
 		if got := tooltest.Call[excerpt](t, f.ReadFileTool(), `{"path":"f","offset":2,"limit":1}`); got.Content != "é\n" || got.NextOffset != 3 {
@@ -103,10 +104,10 @@ func TestReadPagesJoinUp(t *testing.T) {
 func TestReadCutsLongLine(t *testing.T) {
 	f, _ := tree(t, map[string]string{"f": strings.Repeat("€", 40_000) + "\nend"})
 	got := tooltest.Call[excerpt](t, f.ReadFileTool(), `{"path":"f"}`)
-	if got.Content != strings.Repeat("€", 16_666) || got.NextOffset != 2 || !strings.Contains(got.Note, "left out") {
-		t.Errorf("%d bytes, next offset %d, note %q", len(got.Content), got.NextOffset, got.Note)
+	if got.Content != strings.Repeat("€", 16_666) || got.NextOffset != 2 || !got.Truncated || !strings.Contains(got.Notes[0], "left out") {
+		t.Errorf("%d bytes, next offset %d, notes %q", len(got.Content), got.NextOffset, got.Notes)
 	}
-	if got := tooltest.Call[excerpt](t, f.ReadFileTool(), `{"path":"f","offset":2}`); got != (excerpt{Content: "end"}) {
+	if got := tooltest.Call[excerpt](t, f.ReadFileTool(), `{"path":"f","offset":2}`); !cmp.Equal(got, excerpt{Content: "end"}) {
 		t.Errorf("after it: %+v", got)
 	}
 }
@@ -127,7 +128,7 @@ func TestWrite(t *testing.T) {
 	f, dir := tree(t, nil)
 	for i, text := range []string{"first", ""} {
 		got := tooltest.Call[object](t, f.WriteFileTool(), args(object{"path": "a/b/f", "content": text}))
-		if diff := cmp.Diff(object{"bytes": float64(len(text)), "created": i == 0}, got); diff != "" {
+		if diff := cmp.Diff(object{"size": float64(len(text)), "replaced": i > 0}, got); diff != "" {
 			t.Error(diff)
 		}
 		wantFile(t, filepath.Join(dir, "a/b/f"), text)
@@ -136,6 +137,7 @@ func TestWrite(t *testing.T) {
 		t.Errorf("the folder holds %v", left)
 	}
 	wantError(t, f.WriteFileTool(), `{"path":"a","content":""}`, "is a folder")
+	wantError(t, f.WriteFileTool(), `{"path":"new/","content":""}`, "names a folder")
 	check(t, os.Chmod(filepath.Join(dir, "a/b/f"), 0o444))
 	wantError(t, f.WriteFileTool(), `{"path":"a/b/f","content":"x"}`, "read-only")
 }
@@ -212,8 +214,9 @@ func TestListDir(t *testing.T) {
 }
 
 type matches struct {
-	Paths []string
-	Note  string
+	Paths     []string
+	Truncated bool
+	Notes     []string
 }
 
 func TestGlob(t *testing.T) {
@@ -236,8 +239,8 @@ func TestLongListIsCut(t *testing.T) {
 		content[fmt.Sprint(i)] = ""
 	}
 	f, _ := tree(t, content)
-	if got := tooltest.Call[matches](t, f.GlobTool(), `{"pattern":"*"}`); len(got.Paths) != 1000 || !strings.Contains(got.Note, "Cut") {
-		t.Errorf("%d paths, note %q", len(got.Paths), got.Note)
+	if got := tooltest.Call[matches](t, f.GlobTool(), `{"pattern":"*"}`); len(got.Paths) != 1000 || !got.Truncated || !strings.Contains(got.Notes[0], "Cut") {
+		t.Errorf("%d paths, notes %q", len(got.Paths), got.Notes)
 	}
 }
 

@@ -2,6 +2,7 @@ package files
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/rootdir"
 )
 
@@ -36,9 +38,10 @@ type entry struct {
 }
 
 type listing struct {
-	Entries []entry `json:"entries"`
-	// Says what was left out, if anything was.
-	Note string `json:"note,omitempty"`
+	Entries   []entry `json:"entries"`
+	Truncated bool    `json:"truncated,omitempty"`
+	// What was left out, if anything was.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // listDir lists the files and folders in a folder, sorted by path.
@@ -56,9 +59,10 @@ func (f *Files) listDir(ctx context.Context, path string, recursive bool) (listi
 
 type matches struct {
 	// Relative to the root folder.
-	Paths []string `json:"paths"`
-	// Says what was left out, if anything was.
-	Note string `json:"note,omitempty"`
+	Paths     []string `json:"paths"`
+	Truncated bool     `json:"truncated,omitempty"`
+	// What was left out, if anything was.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // glob finds the files and folders whose paths match a pattern, sorted.
@@ -75,9 +79,9 @@ func (f *Files) glob(ctx context.Context, pattern string) (matches, error) {
 	case err != nil:
 		return matches{}, err
 	case !doublestar.ValidatePattern(pattern):
-		return matches{}, hintf(`the pattern has a [ or { that is not closed; write \[ or \{ for the character itself`)
+		return matches{}, runtime.Hint(errors.New(`the pattern has a [ or { that is not closed; write \[ or \{ for the character itself`))
 	case strings.Count(pattern, "{") > maxBraces:
-		return matches{}, hintf("the pattern has more than %d groups in { }; split it over several calls", maxBraces)
+		return matches{}, runtime.Hint(fmt.Errorf("the pattern has more than %d groups in { }; split it over several calls", maxBraces))
 	}
 	base, _ := doublestar.SplitPattern(pattern)
 	anyDepth, depth := strings.Contains(pattern, "**"), strings.Count(pattern, "/")
@@ -85,7 +89,7 @@ func (f *Files) glob(ctx context.Context, pattern string) (matches, error) {
 		keep = (d.IsDir() || !onlyDirs) && doublestar.MatchUnvalidated(pattern, path)
 		return keep, anyDepth || strings.Count(path, "/") < depth
 	})
-	result := matches{Note: found.Note}
+	result := matches{Truncated: found.Truncated, Notes: found.Notes}
 	for _, e := range found.Entries {
 		result.Paths = append(result.Paths, e.Path)
 	}
@@ -103,12 +107,12 @@ func (f *Files) walk(ctx context.Context, dir string, choose func(path string, d
 		return listing{}, err
 	}
 	defer root.Close()
-	var entries []entry
-	var unreadable, notes []string
+	var result listing
+	var unreadable []string
 	err = fs.WalkDir(root.FS(), start, func(path string, d fs.DirEntry, err error) error {
 		switch {
 		case path == start && err == nil && !d.IsDir():
-			return hintf("%q is a file; give the path of a folder", dir)
+			return runtime.Hint(fmt.Errorf("%q is a file; give the path of a folder", dir))
 		case path == start:
 			return rootdir.Explain(dir, err)
 		case err != nil:
@@ -116,12 +120,13 @@ func (f *Files) walk(ctx context.Context, dir string, choose func(path string, d
 			return nil
 		}
 		keep, enter := choose(path, d)
-		if keep && len(entries) == maxPaths {
-			notes = append(notes, fmt.Sprintf("Cut at %d paths; ask for fewer at a time.", maxPaths))
+		if keep && len(result.Entries) == maxPaths {
+			result.Truncated = true
+			result.Notes = append(result.Notes, fmt.Sprintf("Cut at %d paths; ask for fewer at a time.", maxPaths))
 			return fs.SkipAll
 		}
 		if keep {
-			entries = append(entries, describe(path, d))
+			result.Entries = append(result.Entries, describe(path, d))
 		}
 		if d.IsDir() && (!enter || d.Name() == ".git") {
 			return fs.SkipDir
@@ -129,10 +134,10 @@ func (f *Files) walk(ctx context.Context, dir string, choose func(path string, d
 		return ctx.Err()
 	})
 	if len(unreadable) > 0 {
-		notes = append(notes, fmt.Sprintf("Folders that could not be read: %d, the first being %q.", len(unreadable), unreadable[0]))
+		result.Notes = append(result.Notes, fmt.Sprintf("Folders that could not be read: %d, the first being %q.", len(unreadable), unreadable[0]))
 	}
-	slices.SortFunc(entries, func(a, b entry) int { return strings.Compare(a.Path, b.Path) })
-	return listing{entries, strings.Join(notes, " ")}, err
+	slices.SortFunc(result.Entries, func(a, b entry) int { return strings.Compare(a.Path, b.Path) })
+	return result, err
 }
 
 func describe(path string, d fs.DirEntry) entry {

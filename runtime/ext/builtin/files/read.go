@@ -7,22 +7,24 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/rootdir"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/cut"
 )
 
-const maxRead = 50_000
+const maxReadBytes = 50_000
 
 type excerpt struct {
 	Content string `json:"content"`
 	// The offset that reads on. Absent at the end of the file.
-	NextOffset int `json:"next_offset,omitempty"`
-	// Says what was left out, if anything was.
-	Note string `json:"note,omitempty"`
+	NextOffset int  `json:"next_offset,omitempty"`
+	Truncated  bool `json:"truncated,omitempty"`
+	// What was left out, if anything was.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // readFile returns lines of a text file. If the result has a next_offset, call again with that offset for more.
@@ -47,23 +49,23 @@ func (f *Files) readFile(ctx context.Context, path string, offset, limit int) (e
 	if err != nil {
 		return excerpt{}, rootdir.Explain(path, err)
 	}
-	data, err := io.ReadAll(io.LimitReader(text, maxRead+1))
+	data, err := io.ReadAll(io.LimitReader(text, maxReadBytes+1))
 	if err != nil {
 		return excerpt{}, rootdir.Explain(path, err)
 	}
 	if len(data) == 0 && offset > 1 {
-		return excerpt{}, hintf("%q has only %d lines; give a smaller offset", path, skipped)
+		return excerpt{}, runtime.Hint(fmt.Errorf("%q has only %d lines; give a smaller offset", path, skipped))
 	}
 	content, lines := firstLines(data, limit)
-	result := excerpt{Content: string(content)}
+	result := excerpt{Content: string(content), Truncated: len(content) < len(data)}
 	switch {
-	case len(content) == len(data):
+	case !result.Truncated:
 	case lines == 0:
 		result.NextOffset = offset + 1
-		result.Note = fmt.Sprintf("Line %d is longer than %d bytes, and the rest of it is left out.", offset, maxRead)
+		result.Notes = []string{fmt.Sprintf("Line %d is longer than %d bytes, and the rest of it is left out.", offset, maxReadBytes)}
 	default:
 		result.NextOffset = offset + lines
-		result.Note = fmt.Sprintf("These are lines %d to %d, and more follow.", offset, offset+lines-1)
+		result.Notes = []string{fmt.Sprintf("These are lines %d to %d, and more follow.", offset, offset+lines-1)}
 	}
 	return result, checkText(path, content, offset)
 }
@@ -88,19 +90,18 @@ func skipLines(ctx context.Context, text *bufio.Reader, n int) (skipped int, err
 	return skipped, ctx.Err()
 }
 
-// firstLines returns the whole lines that fit in limit and maxRead. If none does, it returns the start of the first.
+// firstLines returns the whole lines that fit in limit and maxReadBytes. If none does, it returns the start of the first.
 func firstLines(data []byte, limit int) (content []byte, lines int) {
 	size := 0
 	for line := range bytes.Lines(data) {
-		if lines == limit || size+len(line) > maxRead {
+		if lines == limit || size+len(line) > maxReadBytes {
 			break
 		}
 		size, lines = size+len(line), lines+1
 	}
-	if lines == 0 && len(data) > maxRead {
-		for size = maxRead; size > maxRead-utf8.UTFMax && !utf8.RuneStart(data[size]); {
-			size--
-		}
+	if lines == 0 {
+		content, _ = cut.Bytes(data, maxReadBytes)
+		return content, 0
 	}
 	return data[:size], lines
 }

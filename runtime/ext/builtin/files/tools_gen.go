@@ -53,7 +53,8 @@ func (f *Files) ListDirTool() *runtime.Tool {
 						"additionalProperties": false
 					}
 				},
-				"note": {"type": "string", "description": "Says what was left out, if anything was."}
+				"truncated": {"type": "boolean"},
+				"notes": {"type": "array", "description": "What was left out, if anything was.", "items": {"type": "string"}}
 			},
 			"required": ["entries"],
 			"additionalProperties": false
@@ -91,7 +92,8 @@ func (f *Files) GlobTool() *runtime.Tool {
 			"type": "object",
 			"properties": {
 				"paths": {"type": "array", "description": "Relative to the root folder.", "items": {"type": "string"}},
-				"note": {"type": "string", "description": "Says what was left out, if anything was."}
+				"truncated": {"type": "boolean"},
+				"notes": {"type": "array", "description": "What was left out, if anything was.", "items": {"type": "string"}}
 			},
 			"required": ["paths"],
 			"additionalProperties": false
@@ -132,7 +134,8 @@ func (f *Files) ReadFileTool() *runtime.Tool {
 			"properties": {
 				"content": {"type": "string"},
 				"next_offset": {"type": "integer", "description": "The offset that reads on. Absent at the end of the file."},
-				"note": {"type": "string", "description": "Says what was left out, if anything was."}
+				"truncated": {"type": "boolean"},
+				"notes": {"type": "array", "description": "What was left out, if anything was.", "items": {"type": "string"}}
 			},
 			"required": ["content"],
 			"additionalProperties": false
@@ -170,10 +173,10 @@ func (f *Files) WriteFileTool() *runtime.Tool {
 		OutputSchema: codec.Schema(`{
 			"type": "object",
 			"properties": {
-				"bytes": {"type": "integer"},
-				"created": {"type": "boolean", "description": "False if a file was replaced."}
+				"size": {"type": "integer", "description": "In bytes."},
+				"replaced": {"type": "boolean", "description": "Whether the file existed."}
 			},
-			"required": ["bytes", "created"],
+			"required": ["size", "replaced"],
 			"additionalProperties": false
 		}`),
 		Config: runtime.Config{
@@ -274,8 +277,11 @@ var filesListDirArgsFields = []codec.Field{
 func encodeListing(e *codec.Encoder, v *listing) {
 	e.BeginObject()
 	codec.WriteSlice(e.Key("entries"), v.Entries, encodeEntry)
-	if v.Note != "" {
-		codec.WriteString(e.Key("note"), &v.Note)
+	if v.Truncated {
+		codec.WriteBool(e.Key("truncated"), &v.Truncated)
+	}
+	if len(v.Notes) > 0 {
+		codec.WriteSlice(e.Key("notes"), v.Notes, codec.WriteString)
 	}
 	e.EndObject()
 }
@@ -311,8 +317,11 @@ var filesGlobArgsFields = []codec.Field{
 func encodeMatches(e *codec.Encoder, v *matches) {
 	e.BeginObject()
 	codec.WriteSlice(e.Key("paths"), v.Paths, codec.WriteString)
-	if v.Note != "" {
-		codec.WriteString(e.Key("note"), &v.Note)
+	if v.Truncated {
+		codec.WriteBool(e.Key("truncated"), &v.Truncated)
+	}
+	if len(v.Notes) > 0 {
+		codec.WriteSlice(e.Key("notes"), v.Notes, codec.WriteString)
 	}
 	e.EndObject()
 }
@@ -349,8 +358,11 @@ func encodeExcerpt(e *codec.Encoder, v *excerpt) {
 	if v.NextOffset != 0 {
 		codec.WriteInt(e.Key("next_offset"), &v.NextOffset)
 	}
-	if v.Note != "" {
-		codec.WriteString(e.Key("note"), &v.Note)
+	if v.Truncated {
+		codec.WriteBool(e.Key("truncated"), &v.Truncated)
+	}
+	if len(v.Notes) > 0 {
+		codec.WriteSlice(e.Key("notes"), v.Notes, codec.WriteString)
 	}
 	e.EndObject()
 }
@@ -379,8 +391,8 @@ var filesWriteFileArgsFields = []codec.Field{
 
 func encodeWritten(e *codec.Encoder, v *written) {
 	e.BeginObject()
-	codec.WriteInt(e.Key("bytes"), &v.Bytes)
-	codec.WriteBool(e.Key("created"), &v.Created)
+	codec.WriteInt(e.Key("size"), &v.Size)
+	codec.WriteBool(e.Key("replaced"), &v.Replaced)
 	e.EndObject()
 }
 

@@ -7,17 +7,20 @@ import (
 	"sync"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/toolgen-dev/toolgen/runtime"
 )
 
-const maxEdit = 16 << 20
+const maxEditBytes = 16 << 20
 
 // writing keeps an edit from undoing another write. It is shared because each configured tool has a Files of its own.
 var writing sync.Mutex
 
 type written struct {
-	Bytes int `json:"bytes"`
-	// False if a file was replaced.
-	Created bool `json:"created"`
+	// In bytes.
+	Size int `json:"size"`
+	// Whether the file existed.
+	Replaced bool `json:"replaced"`
 }
 
 // writeFile creates a file, with any folders that it needs, or replaces all of its content.
@@ -30,8 +33,8 @@ type written struct {
 func (f *Files) writeFile(path, content string) (written, error) {
 	writing.Lock()
 	defer writing.Unlock()
-	created, err := f.dir.WriteFile(path, []byte(content))
-	return written{len(content), created}, err
+	replaced, err := f.dir.WriteFile(path, []byte(content))
+	return written{len(content), replaced}, err
 }
 
 type edited struct {
@@ -53,7 +56,7 @@ type edited struct {
 func (f *Files) editFile(path, before, after string, replaceAll bool) (edited, error) {
 	writing.Lock()
 	defer writing.Unlock()
-	data, err := f.dir.ReadFile(path, maxEdit)
+	data, err := f.dir.ReadFile(path, maxEditBytes)
 	if err != nil {
 		return edited{}, err
 	}
@@ -67,7 +70,7 @@ func (f *Files) editFile(path, before, after string, replaceAll bool) (edited, e
 	}
 	changed, count, err := replace(string(text), withLineFeeds(before), withLineFeeds(after), replaceAll)
 	if err != nil {
-		return edited{}, hintf("%q was not changed: %w", path, err)
+		return edited{}, runtime.Hint(fmt.Errorf("%q was not changed: %w", path, err))
 	}
 	if data, err = encoding.NewEncoder().Bytes([]byte(changed)); err != nil {
 		return edited{}, err
@@ -90,8 +93,8 @@ func replace(text, before, after string, all bool) (changed string, count int, e
 	}
 	after = strings.ReplaceAll(after, "\n", lineEnd(text, advance(text, first)))
 	count = strings.Count(plain, before)
-	if len(plain)+count*(len(after)-len(before)) > maxEdit {
-		return "", 0, fmt.Errorf("it would grow past the limit of %d bytes", maxEdit)
+	if len(plain)+count*(len(after)-len(before)) > maxEditBytes {
+		return "", 0, fmt.Errorf("it would grow past the limit of %d bytes", maxEditBytes)
 	}
 	var out strings.Builder
 	for range count {

@@ -24,8 +24,17 @@ type report struct {
 	Files    []string `json:"files,omitzero"`
 	// Of diff and show.
 	Text string `json:"text,omitempty"`
-	// Says what was left out, or why there is nothing.
-	Note string `json:"note,omitempty"`
+	omission
+}
+
+type omission struct {
+	Truncated bool `json:"truncated,omitempty"`
+	// What was left out, or why there is nothing.
+	Notes []string `json:"notes,omitempty"`
+}
+
+func cutf(format string, args ...any) omission {
+	return omission{true, []string{fmt.Sprintf(format, args...)}}
 }
 
 type change struct {
@@ -61,7 +70,7 @@ func (r *Repo) status(ctx context.Context, req request, prefix string) (report, 
 	}
 	head, rest, _ := bytes.Cut(out.Data, []byte{0})
 	out.Data = rest
-	changes, note := list(out, "\x00", cmp.Or(req.Limit, defaultItems), func(record string) change {
+	changes, left := list(out, "\x00", cmp.Or(req.Limit, defaultItems), func(record string) change {
 		c := change{Path: cmp.Or(strings.TrimPrefix(record[3:], prefix), ".")}
 		switch code := record[:2]; {
 		case code == "??":
@@ -75,7 +84,7 @@ func (r *Repo) status(ctx context.Context, req request, prefix string) (report, 
 	})
 	branch := strings.TrimPrefix(strings.TrimPrefix(string(head), "## "), "No commits yet on ")
 	branch, upstream, _ := strings.Cut(branch, "...") // No branch's name has two dots in a row.
-	return report{Branch: branch, Upstream: upstream, Changes: changes, Note: note}, nil
+	return report{Branch: branch, Upstream: upstream, Changes: changes, omission: left}, nil
 }
 
 var states = map[byte]string{'M': "modified", 'T': "type changed", 'A': "added", 'D': "deleted"}
@@ -85,11 +94,11 @@ func (r *Repo) log(ctx context.Context, req request, prefix string) (report, err
 	out, err := r.run(ctx, slices.Concat(
 		[]string{"log", "-z", "--format=%H%n%an%n%aI%n%s", "--max-count=" + strconv.Itoa(limit+1)},
 		operands(req.Ref, historyPath(req.Path, prefix)))...)
-	commits, note := list(out, "\x00", limit, func(record string) commit {
+	commits, left := list(out, "\x00", limit, func(record string) commit {
 		f := fields(record, "\n", 4)
 		return commit{f[0], f[1], f[2], f[3]}
 	})
-	return report{Commits: commits, Note: note}, err
+	return report{Commits: commits, omission: left}, err
 }
 
 var patchOptions = []string{"--no-color", "--no-ext-diff", "--no-textconv", "--submodule=short", "--relative"}
@@ -116,11 +125,11 @@ func (r *Repo) show(ctx context.Context, req request, prefix string) (report, er
 
 func (r *Repo) branches(ctx context.Context, req request) (report, error) {
 	out, err := r.run(ctx, "for-each-ref", "--format=%(refname:short)%00%(objectname)%00%(HEAD)", "refs/heads", "refs/remotes")
-	branches, note := list(out, "\n", cmp.Or(req.Limit, defaultItems), func(record string) branch {
+	branches, left := list(out, "\n", cmp.Or(req.Limit, defaultItems), func(record string) branch {
 		f := fields(record, "\x00", 3)
 		return branch{f[0], f[1], f[2] == "*"}
 	})
-	return report{Branches: branches, Note: note}, err
+	return report{Branches: branches, omission: left}, err
 }
 
 func (r *Repo) files(ctx context.Context, req request) (report, error) {
@@ -129,8 +138,8 @@ func (r *Repo) files(ctx context.Context, req request) (report, error) {
 		args = []string{"ls-tree", "-r", "-z", "--name-only", "--", req.Ref + "^{commit}", req.Path}
 	}
 	out, err := r.run(ctx, args...)
-	files, note := list(out, "\x00", cmp.Or(req.Limit, defaultItems), func(path string) string { return path })
-	return report{Files: files, Note: note}, err
+	files, left := list(out, "\x00", cmp.Or(req.Limit, defaultItems), func(path string) string { return path })
+	return report{Files: files, omission: left}, err
 }
 
 // operands places a ref and a path, either of which may be empty, where git takes neither for an option or for the other.
@@ -147,7 +156,7 @@ func historyPath(path, prefix string) string {
 }
 
 // list parses the first whole records of out.
-func list[T any](out child.Output, terminator string, limit int, parse func(record string) T) (items []T, note string) {
+func list[T any](out child.Output, terminator string, limit int, parse func(record string) T) (items []T, left omission) {
 	records := strings.Split(string(out.Data), terminator)
 	records = records[:len(records)-1]
 	items = []T{}
@@ -155,9 +164,9 @@ func list[T any](out child.Output, terminator string, limit int, parse func(reco
 		items = append(items, parse(record))
 	}
 	if len(records) > limit || out.Dropped > 0 {
-		note = fmt.Sprintf("Cut after %d items; raise limit, or narrow the call with path or ref.", len(items))
+		left = cutf("Cut after %d items; raise limit, or narrow the call with path or ref.", len(items))
 	}
-	return items, note
+	return items, left
 }
 
 // fields always returns n.
@@ -169,11 +178,11 @@ func text(out child.Output, ifEmpty string) report {
 	result := report{Text: strings.ToValidUTF8(string(out.Data), "\ufffd")}
 	switch {
 	case len(out.Data) == 0:
-		result.Note = ifEmpty
+		result.Notes = []string{ifEmpty}
 	case bytes.IndexByte(out.Data, 0) >= 0:
-		return report{Note: "The content is binary, and is left out."}
+		result.Text, result.Notes = "", []string{"The content is binary, and is left out."}
 	case out.Dropped > 0:
-		result.Note = fmt.Sprintf("Cut: %d more bytes follow. Narrow the call with path.", out.Dropped)
+		result.omission = cutf("Cut: %d more bytes follow. Narrow the call with path.", out.Dropped)
 	}
 	return result
 }

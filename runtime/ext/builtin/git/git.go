@@ -28,7 +28,7 @@ import (
 
 //go:generate go tool toolgen
 
-const maxOutput = 50_000
+const maxOutputBytes = 50_000
 
 // Config configures git.
 type Config struct {
@@ -148,7 +148,7 @@ func (r *Repo) run(ctx context.Context, args ...string) (child.Output, error) {
 		Args:  slices.Concat(readOnly, args),
 		Dir:   r.dir.Path(),
 		Env:   []string{"LC_ALL=C", "GIT_NO_LAZY_FETCH=1"},
-		Limit: maxOutput,
+		Limit: maxOutputBytes,
 	}.Run(ctx)
 	switch {
 	case errors.Is(err, exec.ErrNotFound):

@@ -80,7 +80,7 @@ func TestIntegrationActions(t *testing.T) {
 	wantResults(t, dir, map[string]string{
 		`{"action":"status"}`: `{"branch":"main","changes":[{"path":"sub/new","staged":"added"},{"path":"top","unstaged":"modified"},` +
 			`{"path":"--output=f","unstaged":"untracked"}]}`,
-		`{"action":"log","limit":1}`:                     second + `,"note":"Cut after 1`,
+		`{"action":"log","limit":1}`:                     second + `,"truncated":true,"notes":["Cut after 1`,
 		`{"action":"log","ref":"old..main"}`:             second + `}`,
 		`{"action":"log","path":"--output=f"}`:           `{"commits":[]}`,
 		`{"action":"diff"}`:                              `-two\n+three\n`,
@@ -102,7 +102,7 @@ func TestIntegrationActions(t *testing.T) {
 		`{"action":"ls_files","ref":"none"}`:  "show what exists",
 	})
 	write(t, dir+"/top", strings.Repeat("a long change\n", 10_000))
-	wantResults(t, dir, map[string]string{`{"action":"diff"}`: `"note":"Cut: `})
+	wantResults(t, dir, map[string]string{`{"action":"diff"}`: `"truncated":true,"notes":["Cut: `})
 }
 
 func TestIntegrationSubfolderHidesTheRest(t *testing.T) {

@@ -84,7 +84,8 @@ func (r *Repo) GitTool() *runtime.Tool {
 				},
 				"files": {"type": "array", "items": {"type": "string"}},
 				"text": {"type": "string", "description": "Of diff and show."},
-				"note": {"type": "string", "description": "Says what was left out, or why there is nothing."}
+				"truncated": {"type": "boolean"},
+				"notes": {"type": "array", "description": "What was left out, or why there is nothing.", "items": {"type": "string"}}
 			},
 			"additionalProperties": false
 		}`),
@@ -180,8 +181,11 @@ func encodeReport(e *codec.Encoder, v *report) {
 	if v.Text != "" {
 		codec.WriteString(e.Key("text"), &v.Text)
 	}
-	if v.Note != "" {
-		codec.WriteString(e.Key("note"), &v.Note)
+	if v.Truncated {
+		codec.WriteBool(e.Key("truncated"), &v.Truncated)
+	}
+	if len(v.Notes) > 0 {
+		codec.WriteSlice(e.Key("notes"), v.Notes, codec.WriteString)
 	}
 	e.EndObject()
 }

@@ -27,6 +27,7 @@ import (
 	gh "github.com/google/go-github/v93/github"
 
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/service"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/retryafter"
 )
 
 //go:generate go tool toolgen
@@ -93,8 +94,8 @@ func (c *Client) explain(resp *gh.Response, err error, effect service.Effect) er
 
 // secondaryWait is how long a secondary rate limit lasts. If GitHub names no time, it asks for a minute.
 func secondaryWait(resp *http.Response) time.Duration {
-	if wait, err := time.ParseDuration(resp.Header.Get("Retry-After") + "s"); err == nil {
-		return wait
+	if resp.Header.Get("Retry-After") != "" {
+		return retryafter.Of(resp.Header)
 	}
 	return time.Minute
 }

@@ -13,8 +13,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/calltest"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/forge"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/service/servicetest"
+	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 	"github.com/toolgen-dev/toolgen/runtime/tooltest"
 )
 
@@ -28,7 +30,7 @@ var calls = map[string]string{
 }
 
 func create(t *testing.T, name, url string) *runtime.Tool {
-	return servicetest.Create(t, name, map[string]any{"token": servicetest.Token, "url": url + "/api/v3"})
+	return calltest.Create(t, registry.Env{}, name, map[string]any{"token": servicetest.Token, "url": url + "/api/v3"})
 }
 
 // serve returns a tool that talks to a server with these routes, which wants the token.
@@ -85,7 +87,7 @@ func TestChanges(t *testing.T) {
 		`{"filename": "b.go", "previous_filename": "a.go", "status": "renamed", "changes": 2, "patch": "@@ -1 +1 @@\n-a\n+b"}`,
 		`{"filename": "logo.png", "status": "added", "changes": 0}`,
 		`{"filename": "big.json", "status": "modified", "changes": 90000}`)
-	want := forge.Changes{Title: "Fix", Description: "Why", State: "open", SHA: "abc", Files: []forge.File{
+	want := forge.Changes{Title: "Fix", Description: "Why", State: "open", SHA: "abc", Truncated: true, Files: []forge.File{
 		{Path: "b.go", OldPath: "a.go", Status: "renamed", Diff: "@@ -1 +1 @@\n-a\n+b"},
 		{Path: "logo.png", Status: "added"},
 		{Path: "big.json", Status: "modified", Truncated: true},
@@ -119,7 +121,7 @@ func TestChangesSayWhatIsCut(t *testing.T) {
 		`{"filename": "a", "patch": "`+long+`"}`, `{"filename": "b"}`)
 	got := tooltest.Call[forge.Changes](t, tool, calls["github_get_pr_changes"])
 	notes := []string{"The description is cut to 7999 of its 100001 bytes.", "GitHub lists only 3000 of the 3500 files."}
-	if diff := cmp.Diff(notes, got.Notes); diff != "" || got.State != "merged" || got.NextOffset != 1 {
+	if diff := cmp.Diff(notes, got.Notes); diff != "" || got.State != "merged" || got.NextOffset != 1 || !got.Truncated {
 		t.Errorf("got the state %q and the next offset %d\n%s", got.State, got.NextOffset, diff)
 	}
 	if file := got.Files[0]; !file.Truncated || len(file.Diff) != 59_999 || strings.ContainsRune(file.Diff, utf8.RuneError) {

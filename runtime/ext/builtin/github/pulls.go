@@ -45,7 +45,7 @@ type listArgs struct {
 
 type pullList struct {
 	// Set if there are more than the limit.
-	Truncated    bool          `json:"truncated"`
+	Truncated    bool          `json:"truncated,omitempty"`
 	PullRequests []pullRequest `json:"pull_requests"`
 }
 
@@ -117,7 +117,7 @@ func (c *Client) getPRChanges(ctx context.Context, args changesArgs) (forge.Chan
 	}
 	changes.Describe(pull.GetBody())
 	if total := pull.GetChangedFiles(); total > maxListedFiles {
-		changes.Notes = append(changes.Notes, fmt.Sprintf("GitHub lists only %d of the %d files.", maxListedFiles, total))
+		changes.Omit("GitHub lists only %d of the %d files.", maxListedFiles, total)
 	}
 	owner, name := args.split()
 	files := forge.Pages(args.Offset, func(page int) ([]*gh.CommitFile, int, error) {

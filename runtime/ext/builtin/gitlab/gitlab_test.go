@@ -11,8 +11,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/calltest"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/forge"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/service/servicetest"
+	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 	"github.com/toolgen-dev/toolgen/runtime/tooltest"
 )
 
@@ -26,7 +28,7 @@ var calls = map[string]string{
 }
 
 func create(t *testing.T, name, url string) *runtime.Tool {
-	return servicetest.Create(t, name, map[string]any{"token": servicetest.Token, "url": url})
+	return calltest.Create(t, registry.Env{}, name, map[string]any{"token": servicetest.Token, "url": url})
 }
 
 // serve returns a tool that talks to a server with these routes, which wants the token.
@@ -81,8 +83,8 @@ func TestPublicProjectByID(t *testing.T) {
 		paged(nil, 100)(w, r)
 	}))
 	for _, path := range []string{"/gitlab", "/gitlab/api/v4/"} {
-		tool := servicetest.Create(t, "gitlab_list_open_mrs", map[string]any{"url": url + path})
-		if got := tooltest.Call[runtime.Result](t, tool, `{"project": "42"}`).Text(); got != `{"truncated":false,"merge_requests":[]}` {
+		tool := calltest.Create(t, registry.Env{}, "gitlab_list_open_mrs", map[string]any{"url": url + path})
+		if got := tooltest.Call[runtime.Result](t, tool, `{"project": "42"}`).Text(); got != `{"merge_requests":[]}` {
 			t.Errorf("got %s", got)
 		}
 	}
@@ -105,7 +107,7 @@ func TestChanges(t *testing.T) {
 		{Path: "d.go", Status: "removed", Truncated: true},
 		{Path: "e.go", Status: "modified", Truncated: true},
 	}
-	want := forge.Changes{Title: "Fix", Description: "Why", State: "opened", SHA: "abc", Files: files, Notes: []string{"GitLab lists only the first 4 files."}}
+	want := forge.Changes{Title: "Fix", Description: "Why", State: "opened", SHA: "abc", Truncated: true, Files: files, Notes: []string{"GitLab lists only the first 4 files."}}
 	if diff := cmp.Diff(want, tooltest.Call[forge.Changes](t, tool, calls["gitlab_get_mr_changes"])); diff != "" {
 		t.Error(diff)
 	}

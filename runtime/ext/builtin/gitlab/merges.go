@@ -42,7 +42,7 @@ type listArgs struct {
 
 type mergeList struct {
 	// Set if there are more than the limit.
-	Truncated     bool           `json:"truncated"`
+	Truncated     bool           `json:"truncated,omitempty"`
 	MergeRequests []mergeRequest `json:"merge_requests"`
 }
 
@@ -115,7 +115,7 @@ func (c *Client) getMRChanges(ctx context.Context, args changesArgs) (forge.Chan
 	changes := forge.Changes{Title: merge.Title, State: merge.State, SHA: merge.SHA}
 	changes.Describe(merge.Description)
 	if listed, more := strings.CutSuffix(merge.ChangesCount, "+"); more {
-		changes.Notes = append(changes.Notes, fmt.Sprintf("GitLab lists only the first %s files.", listed))
+		changes.Omit("GitLab lists only the first %s files.", listed)
 	}
 	files := forge.Pages(args.Offset, func(page int) ([]*gl.MergeRequestDiff, int, error) {
 		files, resp, err := c.rest.MergeRequests.ListMergeRequestDiffs(args.Project, args.IID, &gl.ListMergeRequestDiffsOptions{

@@ -61,7 +61,7 @@ func (c *Client) ListOpenMRsTool() *runtime.Tool {
 					}
 				}
 			},
-			"required": ["truncated", "merge_requests"],
+			"required": ["merge_requests"],
 			"additionalProperties": false
 		}`),
 		TakesContext: true,
@@ -104,7 +104,8 @@ func (c *Client) GetMRChangesTool() *runtime.Tool {
 				"state": {"type": "string"},
 				"sha": {"type": "string", "description": "The newest commit, to give when approving."},
 				"next_offset": {"type": "integer", "description": "Set if there are more files: the offset that gives them."},
-				"notes": {"type": "array", "description": "Says what else is missing from this result.", "items": {"type": "string"}},
+				"truncated": {"type": "boolean"},
+				"notes": {"type": "array", "description": "What is missing, apart from the files after next_offset and the diffs that are marked.", "items": {"type": "string"}},
 				"files": {
 					"type": "array",
 					"items": {
@@ -256,7 +257,9 @@ var listArgsFields = []codec.Field{
 
 func encodeMergeList(e *codec.Encoder, v *mergeList) {
 	e.BeginObject()
-	codec.WriteBool(e.Key("truncated"), &v.Truncated)
+	if v.Truncated {
+		codec.WriteBool(e.Key("truncated"), &v.Truncated)
+	}
 	codec.WriteSlice(e.Key("merge_requests"), v.MergeRequests, encodeMergeRequest)
 	e.EndObject()
 }
@@ -314,6 +317,9 @@ func encodeChanges(e *codec.Encoder, v *forge.Changes) {
 	codec.WriteString(e.Key("sha"), &v.SHA)
 	if v.NextOffset != 0 {
 		codec.WriteInt(e.Key("next_offset"), &v.NextOffset)
+	}
+	if v.Truncated {
+		codec.WriteBool(e.Key("truncated"), &v.Truncated)
 	}
 	if len(v.Notes) > 0 {
 		codec.WriteSlice(e.Key("notes"), v.Notes, codec.WriteString)

@@ -26,5 +26,5 @@ func Example() {
 		log.Fatal(err)
 	}
 	fmt.Println(result.Text())
-	// Output: {"truncated":false,"text":"Red."}
+	// Output: {"text":"Red."}
 }

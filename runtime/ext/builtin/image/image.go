@@ -16,12 +16,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/toolgen-dev/toolgen/runtime"
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/httpfail"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/modelapi"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/rootdir"
 )
 
@@ -55,11 +54,7 @@ func New(config Config) (*Client, error) {
 	if config.Model == "" {
 		return nil, errors.New("model must name a model that takes images")
 	}
-	if config.BaseURL == "" {
-		config.BaseURL = "https://api.openai.com/v1"
-		config.APIKey = cmp.Or(config.APIKey, os.Getenv("OPENAI_API_KEY"))
-	}
-	base, err := httpfail.ParseBase("base_url", config.BaseURL)
+	api, err := modelapi.New("base_url", config.BaseURL, config.APIKey)
 	if err != nil {
 		return nil, err
 	}
@@ -67,11 +62,11 @@ func New(config Config) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{root, model{base.JoinPath("chat/completions"), config.Model, strings.TrimSpace(config.APIKey)}}, nil
+	return &Client{root, model{api, config.Model}}, nil
 }
 
 type reading struct {
-	Truncated bool   `json:"truncated"` // The vision model ran out of room; ask for less.
+	Truncated bool   `json:"truncated,omitempty"` // The vision model ran out of room; ask for less.
 	Text      string `json:"text"`
 }
 

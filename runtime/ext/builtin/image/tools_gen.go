@@ -41,7 +41,7 @@ func (c *Client) ImageTool() *runtime.Tool {
 				"truncated": {"type": "boolean", "description": "The vision model ran out of room; ask for less."},
 				"text": {"type": "string"}
 			},
-			"required": ["truncated", "text"],
+			"required": ["text"],
 			"additionalProperties": false
 		}`),
 		TakesContext: true,
@@ -106,7 +106,9 @@ var clientImageArgsFields = []codec.Field{
 
 func encodeReading(e *codec.Encoder, v *reading) {
 	e.BeginObject()
-	codec.WriteBool(e.Key("truncated"), &v.Truncated)
+	if v.Truncated {
+		codec.WriteBool(e.Key("truncated"), &v.Truncated)
+	}
 	codec.WriteString(e.Key("text"), &v.Text)
 	e.EndObject()
 }

@@ -34,6 +34,6 @@ func Example() {
 		fmt.Println(result.Text())
 	}
 	// Output:
-	// {"stored":true}
+	// {"ok":true}
 	// {"found":true,"value":["tea","milk"]}
 }

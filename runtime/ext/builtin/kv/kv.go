@@ -28,8 +28,8 @@ const (
 	defaultFile = "kv.db"
 	version1    = `CREATE TABLE kv (key TEXT NOT NULL PRIMARY KEY, value TEXT NOT NULL)`
 
-	maxValue = 1 << 20
-	maxKeys  = 1000 // in one listing
+	maxValueBytes = 1 << 20
+	maxKeys       = 1000 // in one listing
 )
 
 // Config says where the values are kept.
@@ -68,7 +68,7 @@ type result struct {
 	// The value that get found.
 	Value json.RawMessage `json:"value,omitempty"`
 	// True after set.
-	Stored bool `json:"stored,omitempty"`
+	OK bool `json:"ok,omitempty"`
 	// The keys that list found, in order.
 	Keys []string `json:"keys,omitzero"`
 	// True if there are more keys; list again with a longer prefix.
@@ -98,7 +98,7 @@ func (s *Store) kvStore(ctx context.Context, action action, key string, value js
 	case actionGet:
 		r, err = find(db.QueryRowContext(ctx, `SELECT value FROM kv WHERE key = ?`, key))
 	case actionSet:
-		r.Stored = true
+		r.OK = true
 		_, err = db.ExecContext(ctx, `REPLACE INTO kv VALUES (?, ?)`, key, string(value))
 	case actionDelete:
 		r, err = remove(ctx, db, key)
@@ -114,8 +114,8 @@ func check(action action, key string, value json.RawMessage) error {
 		return fmt.Errorf("%s needs a key", action)
 	case value == nil && action == actionSet:
 		return errors.New("set needs a value other than null; to remove a key, use delete")
-	case len(value) > maxValue:
-		return fmt.Errorf("the value has %d bytes and the limit is %d; spread it over several keys", len(value), maxValue)
+	case len(value) > maxValueBytes:
+		return fmt.Errorf("the value has %d bytes and the limit is %d; spread it over several keys", len(value), maxValueBytes)
 	}
 	return nil
 }

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/calltest"
 	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin/kv"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/sqlite"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
@@ -18,13 +19,7 @@ import (
 
 func open(t *testing.T, dir string, config map[string]any) *runtime.Tool {
 	t.Helper()
-	source, err := registry.Default.Create(registry.Env{Dir: dir}, "kv_store", config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { source.Close() })
-	tools, _ := source.Tools(t.Context())
-	return tools[0]
+	return calltest.Create(t, registry.Env{Dir: dir}, "kv_store", config)
 }
 
 func want(t *testing.T, tool *runtime.Tool, args, want string) {
@@ -43,12 +38,12 @@ func TestActions(t *testing.T) {
 	for _, step := range [][2]string{
 		{`{"action":"list"}`, `{"keys":[]}`},
 		{`{"action":"get","key":"a"}`, `{"found":false}`},
-		{`{"action":"set","key":"a","value":1}`, `{"stored":true}`},
-		{`{"action":"set","key":"a","value":{"z":9007199254740993,"a":"<é>"}}`, `{"stored":true}`},
+		{`{"action":"set","key":"a","value":1}`, `{"ok":true}`},
+		{`{"action":"set","key":"a","value":{"z":9007199254740993,"a":"<é>"}}`, `{"ok":true}`},
 		{`{"action":"get","key":"a"}`, `{"found":true,"value":{"z":9007199254740993,"a":"<é>"}}`},
-		{`{"action":"set","key":"a%'😀","value":"007"}`, `{"stored":true}`},
+		{`{"action":"set","key":"a%'😀","value":"007"}`, `{"ok":true}`},
 		{`{"action":"get","key":"a%'😀"}`, `{"found":true,"value":"007"}`},
-		{`{"action":"set","key":"A","value":false}`, `{"stored":true}`},
+		{`{"action":"set","key":"A","value":false}`, `{"ok":true}`},
 		{`{"action":"list"}`, `{"keys":["A","a","a%'😀"]}`},
 		{`{"action":"list","key":"a%"}`, `{"keys":["a%'😀"]}`},
 		{`{"action":"delete","key":"a"}`, `{"found":true}`},
@@ -108,7 +103,15 @@ func TestOpensVersion1(t *testing.T) {
 	if err := os.CopyFS(dir, os.DirFS("testdata")); err != nil {
 		t.Fatal(err)
 	}
-	want(t, open(t, dir, map[string]any{"path": "v1.db"}), `{"action":"get","key":"cart"}`, `{"found":true,"value":["tea","milk"]}`)
+	config := map[string]any{"path": "v1.db"}
+	tool := open(t, dir, config)
+	want(t, tool, `{"action":"list"}`, `{"keys":["cart","größe/😀"]}`)
+	want(t, tool, `{"action":"get","key":"cart"}`, `{"found":true,"value":["tea","milk"]}`)
+	want(t, tool, `{"action":"get","key":"größe/😀"}`, `{"found":true,"value":{"z":9007199254740993,"a":"é"}}`)
+	want(t, tool, `{"action":"set","key":"cart","value":[]}`, `{"ok":true}`)
+
+	calltest.RaiseVersion(t, filepath.Join(dir, "v1.db"))
+	_ = calltest.Fail(t, open(t, dir, config), calltest.Object{"action": "list"}, "", "a later release wrote its key-value store")
 }
 
 // Two processes write to one file until they are killed. Each prints a key once it is stored.
@@ -117,7 +120,7 @@ func TestKilledWritersLoseNothing(t *testing.T) {
 	if dir := os.Getenv("KV_WRITER_DIR"); dir != "" {
 		for tool, i := open(t, dir, nil), 0; ; i++ {
 			key := fmt.Sprint(os.Getpid(), "-", i)
-			want(t, tool, `{"action":"set","key":"`+key+`","value":`+value+`}`, `{"stored":true}`)
+			want(t, tool, `{"action":"set","key":"`+key+`","value":`+value+`}`, `{"ok":true}`)
 			fmt.Println(key)
 		}
 	}

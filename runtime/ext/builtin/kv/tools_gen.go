@@ -40,7 +40,7 @@ func (s *Store) StoreTool() *runtime.Tool {
 			"properties": {
 				"found": {"type": ["boolean", "null"], "description": "Whether the key had a value. For get and delete."},
 				"value": {"description": "The value that get found."},
-				"stored": {"type": "boolean", "description": "True after set."},
+				"ok": {"type": "boolean", "description": "True after set."},
 				"keys": {"type": "array", "description": "The keys that list found, in order.", "items": {"type": "string"}},
 				"truncated": {"type": "boolean", "description": "True if there are more keys; list again with a longer prefix."}
 			},
@@ -117,8 +117,8 @@ func encodeResult(e *codec.Encoder, v *result) {
 	if len(v.Value) > 0 {
 		codec.WriteRaw(e.Key("value"), &v.Value)
 	}
-	if v.Stored {
-		codec.WriteBool(e.Key("stored"), &v.Stored)
+	if v.OK {
+		codec.WriteBool(e.Key("ok"), &v.OK)
 	}
 	if v.Keys != nil {
 		codec.WriteSlice(e.Key("keys"), v.Keys, codec.WriteString)

@@ -13,8 +13,6 @@ import (
 	"github.com/gofrs/flock"
 )
 
-const leaseVersion = 1
-
 // A fileStore is a folder with a file for each lease, named by the digest of its key so that no key is a path.
 type fileStore string
 
@@ -64,7 +62,7 @@ func readLease(path string) (holder string, left time.Duration, err error) {
 	err = json.Unmarshal(data, &l)
 	switch left = time.Until(l.Expires); {
 	case l.Version > leaseVersion:
-		return nobody, 0, fmt.Errorf("the lock file %s has version %d, and needs a newer release", path, l.Version)
+		return nobody, 0, laterRelease("the lock file "+path, l.Version)
 	case err != nil, l.Version != leaseVersion, l.Holder == nobody, l.Expires.IsZero():
 		return nobody, 0, fmt.Errorf("the lock file %s is damaged; the user can delete it to free the lock", path)
 	case left <= 0:

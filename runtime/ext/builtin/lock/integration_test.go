@@ -5,6 +5,8 @@ package lock_test
 import (
 	"testing"
 
+	goredis "github.com/redis/go-redis/v9"
+
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/calltest"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/servertest"
@@ -21,5 +23,19 @@ func TestIntegrationRedisLocks(t *testing.T) {
 	if got := calltest.Call[struct{ Items []string }](t, redis, object{"action": "list"}); len(got.Items) != 0 {
 		t.Errorf("the redis tool sees the locks %q", got.Items)
 	}
-	_ = calltest.Fail(t, redis, object{"action": "delete", "key": "toolgen:lock:1:deploy"}, runtime.MarkHint, "reserved")
+	_ = calltest.Fail(t, redis, object{"action": "delete", "key": "toolgen:lock:deploy"}, runtime.MarkHint, "reserved")
+}
+
+func TestIntegrationStoredLease(t *testing.T) {
+	addr := servertest.Valkey(t)
+	servertest.LoadValkey(t, addr, "testdata/v1.redis")
+	tool := calltest.Create(t, registry.Env{}, "lock", object{"url": "redis://" + addr})
+	checkSample(t, tool)
+
+	db := goredis.NewClient(&goredis.Options{Addr: addr})
+	defer db.Close()
+	must(t, db.Set(t.Context(), "toolgen:lock:deploy", "2:another form", 0).Err())
+	for _, action := range []string{"acquire", "renew", "release", "status"} {
+		_ = calltest.Fail(t, tool, args(action, "SAMPLE", "1h"), "", `a later release wrote the lock "deploy", in version 2`)
+	}
 }

@@ -4,8 +4,8 @@
 // token that acquire returned releases or renews it, and only a digest of that token is stored. Locks are advisory:
 // nothing stops a holder whose time has run out from working on.
 //
-// By default each lock is a JSON file of version 1 in dir, replaced in one step under a file lock, which serves the
-// processes of one machine. With any of the Redis keys set, locks are keys under "toolgen:lock:1:" and serve several
+// By default each lock is a JSON file in dir, replaced in one step under a file lock, which serves the
+// processes of one machine. With any of the Redis keys set, locks are keys under "toolgen:lock:" and serve several
 // machines; a server that restarts without persistence, or fails over, may forget them.
 package lock
 
@@ -48,7 +48,14 @@ type store interface {
 	Close() error
 }
 
-const nobody = ""
+const (
+	nobody       = ""
+	leaseVersion = 1
+)
+
+func laterRelease(what string, version int) error {
+	return fmt.Errorf("a later release wrote %s, in version %d of the format; upgrade to use it", what, version)
+}
 
 // A Locker has the tool lock.
 type Locker struct {
@@ -78,10 +85,10 @@ func New(config Config) (*Locker, error) {
 func (l *Locker) Close() error { return l.store.Close() }
 
 type state struct {
-	Acquired  *bool         `json:"acquired,omitempty"`   // After acquire: whether the lock is now yours.
-	Token     string        `json:"token,omitempty"`      // Keep it, to renew and release the lock.
-	Locked    bool          `json:"locked"`               // Whether anyone holds the lock now.
-	ExpiresIn time.Duration `json:"expires_in,omitempty"` // When it comes free unless it is renewed.
+	Acquired *bool         `json:"acquired,omitempty"` // After acquire: whether the lock is now yours.
+	Token    string        `json:"token,omitempty"`    // Keep it, to renew and release the lock.
+	Locked   bool          `json:"locked"`             // Whether anyone holds the lock now.
+	TTL      time.Duration `json:"ttl,omitempty"`      // The time until it comes free, unless it is renewed.
 }
 
 // lock takes turns on something shared with other agents or processes.
@@ -135,11 +142,11 @@ func (l *Locker) hand(ctx context.Context, key, token, next string, ttl time.Dur
 	case left == 0:
 		return state{}, runtime.Hint(fmt.Errorf("nobody holds %q: it has expired or was released; acquire it again if you still need it", key))
 	}
-	return state{}, runtime.Hint(fmt.Errorf("%q is held under another token for %s more; check your token, or wait and acquire it", key, stateOf(left).ExpiresIn))
+	return state{}, runtime.Hint(fmt.Errorf("%q is held under another token for %s more; check your token, or wait and acquire it", key, stateOf(left).TTL))
 }
 
 func stateOf(left time.Duration) state {
-	return state{Locked: left > 0, ExpiresIn: left.Round(time.Millisecond)}
+	return state{Locked: left > 0, TTL: left.Round(time.Millisecond)}
 }
 
 func digest(text string) string {

@@ -21,7 +21,7 @@ type object = calltest.Object
 type state struct {
 	Acquired, Locked bool
 	Token            string
-	ExpiresIn        string `json:"expires_in"`
+	TTL              string `json:"ttl"`
 }
 
 func must(t *testing.T, err error) {
@@ -41,10 +41,10 @@ func inDir(t *testing.T, dir string) *runtime.Tool {
 
 // checkHolding holds two users of one store to the rules of a lease.
 func checkHolding(t *testing.T, a, b *runtime.Tool) {
-	expect := func(tool *runtime.Tool, call object, acquired bool, expiresIn string) state {
+	expect := func(tool *runtime.Tool, call object, acquired bool, left string) state {
 		t.Helper()
 		got := calltest.Call[state](t, tool, call)
-		if got.Acquired != acquired || (got.Token != "") != acquired || got.Locked != (expiresIn != "") || !strings.HasPrefix(got.ExpiresIn, expiresIn) {
+		if got.Acquired != acquired || (got.Token != "") != acquired || got.Locked != (left != "") || !strings.HasPrefix(got.TTL, left) {
 			t.Fatalf("%v: got %+v", call, got)
 		}
 		return got
@@ -109,18 +109,26 @@ func TestFilesStayInTheStateFolderAndHoldNoToken(t *testing.T) {
 	}
 }
 
+// checkSample takes over the lease that each sample of version 1 holds.
+func checkSample(t *testing.T, tool *runtime.Tool) {
+	if got := calltest.Call[state](t, tool, args("acquire", "", "1h")); got.Acquired || !got.Locked {
+		t.Errorf("the stored lease is not held: %+v", got)
+	}
+	calltest.Call[state](t, tool, args("renew", "SAMPLE", "90m"))
+	if got := calltest.Call[state](t, tool, args("status", "", "1h")); !strings.HasPrefix(got.TTL, "1h") {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestStoredLease(t *testing.T) {
 	dir := t.TempDir()
 	must(t, os.CopyFS(dir, os.DirFS("testdata/v1")))
 	must(t, os.WriteFile(filepath.Join(dir, "draft"), []byte(strings.Repeat("left by a killed writer ", 20)), 0o600))
 	tool := inDir(t, dir)
-	calltest.Call[state](t, tool, args("renew", "SAMPLE", "90m"))
-	if got := calltest.Call[state](t, tool, args("status", "", "1h")); !strings.HasPrefix(got.ExpiresIn, "1h") {
-		t.Errorf("got %+v", got)
-	}
+	checkSample(t, tool)
 
 	files, _ := filepath.Glob(filepath.Join(dir, "*.json"))
-	for content, want := range map[string]string{"": "damaged", `{"version": 1}`: "damaged", `{"version": 2, "holder": []}`: "newer release"} {
+	for content, want := range map[string]string{"": "damaged", `{"version": 1}`: "damaged", `{"version": 2, "holder": []}`: "a later release"} {
 		must(t, os.WriteFile(files[0], []byte(content), 0o600))
 		_ = calltest.Fail(t, tool, args("acquire", "", "1h"), "", want)
 	}

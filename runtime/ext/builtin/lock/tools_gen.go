@@ -45,7 +45,7 @@ func (l *Locker) LockTool() *runtime.Tool {
 				"acquired": {"type": ["boolean", "null"], "description": "After acquire: whether the lock is now yours."},
 				"token": {"type": "string", "description": "Keep it, to renew and release the lock."},
 				"locked": {"type": "boolean", "description": "Whether anyone holds the lock now."},
-				"expires_in": {"type": "string", "description": "When it comes free unless it is renewed.\nA duration with a unit, such as \"90s\" or \"1h30m\"."}
+				"ttl": {"type": "string", "description": "The time until it comes free, unless it is renewed.\nA duration with a unit, such as \"90s\" or \"1h30m\"."}
 			},
 			"required": ["locked"],
 			"additionalProperties": false
@@ -124,8 +124,8 @@ func encodeState(e *codec.Encoder, v *state) {
 		codec.WriteString(e.Key("token"), &v.Token)
 	}
 	codec.WriteBool(e.Key("locked"), &v.Locked)
-	if v.ExpiresIn != 0 {
-		codec.WriteDuration(e.Key("expires_in"), &v.ExpiresIn)
+	if v.TTL != 0 {
+		codec.WriteDuration(e.Key("ttl"), &v.TTL)
 	}
 	e.EndObject()
 }

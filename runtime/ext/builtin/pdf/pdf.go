@@ -13,7 +13,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -24,8 +23,8 @@ import (
 //go:generate go tool toolgen
 
 const (
-	maxText  = 80_000
-	maxPages = 1000
+	maxTextChars = 80_000
+	maxPages     = 1000
 )
 
 // Config configures the PDF tools.
@@ -61,9 +60,10 @@ type excerpt struct {
 	// Of the whole file.
 	PageCount int `json:"page_count"`
 	// The first page that is not in this result. Absent at the end of the file.
-	NextPage int `json:"next_page,omitempty"`
-	// Says what was left out, if anything was.
-	Note string `json:"note,omitempty"`
+	NextPage  int  `json:"next_page,omitempty"`
+	Truncated bool `json:"truncated,omitempty"`
+	// What was left out, if anything was.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // readPDF returns the text of a PDF file, page by page from its start.
@@ -89,7 +89,7 @@ func (r *Reader) readPDF(ctx context.Context, path string, maxChars int) (excerp
 //toolgen:param firstPage min=1 default=1
 //toolgen:param pages min=1 default=5
 func (r *Reader) pdf(ctx context.Context, path string, firstPage, pages int) (excerpt, error) {
-	return r.read(ctx, path, firstPage, pages, maxText)
+	return r.read(ctx, path, firstPage, pages, maxTextChars)
 }
 
 func (r *Reader) read(ctx context.Context, path string, first, pages, chars int) (excerpt, error) {
@@ -116,16 +116,16 @@ func (r *Reader) read(ctx context.Context, path string, first, pages, chars int)
 // extract returns the whole pages that fit in limit characters. If none does, it returns the start of the first.
 func extract(doc *pdftext.Document, first, pages, limit int) (excerpt, error) {
 	result := excerpt{PageCount: doc.Pages}
-	var notes []string
 	for n, room := first, limit; n < first+min(pages, maxPages); n++ {
 		text, err := doc.Text(n)
 		if err != nil {
 			return excerpt{}, err
 		}
 		if room -= utf8.RuneCountInString(text); room < 0 {
+			result.Truncated = true
 			if n == first {
 				result.Pages = []page{{n, string([]rune(text)[:limit])}}
-				notes = append(notes, fmt.Sprintf("Page %d is cut after %d characters.", n, limit))
+				result.Notes = append(result.Notes, fmt.Sprintf("Page %d is cut after %d characters.", n, limit))
 			}
 			break
 		}
@@ -135,11 +135,11 @@ func extract(doc *pdftext.Document, first, pages, limit int) (excerpt, error) {
 		result.NextPage = next
 	}
 	if len(result.Pages) < pages {
-		notes = append(notes, fmt.Sprintf("The result is cut before page %d, which did not fit.", result.NextPage))
+		result.Truncated = true
+		result.Notes = append(result.Notes, fmt.Sprintf("The result is cut before page %d, which did not fit.", result.NextPage))
 	}
 	if slices.ContainsFunc(result.Pages, func(p page) bool { return p.Text == "" }) {
-		notes = append(notes, "A page with no text is blank, or a scanned picture that this tool cannot read.")
+		result.Notes = append(result.Notes, "A page with no text is blank, or a scanned picture that this tool cannot read.")
 	}
-	result.Note = strings.Join(notes, " ")
 	return result, nil
 }

@@ -30,13 +30,13 @@ func TestPages(t *testing.T) {
 		one   = `{"page":1,"text":"Annual report\nSecond line"}`
 		two   = `{"page":2,"text":"Item Price\nCafé 3.50"}`
 		three = `{"page":3,"text":""}`
-		blank = `"note":"A page with no text is blank, or a scanned picture that this tool cannot read."`
+		blank = `"notes":["A page with no text is blank, or a scanned picture that this tool cannot read."]`
 	)
 	for _, c := range []struct{ tool, args, want string }{
 		{"read_pdf", ``, `[` + one + `,` + two + `,` + three + `],"page_count":3,` + blank},
-		{"read_pdf", `,"max_chars":30`, `[` + one + `],"page_count":3,"next_page":2,"note":"The result is cut before page 2, which did not fit."`},
+		{"read_pdf", `,"max_chars":30`, `[` + one + `],"page_count":3,"next_page":2,"truncated":true,"notes":["The result is cut before page 2, which did not fit."]`},
 		{"read_pdf", `,"max_chars":6`, `[{"page":1,"text":"Annual"}],"page_count":3,"next_page":2,` +
-			`"note":"Page 1 is cut after 6 characters. The result is cut before page 2, which did not fit."`},
+			`"truncated":true,"notes":["Page 1 is cut after 6 characters.","The result is cut before page 2, which did not fit."]`},
 		{"pdf", `,"pages":2`, `[` + one + `,` + two + `],"page_count":3,"next_page":3`},
 		{"pdf", `,"first_page":3`, `[` + three + `],"page_count":3,` + blank},
 	} {

@@ -53,7 +53,8 @@ func (r *Reader) ReadPDFTool() *runtime.Tool {
 				},
 				"page_count": {"type": "integer", "description": "Of the whole file."},
 				"next_page": {"type": "integer", "description": "The first page that is not in this result. Absent at the end of the file."},
-				"note": {"type": "string", "description": "Says what was left out, if anything was."}
+				"truncated": {"type": "boolean"},
+				"notes": {"type": "array", "description": "What was left out, if anything was.", "items": {"type": "string"}}
 			},
 			"required": ["pages", "page_count"],
 			"additionalProperties": false
@@ -107,7 +108,8 @@ func (r *Reader) PDFTool() *runtime.Tool {
 				},
 				"page_count": {"type": "integer", "description": "Of the whole file."},
 				"next_page": {"type": "integer", "description": "The first page that is not in this result. Absent at the end of the file."},
-				"note": {"type": "string", "description": "Says what was left out, if anything was."}
+				"truncated": {"type": "boolean"},
+				"notes": {"type": "array", "description": "What was left out, if anything was.", "items": {"type": "string"}}
 			},
 			"required": ["pages", "page_count"],
 			"additionalProperties": false
@@ -175,8 +177,11 @@ func encodeExcerpt(e *codec.Encoder, v *excerpt) {
 	if v.NextPage != 0 {
 		codec.WriteInt(e.Key("next_page"), &v.NextPage)
 	}
-	if v.Note != "" {
-		codec.WriteString(e.Key("note"), &v.Note)
+	if v.Truncated {
+		codec.WriteBool(e.Key("truncated"), &v.Truncated)
+	}
+	if len(v.Notes) > 0 {
+		codec.WriteSlice(e.Key("notes"), v.Notes, codec.WriteString)
 	}
 	e.EndObject()
 }

@@ -33,7 +33,7 @@ func connect(t *testing.T, addr string) *goredis.Client {
 func TestIntegrationActions(t *testing.T) {
 	addr := servertest.Valkey(t)
 	tool, db := toolAt(t, addr), connect(t, addr)
-	must(t, db.MSet(t.Context(), "binary", "\xff\x00", "toolgen:lock:1:a", "hidden").Err())
+	must(t, db.MSet(t.Context(), "binary", "\xff\x00", "toolgen:lock:a", "hidden").Err())
 	for _, step := range [][2]string{
 		{`"ping"`, `{"ok":true}`},
 		{`"get", "key": "s"`, `{"found":false}`},

@@ -6,8 +6,8 @@
 // values. No more than that is read of a string, but the items of a list, set or hash are read whole before they are
 // cut. incr, rpush and publish are never sent twice.
 //
-// A cached result is stored under "toolgen:cache:1:" and a claim under "toolgen:claim:1:", where 1 is the version of
-// the layout. A claim lasts only as long as the server remembers it: turn on persistence, and keep the eviction policy
+// A cached result is stored under "toolgen:cache:1:" and a claim under "toolgen:claim:". A result that a later release
+// stored is a miss, and its claim holds. A claim lasts only as long as the server remembers it: turn on persistence, and keep the eviction policy
 // at noeviction, or a batch could be resumed twice. Cluster and Sentinel are not supported.
 package redis
 

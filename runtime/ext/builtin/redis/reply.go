@@ -5,7 +5,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/partial"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/cut"
 )
 
 const (
@@ -31,10 +31,8 @@ type reply struct {
 
 // fit returns as much of text as the reply has room for, in a form that JSON can carry.
 func (r *reply) fit(text string) string {
-	if room := max(maxReplyBytes-r.used, 0); len(text) > room {
-		text, r.Truncated = string(partial.Trim([]byte(text[:room]))), true
-	}
-	r.used += len(text)
+	text, long := cut.Bytes(text, max(maxReplyBytes-r.used, 0))
+	r.used, r.Truncated = r.used+len(text), r.Truncated || long
 	if !utf8.ValidString(text) {
 		text, r.Escaped = strconv.Quote(text), true
 	}

@@ -12,8 +12,12 @@ import (
 )
 
 const (
+	// Releases with different layouts keep their entries apart, and miss each other's.
 	cachePrefix = redisconn.Reserved + "cache:1:"
-	claimPrefix = redisconn.Reserved + "claim:1:"
+
+	// A claim's version is its value. Were it in the key, two releases could each resume the same batch.
+	claimPrefix  = redisconn.Reserved + "claim:"
+	claimVersion = "1"
 
 	// claimMargin keeps a claim past its batch's expiry, for a host whose clock is behind.
 	claimMargin = time.Hour
@@ -46,6 +50,6 @@ func (c claims) Claim(ctx context.Context, id string, expires time.Time) (bool, 
 	if !expires.IsZero() {
 		ttl = max(time.Until(expires.Add(claimMargin)), claimMargin)
 	}
-	first, err := c.db.SetNX(ctx, claimPrefix+id, "", ttl).Result()
+	first, err := c.db.SetNX(ctx, claimPrefix+id, claimVersion, ttl).Result()
 	return first, redisconn.Explain(err, false)
 }

@@ -96,7 +96,7 @@ func TestIntegrationOneHostResumesABatch(t *testing.T) {
 		t.Errorf("%d runs and %d refusals, want 1 and 7", runs.Load(), refused.Load())
 	}
 	db := connect(t, addr)
-	if keys := db.Keys(t.Context(), "toolgen:claim:1:*").Val(); len(keys) != 1 || db.PTTL(t.Context(), keys[0]).Val() <= time.Hour {
+	if keys := db.Keys(t.Context(), "toolgen:claim:*").Val(); len(keys) != 1 || db.PTTL(t.Context(), keys[0]).Val() <= time.Hour {
 		t.Errorf("want one claim that outlives its batch, got %q", keys)
 	}
 }
@@ -104,18 +104,22 @@ func TestIntegrationOneHostResumesABatch(t *testing.T) {
 func TestIntegrationStoredLayout(t *testing.T) {
 	addr, ctx := servertest.Valkey(t), t.Context()
 	c, db := client(t, addr), connect(t, addr)
-	must(t, db.MSet(ctx, "toolgen:cache:1:old", "entry", "toolgen:claim:1:old", "").Err())
-	if entry, err := c.Cache().Get(ctx, "old"); string(entry) != "entry" || err != nil {
+	servertest.LoadValkey(t, addr, "testdata/v1.redis")
+	must(t, db.MSet(ctx, "toolgen:cache:2:later", "entry", "toolgen:claim:later", "2").Err())
+	if entry, err := c.Cache().Get(ctx, "old"); string(entry) != "an entry\nof any bytes: \xff\x00" || err != nil {
 		t.Errorf("got %q, %v", entry, err)
 	}
-	if entry, err := c.Cache().Get(ctx, "none"); entry != nil || err != nil {
+	if entry, err := c.Cache().Get(ctx, "later"); entry != nil || err != nil {
 		t.Errorf("a miss gave %q, %v", entry, err)
 	}
-	for id, expires := range map[string]time.Time{"old": {}, "lasting": {}, "late": time.Now().Add(-48 * time.Hour)} {
+	for id, expires := range map[string]time.Time{"old": {}, "later": {}, "lasting": {}, "late": time.Now().Add(-48 * time.Hour)} {
 		first, err := c.Claims().Claim(ctx, id, expires)
 		must(t, err)
-		if ttl := db.PTTL(ctx, "toolgen:claim:1:"+id).Val(); first != (id != "old") || (ttl > 0) == expires.IsZero() {
+		if ttl := db.PTTL(ctx, "toolgen:claim:"+id).Val(); first != (id != "old" && id != "later") || (ttl > 0) == expires.IsZero() {
 			t.Errorf("%s: first is %t, ttl is %s", id, first, ttl)
 		}
+	}
+	if got := db.Get(ctx, "toolgen:claim:lasting").Val(); got != "1" {
+		t.Errorf("a new claim has the version %q", got)
 	}
 }

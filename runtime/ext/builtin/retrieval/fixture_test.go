@@ -98,7 +98,7 @@ func (s site) embedder() (config object, quota *atomic.Int64) {
 		case r.URL.Path != "/v1/embeddings":
 			_, _ = w.Write([]byte("<h1>Welcome</h1>"))
 		case key != "sk-right":
-			refuse(http.StatusUnauthorized, "Incorrect API key provided: "+key)
+			refuse(http.StatusUnauthorized, "Incorrect API key provided: "+key+", or in short "+key[:5]+"***")
 		case json.NewDecoder(r.Body).Decode(&request) != nil || len(request.Input) > 2 || slices.Contains(request.Input, ""):
 			refuse(http.StatusBadRequest, "Invalid input")
 		case quota.Add(-1) < 0:
@@ -112,7 +112,7 @@ func (s site) embedder() (config object, quota *atomic.Int64) {
 		}
 	}))
 	s.Cleanup(server.Close)
-	return object{"base_url": server.URL + "/v1/", "model": "topics", "api_key": "sk-right", "batch_size": 2}, quota
+	return object{"base_url": server.URL + "/v1/", "model": "topics", "api_key": "sk-right\n", "batch_size": 2}, quota
 }
 
 func topicsOf(text string) []float32 {

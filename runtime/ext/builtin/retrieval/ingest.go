@@ -15,8 +15,8 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/retrieval/internal/store"
 )
 
-// maxMetadata is small, as metadata comes back with every passage.
-const maxMetadata = 4000
+// maxMetadataBytes is small, as metadata comes back with every passage.
+const maxMetadataBytes = 4000
 
 // IngestConfig configures rag_ingest.
 type IngestConfig struct {
@@ -144,8 +144,8 @@ func newSource(name string, metadata map[string]any) (source store.Source, err e
 	if len(metadata) > 0 {
 		source.Metadata, err = json.Marshal(metadata)
 	}
-	if len(source.Metadata) > maxMetadata {
-		return source, fmt.Errorf("metadata has more than %d bytes; put long parts into the text", maxMetadata)
+	if len(source.Metadata) > maxMetadataBytes {
+		return source, fmt.Errorf("metadata has more than %d bytes; put long parts into the text", maxMetadataBytes)
 	}
 	return source, err
 }

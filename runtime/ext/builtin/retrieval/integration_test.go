@@ -34,6 +34,14 @@ func TestIntegrationPostgres(t *testing.T) {
 	_ = calltest.Fail(t, rag(dsn), args, "", "a later release")
 }
 
+func TestIntegrationOpensVersion1(t *testing.T) {
+	s := newSite(t)
+	dsn := servertest.PostgresWithVectors(t)
+	servertest.LoadPostgres(t, dsn, "testdata/v1.sql")
+	s.store["dsn"] = dsn
+	checkVersion1(s)
+}
+
 func BenchmarkRAGPostgres(b *testing.B) {
 	dsn := servertest.PostgresWithVectors(b)
 	c := newCorpus(b, retrieval.StoreConfig{DSN: dsn})

@@ -13,8 +13,8 @@ const (
 	// sourceKey is the label that every source has, with its id.
 	sourceKey = "source_id"
 
-	maxLabel  = 2000 // bytes of a key and a value, which PostgreSQL must fit into an index
-	maxValues = 100  // of one key
+	maxLabelBytes = 2000 // bytes of a key and a value, which PostgreSQL must fit into an index
+	maxValues     = 100  // of one key
 )
 
 // labels reads metadata or a filter. Values are compared as text, so 2024 and "2024" are the same.
@@ -24,8 +24,8 @@ func labels(what string, fields map[string]any) (conditions []store.Condition, e
 		if !ok || len(values) > maxValues {
 			return nil, fmt.Errorf("%s: %q must be a string, a number, a boolean, or a list of up to %d of those", what, key, maxValues)
 		}
-		if slices.ContainsFunc(values, func(value string) bool { return len(key)+len(value) > maxLabel }) {
-			return nil, fmt.Errorf("%s: %.50q and its value have more than %d bytes", what, key, maxLabel)
+		if slices.ContainsFunc(values, func(value string) bool { return len(key)+len(value) > maxLabelBytes }) {
+			return nil, fmt.Errorf("%s: %.50q and its value have more than %d bytes", what, key, maxLabelBytes)
 		}
 		conditions = append(conditions, store.Condition{Key: key, Values: values})
 	}

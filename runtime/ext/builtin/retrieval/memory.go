@@ -67,8 +67,10 @@ type fact struct {
 type memoryResult struct {
 	// The key of the fact, for remember and forget.
 	Key string `json:"key,omitempty"`
-	// Whether the key had a fact before.
-	Existed *bool `json:"existed,omitempty"`
+	// For remember: whether the key had a fact before.
+	Replaced *bool `json:"replaced,omitempty"`
+	// For forget: whether there was such a fact.
+	Found *bool `json:"found,omitempty"`
 	// For recall, the best first. For list, the newest first.
 	Facts []fact `json:"facts,omitzero"`
 	// True if list left out older facts; raise k, or use recall.
@@ -99,8 +101,8 @@ func (m *Memory) memory(ctx context.Context, action action, key, text, query str
 	case action == actionRecall && key != "":
 		return facts(m.index.store.Newest(ctx, space, 1, named(key)))
 	case action == actionForget && key != "":
-		existed, err := m.index.store.Delete(ctx, space, key)
-		return memoryResult{Key: key, Existed: &existed}, err
+		found, err := m.index.store.Delete(ctx, space, key)
+		return memoryResult{Key: key, Found: &found}, err
 	case action == actionList:
 		result, err := facts(m.index.store.Newest(ctx, space, k+1))
 		return memoryResult{Facts: result.Facts[:min(len(result.Facts), k)], Truncated: len(result.Facts) > k}, err
@@ -115,8 +117,8 @@ func (m *Memory) remember(ctx context.Context, space store.Space, key, text stri
 	if m.ttl > 0 {
 		source.Expires = time.Now().Add(m.ttl)
 	}
-	existed, err := m.index.put(ctx, space, source)
-	return memoryResult{Key: key, Existed: &existed}, err
+	replaced, err := m.index.put(ctx, space, source)
+	return memoryResult{Key: key, Replaced: &replaced}, err
 }
 
 func facts(hits []store.Hit, err error) (memoryResult, error) {

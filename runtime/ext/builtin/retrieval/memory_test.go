@@ -78,6 +78,6 @@ func TestFactsExpire(t *testing.T) {
 		}
 		s.equal(s.keys(memory, object{"action": "list"}), []string{"renewed"})
 		s.equal(s.keys(memory, object{"action": "recall", "query": "fact"}), []string{"renewed"})
-		s.equal(tooltest.Call[object](t, memory, remember("old"))["existed"], false)
+		s.equal(tooltest.Call[object](t, memory, remember("old"))["replaced"], false)
 	})
 }

@@ -18,9 +18,9 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/retrieval/internal/chunk"
 )
 
-const maxText = 16 << 20
+const maxTextBytes = 16 << 20
 
-var errTooLong = fmt.Errorf("it has more than %d MiB of text; split it", maxText>>20)
+var errTooLong = fmt.Errorf("it has more than %d MiB of text; split it", maxTextBytes>>20)
 
 // read returns the chunks of the file at path, or with no path of text.
 func (g *Ingest) read(ctx context.Context, text, path string) ([]chunk.Chunk, error) {
@@ -45,7 +45,7 @@ func (g *Ingest) readFile(ctx context.Context, file *os.File, extension string) 
 	case ".pdf":
 		return g.readPDF(ctx, file)
 	case ".csv", ".tsv":
-		return g.chunker.CSV(file, maxText)
+		return g.chunker.CSV(file, maxTextBytes)
 	case ".md", ".markdown", ".mdx":
 		text, err := readText(file)
 		return g.chunker.Markdown(text), err
@@ -56,11 +56,11 @@ func (g *Ingest) readFile(ctx context.Context, file *os.File, extension string) 
 
 // readText follows a byte-order mark, and makes every line end a line feed.
 func readText(r io.Reader) (string, error) {
-	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxText+1))
+	data, err := io.ReadAll(io.LimitReader(transform.NewReader(r, unicode.BOMOverride(transform.Nop)), maxTextBytes+1))
 	switch text := string(data); {
 	case err != nil:
 		return "", err
-	case len(text) > maxText:
+	case len(text) > maxTextBytes:
 		return "", errTooLong
 	case strings.Contains(text, "\x00"):
 		return "", errors.New("it is binary; only text, Markdown, CSV and PDF can be stored")
@@ -83,7 +83,7 @@ func (g *Ingest) readPDF(ctx context.Context, file *os.File) (chunks []chunk.Chu
 		if err != nil {
 			return nil, err
 		}
-		if size += len(text); size > maxText {
+		if size += len(text); size > maxTextBytes {
 			return nil, errTooLong
 		}
 		chunks = append(chunks, g.chunker.Text(strings.ReplaceAll(text, "\x00", ""), chunk.Chunk{Place: fmt.Sprint("page ", page)})...)

@@ -2,7 +2,6 @@ package retrieval_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -105,13 +104,13 @@ func testMemory(s site) {
 	memory := s.tool("memory", object{"embedder": embedder})
 	for _, step := range [][2]string{
 		{`{"action":"list"}`, `{"facts":[]}`},
-		{`{"action":"remember","key":"pet","text":"Has a dog."}`, `{"key":"pet","existed":false}`},
-		{`{"action":"remember","key":"home_city","text":"Berlin"}`, `{"key":"home_city","existed":false}`},
-		{`{"action":"remember","key":"pet","text":"Has a cat."}`, `{"key":"pet","existed":true}`},
+		{`{"action":"remember","key":"pet","text":"Has a dog."}`, `{"key":"pet","replaced":false}`},
+		{`{"action":"remember","key":"home_city","text":"Berlin"}`, `{"key":"home_city","replaced":false}`},
+		{`{"action":"remember","key":"pet","text":"Has a cat."}`, `{"key":"pet","replaced":true}`},
 		{`{"action":"list","k":1}`, `{"facts":[{"key":"pet","text":"Has a cat."}],"truncated":true}`},
 		{`{"action":"recall","query":"feline","k":1}`, `{"facts":[{"key":"pet","text":"Has a cat."}]}`},
 		{`{"action":"recall","key":"home_city"}`, `{"facts":[{"key":"home_city","text":"Berlin"}]}`},
-		{`{"action":"forget","key":"pet"}`, `{"key":"pet","existed":true}`},
+		{`{"action":"forget","key":"pet"}`, `{"key":"pet","found":true}`},
 		{`{"action":"recall","query":"cat"}`, `{"facts":[{"key":"home_city","text":"Berlin"}]}`},
 	} {
 		s.equal(tooltest.Call[runtime.Result](s, memory, step[0], tooltest.Scope("ada")).Text(), step[1])
@@ -121,7 +120,7 @@ func testMemory(s site) {
 		for _, args := range []string{`{"action":"list"}`, `{"action":"recall","query":"Berlin"}`, `{"action":"recall","key":"home_city"}`} {
 			s.equal(tooltest.Call[runtime.Result](s, tool, args, tooltest.Scope(scope)).Text(), `{"facts":[]}`)
 		}
-		s.equal(tooltest.Call[object](s, tool, `{"action":"forget","key":"home_city"}`, tooltest.Scope(scope))["existed"], false)
+		s.equal(tooltest.Call[object](s, tool, `{"action":"forget","key":"home_city"}`, tooltest.Scope(scope))["found"], false)
 	}
 	s.finds(s.tool("rag", nil), object{"query": "Berlin"})
 	_ = calltest.Fail(s, memory, object{"action": "forget"}, runtime.MarkHint, "needs a key")
@@ -143,17 +142,6 @@ func testWriters(s site) {
 	s.finds(s.tool("rag", object{"embedder": embedder, "collection": "shelf1"}), object{"query": "tea"}, "same")
 }
 
-func TestOpensVersion1(t *testing.T) {
-	s := newSite(t)
-	if err := os.CopyFS(s.dir, os.DirFS("testdata")); err != nil {
-		t.Fatal(err)
-	}
-	s.store["path"] = "v1.db"
-	embedder, _ := s.embedder()
-	s.finds(s.tool("rag", object{"embedder": embedder}), object{"query": "feline", "filter": object{"year": 2024}}, "pets")
-	s.equal(s.call(s.tool("memory", nil), object{"action": "recall", "query": "city"}), `{"facts":[{"key":"home_city","text":"Berlin"}]}`)
-}
-
 func TestStoreAndEmbedderFailures(t *testing.T) {
 	s, args := newSite(t), object{"query": "tea"}
 	embedder, _ := s.embedder()
@@ -168,9 +156,9 @@ func TestStoreAndEmbedderFailures(t *testing.T) {
 		{object{"store": object{"dsn": "postgres://a:sk-wrong@" + nobody}}, runtime.MarkTransient, "cannot be reached"},
 		{object{"embedder": with(embedder, "base_url", "http://"+nobody)}, runtime.MarkTransient, "embedder failed"},
 		{object{"embedder": with(embedder, "base_url", embedder["base_url"].(string)+"chat")}, "", "check its base_url"},
-		{object{"embedder": with(embedder, "api_key", "sk-wrong")}, "", "Incorrect API key"},
+		{object{"embedder": with(embedder, "api_key", "sk-wrong")}, "", "check api_key"},
 	} {
-		if err := calltest.Fail(t, s.tool("rag", test.config), args, test.mark, test.want); strings.Contains(err.Error(), "sk-wrong") {
+		if err := calltest.Fail(t, s.tool("rag", test.config), args, test.mark, test.want); strings.Contains(err.Error(), "sk-wr") {
 			t.Errorf("a credential is in %q", err)
 		}
 	}

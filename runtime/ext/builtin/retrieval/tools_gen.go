@@ -91,7 +91,8 @@ func (m *Memory) MemoryTool() *runtime.Tool {
 			"type": "object",
 			"properties": {
 				"key": {"type": "string", "description": "The key of the fact, for remember and forget."},
-				"existed": {"type": ["boolean", "null"], "description": "Whether the key had a fact before."},
+				"replaced": {"type": ["boolean", "null"], "description": "For remember: whether the key had a fact before."},
+				"found": {"type": ["boolean", "null"], "description": "For forget: whether there was such a fact."},
 				"facts": {
 					"type": "array",
 					"description": "For recall, the best first. For list, the newest first.",
@@ -206,8 +207,8 @@ func ingestConfigSchema() json.RawMessage {
 				"description": "With no embedder, passages are found by their words.",
 				"properties": {
 					"model": {"type": "string", "description": "The model, such as text-embedding-3-small."},
-					"base_url": {"type": "string", "description": "The address before /embeddings. The default is https://api.openai.com/v1."},
-					"api_key": {"type": "string", "description": "The key, if the endpoint needs one.", "writeOnly": true},
+					"base_url": {"type": "string", "description": "An OpenAI-compatible server, such as \"http://localhost:11434/v1\". By default OpenAI's own."},
+					"api_key": {"type": "string", "description": "The server's key. Without base_url, OPENAI_API_KEY by default.", "writeOnly": true},
 					"dimensions": {"type": "integer", "description": "The length of the vectors, for a model that can shorten them."},
 					"batch_size": {"type": "integer", "description": "How many texts go in one request. The default is 32."}
 				},
@@ -255,8 +256,8 @@ func ragConfigSchema() json.RawMessage {
 				"description": "The embedder that rag_ingest has. With none, search is by words.",
 				"properties": {
 					"model": {"type": "string", "description": "The model, such as text-embedding-3-small."},
-					"base_url": {"type": "string", "description": "The address before /embeddings. The default is https://api.openai.com/v1."},
-					"api_key": {"type": "string", "description": "The key, if the endpoint needs one.", "writeOnly": true},
+					"base_url": {"type": "string", "description": "An OpenAI-compatible server, such as \"http://localhost:11434/v1\". By default OpenAI's own."},
+					"api_key": {"type": "string", "description": "The server's key. Without base_url, OPENAI_API_KEY by default.", "writeOnly": true},
 					"dimensions": {"type": "integer", "description": "The length of the vectors, for a model that can shorten them."},
 					"batch_size": {"type": "integer", "description": "How many texts go in one request. The default is 32."}
 				},
@@ -295,8 +296,8 @@ func memoryConfigSchema() json.RawMessage {
 				"description": "With no embedder, facts are recalled by their words.",
 				"properties": {
 					"model": {"type": "string", "description": "The model, such as text-embedding-3-small."},
-					"base_url": {"type": "string", "description": "The address before /embeddings. The default is https://api.openai.com/v1."},
-					"api_key": {"type": "string", "description": "The key, if the endpoint needs one.", "writeOnly": true},
+					"base_url": {"type": "string", "description": "An OpenAI-compatible server, such as \"http://localhost:11434/v1\". By default OpenAI's own."},
+					"api_key": {"type": "string", "description": "The server's key. Without base_url, OPENAI_API_KEY by default.", "writeOnly": true},
 					"dimensions": {"type": "integer", "description": "The length of the vectors, for a model that can shorten them."},
 					"batch_size": {"type": "integer", "description": "How many texts go in one request. The default is 32."}
 				},
@@ -396,8 +397,11 @@ func encodeMemoryResult(e *codec.Encoder, v *memoryResult) {
 	if v.Key != "" {
 		codec.WriteString(e.Key("key"), &v.Key)
 	}
-	if v.Existed != nil {
-		codec.WritePointer(e.Key("existed"), v.Existed, codec.WriteBool)
+	if v.Replaced != nil {
+		codec.WritePointer(e.Key("replaced"), v.Replaced, codec.WriteBool)
+	}
+	if v.Found != nil {
+		codec.WritePointer(e.Key("found"), v.Found, codec.WriteBool)
 	}
 	if v.Facts != nil {
 		codec.WriteSlice(e.Key("facts"), v.Facts, encodeFact)

@@ -22,7 +22,7 @@ import (
 	"github.com/minio/minio-go/v7"
 	"github.com/minio/minio-go/v7/pkg/credentials"
 
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/httpfail"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/service"
 )
 
 // Config configures the S3 tools.
@@ -59,7 +59,7 @@ func New(config Config) (*Client, error) {
 	if (config.AccessKeyID == "") != (config.SecretAccessKey == "") {
 		return nil, errors.New("set both access_key_id and secret_access_key, or neither")
 	}
-	endpoint, err := httpfail.ParseBase("endpoint_url", cmp.Or(config.EndpointURL, "https://s3.amazonaws.com"))
+	endpoint, err := service.ParseBase("endpoint_url", cmp.Or(config.EndpointURL, "https://s3.amazonaws.com"))
 	if err != nil {
 		return nil, err
 	}

@@ -53,7 +53,7 @@ func (c *Client) ListTool() *runtime.Tool {
 					}
 				}
 			},
-			"required": ["truncated", "objects"],
+			"required": ["objects"],
 			"additionalProperties": false
 		}`),
 		TakesContext: true,
@@ -94,7 +94,7 @@ func (c *Client) GetTool() *runtime.Tool {
 				"truncated": {"type": "boolean", "description": "The content is only the first 256 KiB."},
 				"content": {"type": "string"}
 			},
-			"required": ["key", "size", "content_type", "truncated", "content"],
+			"required": ["key", "size", "content_type", "content"],
 			"additionalProperties": false
 		}`),
 		TakesContext: true,
@@ -199,7 +199,9 @@ var clientListArgsFields = []codec.Field{
 
 func encodeListing(e *codec.Encoder, v *listing) {
 	e.BeginObject()
-	codec.WriteBool(e.Key("truncated"), &v.Truncated)
+	if v.Truncated {
+		codec.WriteBool(e.Key("truncated"), &v.Truncated)
+	}
 	codec.WriteSlice(e.Key("objects"), v.Objects, encodeEntry)
 	e.EndObject()
 }
@@ -235,7 +237,9 @@ func encodeObject(e *codec.Encoder, v *object) {
 	codec.WriteString(e.Key("key"), &v.Key)
 	codec.WriteInt(e.Key("size"), &v.Size)
 	codec.WriteString(e.Key("content_type"), &v.ContentType)
-	codec.WriteBool(e.Key("truncated"), &v.Truncated)
+	if v.Truncated {
+		codec.WriteBool(e.Key("truncated"), &v.Truncated)
+	}
 	codec.WriteString(e.Key("content"), &v.Content)
 	e.EndObject()
 }

@@ -30,7 +30,7 @@ import (
 
 //go:generate go tool toolgen
 
-const maxOutput = 30_000
+const maxOutputBytes = 30_000
 
 // Config configures shell.
 type Config struct {
@@ -90,11 +90,12 @@ func (s *Shell) Tools() []*runtime.Tool { return []*runtime.Tool{s.ShellTool()} 
 
 type outcome struct {
 	// 0 means success, and -1 that a signal ended the program.
-	ExitCode int    `json:"exit_code"`
-	Stdout   string `json:"stdout"`
-	Stderr   string `json:"stderr"`
-	// Says what was left out, or which signal came.
-	Note string `json:"note,omitempty"`
+	ExitCode  int    `json:"exit_code"`
+	Stdout    string `json:"stdout"`
+	Stderr    string `json:"stderr"`
+	Truncated bool   `json:"truncated,omitempty"`
+	// What was left out, or which signal came.
+	Notes []string `json:"notes,omitempty"`
 }
 
 // Runs one program, and returns its exit code and output. There is no shell: pipes, redirection, variables and
@@ -114,7 +115,7 @@ func (r *runner) shell(ctx context.Context, command string) (outcome, error) {
 	if _, err := r.dir.Stat("."); err != nil {
 		return outcome{}, err
 	}
-	exit, err := child.Command{Args: args, Dir: r.dir.Path(), Env: r.env, Limit: maxOutput}.Run(ctx)
+	exit, err := child.Command{Args: args, Dir: r.dir.Path(), Env: r.env, Limit: maxOutputBytes}.Run(ctx)
 	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return outcome{}, &runtime.CallError{Kind: runtime.Timeout, Err: fmt.Errorf(
@@ -124,7 +125,8 @@ func (r *runner) shell(ctx context.Context, command string) (outcome, error) {
 	case err != nil:
 		return outcome{}, fmt.Errorf("%s could not run: %w", args[0], err)
 	}
-	return outcome{exit.State.ExitCode(), text(exit.Stdout), text(exit.Stderr), note(exit)}, nil
+	truncated := exit.Stdout.Dropped+exit.Stderr.Dropped > 0
+	return outcome{exit.State.ExitCode(), text(exit.Stdout), text(exit.Stderr), truncated, remarks(exit)}, nil
 }
 
 func (r *runner) check(command string) error {
@@ -138,8 +140,7 @@ func text(output child.Output) string {
 	return strings.ToValidUTF8(string(output.Data), "\ufffd")
 }
 
-func note(exit child.Exit) string {
-	var notes []string
+func remarks(exit child.Exit) (notes []string) {
 	if !exit.State.Exited() {
 		notes = append(notes, fmt.Sprintf("Ended by %s.", exit.State))
 	}
@@ -149,5 +150,5 @@ func note(exit child.Exit) string {
 	if n := exit.Stderr.Dropped; n > 0 {
 		notes = append(notes, fmt.Sprintf("stderr is cut: %d more bytes followed.", n))
 	}
-	return strings.Join(notes, " ")
+	return notes
 }

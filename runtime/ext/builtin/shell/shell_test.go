@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"syscall"
 	"testing"
@@ -68,8 +69,10 @@ func command(text string) string {
 }
 
 type outcome struct {
-	ExitCode             int `json:"exit_code"`
-	Stdout, Stderr, Note string
+	ExitCode       int `json:"exit_code"`
+	Stdout, Stderr string
+	Truncated      bool
+	Notes          []string
 }
 
 func TestRun(t *testing.T) {
@@ -80,9 +83,9 @@ func TestRun(t *testing.T) {
 		`probe args "\d\"\\" '\' #x * ~ é`:         {Stdout: `["\\d\"\\" "\\" "#x" "*" "~" "é"]`},
 		" probe\twhere\n":                          {Stdout: filepath.Base(dir) + ` "" "yes"`},
 		"probe fail":                               {ExitCode: 3, Stderr: "broken \ufffd"},
-		"probe flood":                              {Stdout: strings.Repeat("x", 30_000), Note: "stdout is cut: 970000 more bytes followed."},
+		"probe flood":                              {Stdout: strings.Repeat("x", 30_000), Truncated: true, Notes: []string{"stdout is cut: 970000 more bytes followed."}},
 	} {
-		if got := tooltest.Call[outcome](t, tool, command(text)); got != want {
+		if got := tooltest.Call[outcome](t, tool, command(text)); !reflect.DeepEqual(got, want) {
 			t.Errorf("%s: %.200v", text, got)
 		}
 	}

@@ -39,7 +39,8 @@ func (r *runner) shellTool() *runtime.Tool {
 				"exit_code": {"type": "integer", "description": "0 means success, and -1 that a signal ended the program."},
 				"stdout": {"type": "string"},
 				"stderr": {"type": "string"},
-				"note": {"type": "string", "description": "Says what was left out, or which signal came."}
+				"truncated": {"type": "boolean"},
+				"notes": {"type": "array", "description": "What was left out, or which signal came.", "items": {"type": "string"}}
 			},
 			"required": ["exit_code", "stdout", "stderr"],
 			"additionalProperties": false
@@ -108,8 +109,11 @@ func encodeOutcome(e *codec.Encoder, v *outcome) {
 	codec.WriteInt(e.Key("exit_code"), &v.ExitCode)
 	codec.WriteString(e.Key("stdout"), &v.Stdout)
 	codec.WriteString(e.Key("stderr"), &v.Stderr)
-	if v.Note != "" {
-		codec.WriteString(e.Key("note"), &v.Note)
+	if v.Truncated {
+		codec.WriteBool(e.Key("truncated"), &v.Truncated)
+	}
+	if len(v.Notes) > 0 {
+		codec.WriteSlice(e.Key("notes"), v.Notes, codec.WriteString)
 	}
 	e.EndObject()
 }

@@ -10,15 +10,17 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/calltest"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/service/servicetest"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/slack"
+	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 	"github.com/toolgen-dev/toolgen/runtime/tooltest"
 )
 
 const hello = `{"text": "Hello"}`
 
 func connect(t *testing.T, url string) *runtime.Tool {
-	return servicetest.Create(t, "slack_send", map[string]any{"token": servicetest.Token + "\n", "channel": "#alerts", "base_url": url + "/api"})
+	return calltest.Create(t, registry.Env{}, "slack_send", map[string]any{"token": servicetest.Token + "\n", "channel": "#alerts", "base_url": url + "/api"})
 }
 
 func TestSend(t *testing.T) {
@@ -82,7 +84,7 @@ func TestFailures(t *testing.T) { servicetest.Failures(t, hello, connect) }
 
 func TestBadArguments(t *testing.T) {
 	address := servicetest.Serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a request was made") }))
-	tool := servicetest.Create(t, "slack_send", map[string]any{"token": servicetest.Token, "base_url": address})
+	tool := calltest.Create(t, registry.Env{}, "slack_send", map[string]any{"token": servicetest.Token, "base_url": address})
 	_ = servicetest.Fail(t, tool, hello, runtime.MarkHint, "no channel")
 	_ = tooltest.Fail(t, runtime.BadArguments, tool, `{"channel": "C1", "text": "`+strings.Repeat("x", 40_001)+`"}`)
 }

@@ -23,7 +23,7 @@ type catalog struct {
 type table struct {
 	Name string `json:"name"`
 	// Either "table" or "view".
-	Kind string `json:"kind"`
+	Type string `json:"type"`
 }
 
 type tableList struct {

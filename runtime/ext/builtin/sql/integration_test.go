@@ -56,7 +56,7 @@ func TestIntegrationPostgres(t *testing.T) {
 	})
 	t.Run("roles", func(t *testing.T) {
 		reader := open(t, sql.Config{DSN: strings.Replace(dsn, "//postgres:", "//reader:", 1)})
-		want(t, reader.ListTablesTool(), `{}`, `"tables":[{"name":"users","kind":"table"}]`)
+		want(t, reader.ListTablesTool(), `{}`, `"tables":[{"name":"users","type":"table"}]`)
 		wantError(t, reader.QueryTool(), query("SELECT * FROM names"), runtime.MarkHint, "permission denied")
 		stranger := open(t, sql.Config{DSN: strings.Replace(dsn, "hunter2", "hunter3", 1)})
 		wantError(t, stranger.ListTablesTool(), `{}`, runtime.MarkPermanent, "refused the login")

@@ -34,7 +34,7 @@ func (postgresServer) catalog() catalog {
 		OR lower($1) = c.oid::regclass::text OR $1 = relname AND pg_table_is_visible(c.oid)) ORDER BY $1 = c.oid::regclass::text DESC, $1 = relname DESC LIMIT 1)`
 	return catalog{
 		dialect: Postgres,
-		tables: `SELECT json_build_object('name', c.oid::regclass, 'kind', CASE WHEN relkind IN ('v', 'm') THEN 'view' ELSE 'table' END) ` + relations + `
+		tables: `SELECT json_build_object('name', c.oid::regclass, 'type', CASE WHEN relkind IN ('v', 'm') THEN 'view' ELSE 'table' END) ` + relations + `
 			AND nspname !~ '^pg_|^information_schema$' AND NOT relispartition
 			AND has_schema_privilege(n.oid, 'USAGE') AND has_any_column_privilege(c.oid, 'SELECT') ORDER BY c.oid::regclass::text`,
 		columns: `SELECT json_build_object('name', attname, 'type', format_type(atttypid, atttypmod), 'nullable', NOT attnotnull,
@@ -57,7 +57,7 @@ func (s postgresServer) query(ctx context.Context, r request, visit func([]any) 
 	}
 	defer conn.Close(ctx)
 	defer func() { err = explainPostgres(err) }()
-	conn.Frontend().SetMaxBodyLen(maxRead)
+	conn.Frontend().SetMaxBodyLen(maxReadBytes)
 
 	// The server's own limit is for when this process dies, and cannot cancel.
 	deadline, _ := ctx.Deadline()
@@ -117,7 +117,7 @@ func postgresValue(oid uint32, text []byte) any {
 
 func explainPostgres(err error) error {
 	if _, ok := errors.AsType[*pgproto3.ExceededMaxBodyLenErr](err); ok {
-		return runtime.Hint(fmt.Errorf("a row has more than %d MiB; select parts of its values, as with left()", maxRead>>20))
+		return runtime.Hint(fmt.Errorf("a row has more than %d MiB; select parts of its values, as with left()", maxReadBytes>>20))
 	}
 	cause, ok := errors.AsType[*pgconn.PgError](err)
 	switch {

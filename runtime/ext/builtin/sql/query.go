@@ -4,16 +4,17 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"strings"
+
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/cut"
 )
 
-const maxValue, maxResult = 10_000, 80_000
+const maxValueBytes, maxResultBytes = 10_000, 80_000
 
 type queryResult struct {
 	Columns []string `json:"columns"`
 	// Each row has one value for each column.
 	Rows [][]any `json:"rows"`
-	// True if rows were left out; narrow the query, or page with OFFSET.
+	// True if rows were left out or a value is cut; narrow the query, or page with OFFSET.
 	Truncated bool `json:"truncated,omitempty"`
 }
 
@@ -34,22 +35,25 @@ func (c *Client) query(ctx context.Context, query string, params []json.RawMessa
 	size := 0
 	result.Columns, err = c.run(ctx, request{query, params, limit + 1}, func(row []any) bool {
 		// The first row always comes, so its values share the room.
-		room := min(maxValue, maxResult/len(row))
+		room := min(maxValueBytes, maxResultBytes/len(row))
 		for i := range row {
 			var n int
-			row[i], n = shorten(row[i], room)
-			size += n
+			var long bool
+			row[i], n, long = shorten(row[i], room)
+			size, result.Truncated = size+n, result.Truncated || long
 		}
-		if result.Truncated = len(result.Rows) == limit || size > maxResult && len(result.Rows) > 0; !result.Truncated {
-			result.Rows = append(result.Rows, row)
+		if len(result.Rows) == limit || size > maxResultBytes && len(result.Rows) > 0 {
+			result.Truncated = true
+			return false
 		}
-		return !result.Truncated
+		result.Rows = append(result.Rows, row)
+		return true
 	})
 	return result, err
 }
 
 // shorten cuts a value that is longer than room, and estimates its size as JSON.
-func shorten(value any, room int) (short any, size int) {
+func shorten(value any, room int) (short any, size int, long bool) {
 	var text string
 	switch value := value.(type) {
 	case string:
@@ -59,11 +63,12 @@ func shorten(value any, room int) (short any, size int) {
 	case json.RawMessage:
 		text = string(value)
 	}
-	if len(text) > room {
-		text = fmt.Sprintf("%s… [cut: %d bytes in all]", strings.ToValidUTF8(text[:room], ""), len(text))
+	kept, long := cut.Bytes(text, room)
+	if long {
+		text = fmt.Sprintf("%s… [cut: %d bytes in all]", kept, len(text))
 		value = text
 	}
-	return value, len(text) + len(`null,`)
+	return value, len(text) + len(`null,`), long
 }
 
 // paramText returns a string's content, and any other value as JSON. It returns nil for null.

@@ -37,8 +37,8 @@ const (
 )
 
 const (
-	defaultPath = "data.db"
-	maxRead     = 16 << 20
+	defaultPath  = "data.db"
+	maxReadBytes = 16 << 20
 )
 
 // Config names the database.

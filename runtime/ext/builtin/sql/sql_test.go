@@ -109,7 +109,7 @@ func testShop(t *testing.T, config sql.Config) {
 	})
 	t.Run("catalog", func(t *testing.T) {
 		want(t, db.DescribeTool(), `{"table": "USERS"}`, `"nullable":false,"primary_key":true}`, `"name":"joined"`, "INDEX by_name ON")
-		want(t, db.ListTablesTool(), `{}`, `{"name":"names","kind":"view"}`, `{"name":"users","kind":"table"}`)
+		want(t, db.ListTablesTool(), `{}`, `{"name":"names","type":"view"}`, `{"name":"users","type":"table"}`)
 		want(t, db.DescribeTool(), `{"table": "odd \"name\"; --"}`, `"references":"users(id)"`, `"nullable":true,"default":"7"`)
 		for _, table := range tooltest.Call[struct{ Tables []struct{ Name string } }](t, db.ListTablesTool(), `{}`).Tables {
 			args, _ := json.Marshal(map[string]string{"table": table.Name})
@@ -143,7 +143,7 @@ func TestSQLiteFeatures(t *testing.T) {
 	want(t, db.QueryTool(), query("SELECT body FROM notes WHERE notes MATCH ?", "tea"), `[["green tea"]]`)
 	want(t, db.QueryTool(), query("SELECT x'00ff', 1e999, 1e6, typeof(?), typeof(?), ?, ? ->> 1", "1", 1.5, true, []int{4, 5}), `[["\\x00ff","+Inf",1000000,"text","real",1,5]]`)
 	want(t, db.QueryTool(), query("PRAGMA TABLE_INFO(t)"), `[[0,"a"`)
-	want(t, db.ListTablesTool(), `{}`, `{"dialect":"sqlite","tables":[{"name":"notes","kind":"table"},{"name":"t","kind":"table"}]}`)
+	want(t, db.ListTablesTool(), `{}`, `{"dialect":"sqlite","tables":[{"name":"notes","type":"table"},{"name":"t","type":"table"}]}`)
 	want(t, db.DescribeTool(), `{"table": "t"}`, `"indexes":["UNIQUE (a)"]`)
 	wantError(t, db.QueryTool(), query("SELECT zeroblob(900000000) || 'x'"), runtime.MarkHint, "too big")
 }

@@ -39,9 +39,9 @@ func (c *Client) ListTablesTool() *runtime.Tool {
 						"type": "object",
 						"properties": {
 							"name": {"type": "string"},
-							"kind": {"type": "string", "description": "Either \"table\" or \"view\"."}
+							"type": {"type": "string", "description": "Either \"table\" or \"view\"."}
 						},
-						"required": ["name", "kind"],
+						"required": ["name", "type"],
 						"additionalProperties": false
 					}
 				},
@@ -142,7 +142,7 @@ func (c *Client) QueryTool() *runtime.Tool {
 			"properties": {
 				"columns": {"type": "array", "items": {"type": "string"}},
 				"rows": {"type": "array", "description": "Each row has one value for each column.", "items": {"type": "array", "items": {}}},
-				"truncated": {"type": "boolean", "description": "True if rows were left out; narrow the query, or page with OFFSET."}
+				"truncated": {"type": "boolean", "description": "True if rows were left out or a value is cut; narrow the query, or page with OFFSET."}
 			},
 			"required": ["columns", "rows"],
 			"additionalProperties": false
@@ -204,7 +204,7 @@ func encodeTableList(e *codec.Encoder, v *tableList) {
 func encodeTable(e *codec.Encoder, v *table) {
 	e.BeginObject()
 	codec.WriteString(e.Key("name"), &v.Name)
-	codec.WriteString(e.Key("kind"), &v.Kind)
+	codec.WriteString(e.Key("type"), &v.Type)
 	e.EndObject()
 }
 

@@ -25,7 +25,7 @@ func NewEnv(config EnvConfig) (*Env, error) {
 
 type variable struct {
 	// Whether the variable exists.
-	Set   bool   `json:"set"`
+	Found bool   `json:"found"`
 	Value string `json:"value"`
 	// Whether *** stands for a secret in the value.
 	Masked bool `json:"masked,omitempty"`
@@ -39,12 +39,12 @@ type variable struct {
 //toolgen:tool readonly idempotent constructor=GetenvTool
 //toolgen:param name pattern=`^[^$=\s]+$`
 func (e *Env) getenv(name string) variable {
-	value, set := os.LookupEnv(name)
+	value, found := os.LookupEnv(name)
 	if e.showSecrets || value == "" {
-		return variable{Set: set, Value: value}
+		return variable{Found: found, Value: value}
 	}
 	shown := mask(name, value)
-	return variable{Set: true, Value: shown, Masked: shown != value}
+	return variable{Found: true, Value: shown, Masked: shown != value}
 }
 
 // The patterns are compiled on first use, so that programs which link this package start no slower.

@@ -22,5 +22,5 @@ func Example() {
 		log.Fatal(err)
 	}
 	fmt.Println(result.Text())
-	// Output: {"set":true,"value":"amqp://app:***@queue.example.com/jobs","masked":true}
+	// Output: {"found":true,"value":"amqp://app:***@queue.example.com/jobs","masked":true}
 }

@@ -25,8 +25,8 @@ func create(t *testing.T, name string, config map[string]any) *runtime.Tool {
 }
 
 type variable struct {
-	Set, Masked bool
-	Value       string
+	Found, Masked bool
+	Value         string
 }
 
 func TestGetenvMasks(t *testing.T) {

@@ -13,51 +13,6 @@ import (
 // If this does not compile, the toolgen module is older than the generator that wrote this file.
 const _ = codec.Format1
 
-// Tools returns the methods of Env as tools, in source order. Each call makes new ones.
-func (e *Env) Tools() []*runtime.Tool {
-	return []*runtime.Tool{
-		e.GetenvTool(),
-	}
-}
-
-// GetenvTool returns [Env.getenv] as the tool getenv.
-func (e *Env) GetenvTool() *runtime.Tool {
-	return runtime.Bind(runtime.Tool{
-		Name:        "getenv",
-		Description: "Returns the value of an environment variable. A secret may be shown as ***, and cannot then be had another way.",
-		InputSchema: codec.Schema(`{
-			"type": "object",
-			"properties": {
-				"name": {"type": "string", "description": "Such as \"HOME\", with no $.", "pattern": "^[^$=\\s]+$"}
-			},
-			"required": ["name"],
-			"additionalProperties": false
-		}`),
-		OutputSchema: codec.Schema(`{
-			"type": "object",
-			"properties": {
-				"set": {"type": "boolean", "description": "Whether the variable exists."},
-				"value": {"type": "string"},
-				"masked": {"type": "boolean", "description": "Whether *** stands for a secret in the value."}
-			},
-			"required": ["set", "value"],
-			"additionalProperties": false
-		}`),
-		Config: runtime.Config{
-			ReadOnly:   true,
-			Idempotent: true,
-		},
-	}, runtime.Binding[*envGetenvArgs]{
-		Decode: codec.Arguments(decodeEnvGetenvArgs),
-		Run: func(_ context.Context, args *envGetenvArgs) (runtime.Result, error) {
-			result := e.getenv(args.name)
-			return codec.Result(nil, func(e *codec.Encoder) {
-				encodeVariable(e, &result)
-			})
-		},
-	})
-}
-
 // Tools returns the methods of Clock as tools, in source order. Each call makes new ones.
 func (c *Clock) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
@@ -102,6 +57,51 @@ func (c *Clock) CurrentTimeTool() *runtime.Tool {
 	})
 }
 
+// Tools returns the methods of Env as tools, in source order. Each call makes new ones.
+func (e *Env) Tools() []*runtime.Tool {
+	return []*runtime.Tool{
+		e.GetenvTool(),
+	}
+}
+
+// GetenvTool returns [Env.getenv] as the tool getenv.
+func (e *Env) GetenvTool() *runtime.Tool {
+	return runtime.Bind(runtime.Tool{
+		Name:        "getenv",
+		Description: "Returns the value of an environment variable. A secret may be shown as ***, and cannot then be had another way.",
+		InputSchema: codec.Schema(`{
+			"type": "object",
+			"properties": {
+				"name": {"type": "string", "description": "Such as \"HOME\", with no $.", "pattern": "^[^$=\\s]+$"}
+			},
+			"required": ["name"],
+			"additionalProperties": false
+		}`),
+		OutputSchema: codec.Schema(`{
+			"type": "object",
+			"properties": {
+				"found": {"type": "boolean", "description": "Whether the variable exists."},
+				"value": {"type": "string"},
+				"masked": {"type": "boolean", "description": "Whether *** stands for a secret in the value."}
+			},
+			"required": ["found", "value"],
+			"additionalProperties": false
+		}`),
+		Config: runtime.Config{
+			ReadOnly:   true,
+			Idempotent: true,
+		},
+	}, runtime.Binding[*envGetenvArgs]{
+		Decode: codec.Arguments(decodeEnvGetenvArgs),
+		Run: func(_ context.Context, args *envGetenvArgs) (runtime.Result, error) {
+			result := e.getenv(args.name)
+			return codec.Result(nil, func(e *codec.Encoder) {
+				encodeVariable(e, &result)
+			})
+		},
+	})
+}
+
 // envConfigSchema returns the JSON Schema of [envConfig].
 func envConfigSchema() json.RawMessage {
 	return codec.Schema(`{
@@ -136,34 +136,6 @@ func clockConfigFromJSON(data []byte) (clockConfig, error) {
 	return codec.Decode(data, false, decodeClockConfig)
 }
 
-type envGetenvArgs struct {
-	name string
-}
-
-func decodeEnvGetenvArgs(d *codec.Decoder, args *envGetenvArgs) {
-	o := d.Object(envGetenvArgsFields)
-	for o.Next() {
-		switch o.Key {
-		case "name":
-			args.name = codec.Match(d, codec.String[string](d), `^[^$=\s]+$`)
-		}
-	}
-}
-
-var envGetenvArgsFields = []codec.Field{
-	{Name: "name", Required: true},
-}
-
-func encodeVariable(e *codec.Encoder, v *variable) {
-	e.BeginObject()
-	codec.WriteBool(e.Key("set"), &v.Set)
-	codec.WriteString(e.Key("value"), &v.Value)
-	if v.Masked {
-		codec.WriteBool(e.Key("masked"), &v.Masked)
-	}
-	e.EndObject()
-}
-
 type clockCurrentTimeArgs struct {
 	timezone string
 }
@@ -188,6 +160,34 @@ func encodeMoment(e *codec.Encoder, v *moment) {
 	codec.WriteString(e.Key("weekday"), &v.Weekday)
 	codec.WriteString(e.Key("timezone"), &v.Timezone)
 	codec.WriteInt(e.Key("unix"), &v.Unix)
+	e.EndObject()
+}
+
+type envGetenvArgs struct {
+	name string
+}
+
+func decodeEnvGetenvArgs(d *codec.Decoder, args *envGetenvArgs) {
+	o := d.Object(envGetenvArgsFields)
+	for o.Next() {
+		switch o.Key {
+		case "name":
+			args.name = codec.Match(d, codec.String[string](d), `^[^$=\s]+$`)
+		}
+	}
+}
+
+var envGetenvArgsFields = []codec.Field{
+	{Name: "name", Required: true},
+}
+
+func encodeVariable(e *codec.Encoder, v *variable) {
+	e.BeginObject()
+	codec.WriteBool(e.Key("found"), &v.Found)
+	codec.WriteString(e.Key("value"), &v.Value)
+	if v.Masked {
+		codec.WriteBool(e.Key("masked"), &v.Masked)
+	}
 	e.EndObject()
 }
 

@@ -10,15 +10,17 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/calltest"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/service/servicetest"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/telegram"
+	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 	"github.com/toolgen-dev/toolgen/runtime/tooltest"
 )
 
 const hello = `{"text": "Hello"}`
 
 func connect(t *testing.T, url string) *runtime.Tool {
-	return servicetest.Create(t, "send_telegram", map[string]any{"token": servicetest.Token, "chat_id": -1001234567890, "base_url": url + "/"})
+	return calltest.Create(t, registry.Env{}, "send_telegram", map[string]any{"token": servicetest.Token, "chat_id": -1001234567890, "base_url": url + "/"})
 }
 
 func TestSend(t *testing.T) {
@@ -80,7 +82,7 @@ func TestTokenInBrokenRedirect(t *testing.T) {
 
 func TestBadArguments(t *testing.T) {
 	address := servicetest.Serve(t, http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("a request was made") }))
-	tool := servicetest.Create(t, "send_telegram", map[string]any{"token": servicetest.Token, "base_url": address})
+	tool := calltest.Create(t, registry.Env{}, "send_telegram", map[string]any{"token": servicetest.Token, "base_url": address})
 	_ = servicetest.Fail(t, tool, hello, runtime.MarkHint, "no chat")
 	_ = tooltest.Fail(t, runtime.BadArguments, tool, `{"chat_id": "1", "text": "`+strings.Repeat("x", 4097)+`"}`)
 }

@@ -10,23 +10,20 @@ import (
 
 	"golang.org/x/net/html/charset"
 
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/partial"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/cut"
 )
 
 // A body is the beginning of a response's content.
 type body struct {
 	data        []byte
-	cut         bool // There is more.
+	truncated   bool // There is more.
 	contentType string
 }
 
 func readBody(resp *http.Response, limit int) (body, error) {
 	data, err := io.ReadAll(io.LimitReader(resp.Body, int64(limit)+1))
-	b := body{data: data, cut: len(data) > limit, contentType: resp.Header.Get("Content-Type")}
-	if b.cut {
-		b.data = partial.Trim(data[:limit])
-	}
-	return b, err
+	data, long := cut.Bytes(data, limit)
+	return body{data, long, resp.Header.Get("Content-Type")}, err
 }
 
 // mediaType is the declared type, or else the one that the content suggests.
@@ -56,14 +53,4 @@ func (b body) text() (text string, ok bool) {
 		return "", false
 	}
 	return strings.TrimPrefix(string(data), "\uFEFF"), true
-}
-
-// clip returns the first n characters of text.
-func clip(text string, n int) (clipped string, cut bool) {
-	for i := range text {
-		if n--; n < 0 {
-			return text[:i], true
-		}
-	}
-	return text, false
 }

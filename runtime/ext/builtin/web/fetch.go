@@ -8,6 +8,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/httpfail"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/netguard"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/cut"
 )
 
 const maxPageBytes = 5 << 20
@@ -15,7 +16,7 @@ const maxPageBytes = 5 << 20
 type page struct {
 	URL       string `json:"url"` // Where the page was found, after any redirects.
 	Title     string `json:"title,omitempty"`
-	Truncated bool   `json:"truncated"` // The page goes on past max_chars, or past 5 MiB.
+	Truncated bool   `json:"truncated,omitempty"` // The page goes on past max_chars, or past 5 MiB.
 	Content   string `json:"content"`
 }
 
@@ -58,7 +59,7 @@ func (c *Client) fetchURL(ctx context.Context, url string, maxChars int) (page, 
 			return page{}, err
 		}
 	}
-	result.Content, result.Truncated = clip(text, maxChars)
-	result.Truncated = result.Truncated || content.cut
+	result.Content, result.Truncated = cut.Chars(text, maxChars)
+	result.Truncated = result.Truncated || content.truncated
 	return result, nil
 }

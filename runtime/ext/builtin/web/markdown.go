@@ -13,6 +13,8 @@ import (
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"github.com/PuerkitoBio/goquery"
 	"golang.org/x/net/html"
+
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/cut"
 )
 
 const (
@@ -40,7 +42,7 @@ func mainText(source string, location *url.URL) (title, markdown string, err err
 	if markdown, err = toMarkdown(content(doc, article.Node), location); err == nil && markdown == "" {
 		err = errNoText
 	}
-	title, _ = clip(article.Title(), maxTitleChars)
+	title, _ = cut.Chars(article.Title(), maxTitleChars)
 	return title, markdown, err
 }
 

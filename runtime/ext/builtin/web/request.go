@@ -16,14 +16,15 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/httpfail"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/netguard"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/cut"
 )
 
 type response struct {
 	Status    int               `json:"status"`
-	URL       string            `json:"url"`              // What answered, after any redirects.
-	Headers   map[string]string `json:"headers"`          // A repeated header's values are joined with commas.
-	Binary    bool              `json:"binary,omitempty"` // The body is not text, and is left out.
-	Truncated bool              `json:"truncated"`        // The body goes on past max_chars.
+	URL       string            `json:"url"`                 // What answered, after any redirects.
+	Headers   map[string]string `json:"headers"`             // A repeated header's values are joined with commas.
+	Binary    bool              `json:"binary,omitempty"`    // The body is not text, and is left out.
+	Truncated bool              `json:"truncated,omitempty"` // The body goes on past max_chars.
 	Body      string            `json:"body"`
 }
 
@@ -111,8 +112,8 @@ func describe(resp *http.Response, content body, maxChars int) response {
 		result.Headers[name] = strings.Join(values, ", ")
 	}
 	text, ok := content.text()
-	result.Body, result.Truncated = clip(text, maxChars)
-	result.Truncated = result.Truncated || (ok && content.cut)
+	result.Body, result.Truncated = cut.Chars(text, maxChars)
+	result.Truncated = result.Truncated || (ok && content.truncated)
 	result.Binary = !ok
 	return result
 }

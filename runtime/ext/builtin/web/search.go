@@ -11,6 +11,8 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/httpfail"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/service"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/cut"
 )
 
 const maxSnippetChars = 1000
@@ -69,7 +71,7 @@ func NewSearch(config SearchConfig) (*Search, error) {
 	case name == SearXNG && config.BaseURL == "":
 		return nil, errors.New("the provider searxng needs base_url, the address of an instance")
 	}
-	endpoint, err := httpfail.ParseBase("base_url", cmp.Or(config.BaseURL, p.baseURL))
+	endpoint, err := service.ParseBase("base_url", cmp.Or(config.BaseURL, p.baseURL))
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +128,11 @@ func (s *Search) get(ctx context.Context, params url.Values) (answer, error) {
 		return answer{}, httpfail.Request(target.Host, err, true)
 	}
 	req.Header.Set("User-Agent", defaultUserAgent)
-	resp, err := http.DefaultClient.Do(req)
+	client := http.DefaultClient
+	if s.apiKey != "" {
+		client = service.Client() // The key is in the URL, which a redirect would pass on as the Referer.
+	}
+	resp, err := client.Do(req)
 	if err != nil {
 		return answer{}, httpfail.Request(target.Host, err, true)
 	}
@@ -146,8 +152,8 @@ func (a answer) unexpected() error {
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func excerpt(text string, n int) string {
-	text, cut := clip(oneLine(text), n)
-	if cut {
+	text, long := cut.Chars(oneLine(text), n)
+	if long {
 		text += "…"
 	}
 	return text

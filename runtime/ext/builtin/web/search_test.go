@@ -59,6 +59,14 @@ func TestDuckDuckGoAndSearXNG(t *testing.T) {
 	}
 }
 
+func TestGoogleKeyStaysWithItsServer(t *testing.T) {
+	other := serve(t, func(_ http.ResponseWriter, r *http.Request) {
+		t.Errorf("another server was asked, from %q", r.Referer())
+	})
+	server := serve(t, http.RedirectHandler(other.URL, http.StatusFound).ServeHTTP)
+	_ = calltest.Fail(t, searchTool(t, "google", server.URL), object{"query": "rye"}, "", "302")
+}
+
 func TestGoogleFollowsPages(t *testing.T) {
 	const total = 13
 	server := serve(t, func(w http.ResponseWriter, r *http.Request) {

@@ -44,7 +44,7 @@ func (c *Client) FetchURLTool() *runtime.Tool {
 				"truncated": {"type": "boolean", "description": "The page goes on past max_chars, or past 5 MiB."},
 				"content": {"type": "string"}
 			},
-			"required": ["url", "truncated", "content"],
+			"required": ["url", "content"],
 			"additionalProperties": false
 		}`),
 		TakesContext: true,
@@ -91,7 +91,7 @@ func (c *Client) HTTPRequestTool() *runtime.Tool {
 				"truncated": {"type": "boolean", "description": "The body goes on past max_chars."},
 				"body": {"type": "string"}
 			},
-			"required": ["status", "url", "headers", "truncated", "body"],
+			"required": ["status", "url", "headers", "body"],
 			"additionalProperties": false
 		}`),
 		TakesContext: true,
@@ -236,7 +236,9 @@ func encodePage(e *codec.Encoder, v *page) {
 	if v.Title != "" {
 		codec.WriteString(e.Key("title"), &v.Title)
 	}
-	codec.WriteBool(e.Key("truncated"), &v.Truncated)
+	if v.Truncated {
+		codec.WriteBool(e.Key("truncated"), &v.Truncated)
+	}
 	codec.WriteString(e.Key("content"), &v.Content)
 	e.EndObject()
 }
@@ -283,7 +285,9 @@ func encodeResponse(e *codec.Encoder, v *response) {
 	if v.Binary {
 		codec.WriteBool(e.Key("binary"), &v.Binary)
 	}
-	codec.WriteBool(e.Key("truncated"), &v.Truncated)
+	if v.Truncated {
+		codec.WriteBool(e.Key("truncated"), &v.Truncated)
+	}
 	codec.WriteString(e.Key("body"), &v.Body)
 	e.EndObject()
 }

@@ -102,6 +102,15 @@ func Runnable(reply agent.Reply, err error) ([]runtime.Call, error) {
 	return reply.Message.Calls, nil
 }
 
+// Turn returns what goes back to the provider of a reply, and whether there is anything. The calls of one that was cut
+// off get no results, so only its text goes back.
+func Turn(reply agent.Reply, err error) (message runtime.Message, ok bool) {
+	if message = reply.Message; reply.Truncated {
+		message = runtime.Message{Text: message.Text}
+	}
+	return message, err == nil && (message.Text != "" || message.Calls != nil)
+}
+
 // Outcomes returns the outcomes of a batch that has ended.
 func Outcomes(batch *runtime.Batch) ([]runtime.Outcome, error) {
 	if batch.Paused() {

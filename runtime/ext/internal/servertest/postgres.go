@@ -43,6 +43,15 @@ func PostgresWithVectors(t testing.TB) (dsn string) {
 	return dsn
 }
 
+// LoadPostgres runs a file of SQL, such as a dump, in the database at dsn.
+func LoadPostgres(t testing.TB, dsn, path string) {
+	t.Helper()
+	load := exec.Command(Program(t, "psql", "postgresql"), "-X", "-q", "-v", "ON_ERROR_STOP=1", "-f", path, dsn)
+	if output, err := load.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", path, err, output)
+	}
+}
+
 // postgresDir returns a folder that another user can write to, which none under t.TempDir is.
 func postgresDir(t testing.TB) string {
 	dir, err := os.MkdirTemp("", "postgres") //nolint:usetesting // see above

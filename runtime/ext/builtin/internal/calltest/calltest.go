@@ -2,6 +2,7 @@
 package calltest
 
 import (
+	"database/sql"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -55,6 +56,19 @@ func Fail(t testing.TB, tool *runtime.Tool, args Object, mark runtime.Mark, want
 		t.Errorf("%v: got %q marked %q, want an error with %q marked %q", args, err, got, want, mark)
 	}
 	return err
+}
+
+// RaiseVersion makes the stores in a SQLite file look like those of a later release. The caller links the driver.
+func RaiseVersion(t testing.TB, path string) {
+	t.Helper()
+	db, err := sql.Open("sqlite", path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	if _, err := db.Exec(`UPDATE toolgen_versions SET version = 99`); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func encode(t testing.TB, args Object) string {

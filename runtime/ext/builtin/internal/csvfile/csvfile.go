@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	chunkSize = 64 << 10
-	maxRow    = 1 << 20
+	chunkSize   = 64 << 10
+	maxRowBytes = 1 << 20
 )
 
 // A Reader reads one table. Its errors name the line, but not the file.
@@ -40,7 +40,7 @@ type Reader struct {
 // NewReader finds the separator and the header from the start of src.
 func NewReader(src io.Reader) (*Reader, error) {
 	r := &Reader{src: transform.NewReader(src, unicode.BOMOverride(transform.Nop))}
-	for !r.eof && len(r.text) < maxRow && strings.Count(r.text, "\n")+strings.Count(r.text, "\r") < 2*sampleRows {
+	for !r.eof && len(r.text) < maxRowBytes && strings.Count(r.text, "\n")+strings.Count(r.text, "\r") < 2*sampleRows {
 		if err := r.fill(); err != nil {
 			return nil, err
 		}
@@ -84,7 +84,7 @@ func (r *Reader) Read() ([]string, error) {
 func (r *Reader) next() ([]string, error) {
 	for r.text != "" || !r.eof {
 		cells, size, err := split(r.cells[:0], r.text, r.Separator, r.eof)
-		if errors.Is(err, errPartial) && len(r.text) <= maxRow {
+		if errors.Is(err, errPartial) && len(r.text) <= maxRowBytes {
 			if err := r.fill(); err != nil {
 				return nil, err
 			}

@@ -10,11 +10,11 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/retryafter"
 )
 
 // Request explains why a request to host got no whole answer. It leaves out the URL, which may hold a credential.
@@ -41,21 +41,25 @@ func Request(host string, err error, repeatable bool) error {
 	case untrusted:
 		return runtime.Permanent(fmt.Errorf("the certificate of %s is not trusted: %w", host, err))
 	case errors.Is(err, context.DeadlineExceeded):
-		return inDoubt(fmt.Errorf("%s did not answer in time (%w)", host, context.DeadlineExceeded), repeatable)
+		return unanswered(fmt.Errorf("%s did not answer in time (%w)", host, context.DeadlineExceeded), repeatable)
 	case dialing:
 		return runtime.Transient(fmt.Errorf("cannot connect to %s: %w", host, err))
 	case repeatable && (op != nil || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)):
 		return runtime.Transient(fmt.Errorf("the connection to %s broke: %w", host, err))
 	}
-	return inDoubt(fmt.Errorf("the request to %s failed: %w", host, err), repeatable)
+	return unanswered(fmt.Errorf("the request to %s failed: %w", host, err), repeatable)
 }
 
-// inDoubt keeps a write from being sent twice, even under a policy that retries any error.
-func inDoubt(err error, repeatable bool) error {
+// InDoubt keeps a write from being sent twice, even under a policy that retries any error.
+func InDoubt(err error) error {
+	return runtime.Permanent(fmt.Errorf("%w; the request may have taken effect, so check before you repeat it", err))
+}
+
+func unanswered(err error, repeatable bool) error {
 	if repeatable {
 		return err
 	}
-	return runtime.Permanent(fmt.Errorf("%w; the request may have taken effect, so check before you repeat it", err))
+	return InDoubt(err)
 }
 
 // Status explains an answer that is not a success, to a request that is safe to repeat. The detail may be empty.
@@ -67,14 +71,14 @@ func Status(resp *http.Response, detail string) error {
 	if !Passing(resp.StatusCode) {
 		return errors.New(text)
 	}
-	wait := retryAfter(resp.Header.Get("Retry-After"))
+	wait := retryafter.Of(resp.Header)
 	if wait > 0 {
 		text += fmt.Sprintf("; try again in %s", wait)
 	}
 	if wait > longestWait {
 		return errors.New(text)
 	}
-	return runtime.Transient(&busyError{text, wait})
+	return runtime.Transient(retryafter.With(errors.New(text), wait))
 }
 
 // Passing reports whether a status tells of a rate limit or an outage.
@@ -90,24 +94,6 @@ func Passing(status int) bool {
 // longestWait is the most that the runtime waits between attempts. A retry before the server's time would be in vain.
 const longestWait = 30 * time.Second
 
-type busyError struct {
-	text string
-	wait time.Duration
-}
-
-func (e *busyError) Error() string             { return e.text }
-func (e *busyError) RetryAfter() time.Duration { return e.wait }
-
-func retryAfter(header string) time.Duration {
-	if seconds, err := strconv.ParseUint(header, 10, 32); err == nil {
-		return time.Duration(seconds) * time.Second
-	}
-	if at, err := http.ParseTime(header); err == nil {
-		return time.Until(at).Round(time.Second)
-	}
-	return 0
-}
-
 // Mask hides credentials that a server has repeated in its message.
 func Mask(message string, secrets ...string) string {
 	for _, secret := range secrets {
@@ -116,15 +102,4 @@ func Mask(message string, secrets ...string) string {
 		}
 	}
 	return message
-}
-
-// ParseBase reads the configured address of a service. Its error names the key and not the value, which may hold a
-// password.
-func ParseBase(key, value string) (*url.URL, error) {
-	u, err := url.Parse(strings.TrimSpace(value))
-	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" {
-		return nil, fmt.Errorf("%s must be a URL that begins with http:// or https:// and a host", key)
-	}
-	u.Path = strings.TrimRight(u.Path, "/")
-	return u, nil
 }

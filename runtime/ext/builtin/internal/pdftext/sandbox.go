@@ -16,16 +16,16 @@ import (
 )
 
 const (
-	maxSandboxes = 4
-	maxMemory    = 512 << 20
-	wasmPageSize = 64 << 10
+	maxSandboxes   = 4
+	maxMemoryBytes = 512 << 20
+	wasmPageSize   = 64 << 10
 )
 
 // sandboxes compiles PDFium, which takes seconds, so it is done on first use and kept for the life of the process.
 var sandboxes = sync.OnceValues(func() (pdfium.Pool, error) {
 	config := wazero.NewRuntimeConfig().
 		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
-		WithMemoryLimitPages(maxMemory / wasmPageSize).
+		WithMemoryLimitPages(maxMemoryBytes / wasmPageSize).
 		WithCloseOnContextDone(true)
 	// A host with no cache folder only starts slower.
 	if dir, err := os.UserCacheDir(); err == nil {

@@ -48,14 +48,14 @@ func (d *Dir) Path() string { return d.path }
 // An absolute path is taken if it lies under the root. Links are not looked at.
 func (d *Dir) Rel(name string) (string, error) {
 	if strings.ContainsRune(name, 0) {
-		return "", hintf("the path %q holds a NUL character", name)
+		return "", runtime.Hint(fmt.Errorf("the path %q holds a NUL character", name))
 	}
 	rel := filepath.Clean(name)
 	if filepath.IsAbs(rel) {
 		rel = d.trimRoot(rel)
 	}
 	if !filepath.IsLocal(rel) {
-		return "", hintf("%q is outside the root folder; give a path relative to it", name)
+		return "", runtime.Hint(fmt.Errorf("%q is outside the root folder; give a path relative to it", name))
 	}
 	return filepath.ToSlash(rel), nil
 }
@@ -148,9 +148,9 @@ func (d *Dir) ReadFile(name string, limit int64) ([]byte, error) {
 func regular(name string, info fs.FileInfo) error {
 	switch {
 	case info.IsDir():
-		return hintf("%q is a folder; give the path of a file", name)
+		return runtime.Hint(fmt.Errorf("%q is a folder; give the path of a file", name))
 	case !info.Mode().IsRegular():
-		return hintf("%q is a device, pipe or socket; give the path of a regular file", name)
+		return runtime.Hint(fmt.Errorf("%q is a device, pipe or socket; give the path of a regular file", name))
 	}
 	return nil
 }
@@ -165,15 +165,11 @@ func Explain(name string, err error) error {
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return hintf("%q: %w; check the path, which starts from the root folder", name, fs.ErrNotExist)
+		return runtime.Hint(fmt.Errorf("%q: %w; check the path, which starts from the root folder", name, fs.ErrNotExist))
 	case errors.Is(err, syscall.ENOTDIR):
-		return hintf("%q: a file stands where this path needs a folder", name)
+		return runtime.Hint(fmt.Errorf("%q: a file stands where this path needs a folder", name))
 	case err.Error() == "path escapes from parent": // os does not export this error
-		return hintf("%q goes through a symbolic link that is absolute or leads outside the root folder; use another path", name)
+		return runtime.Hint(fmt.Errorf("%q goes through a symbolic link that is absolute or leads outside the root folder; use another path", name))
 	}
 	return fmt.Errorf("%q: %w", name, err)
-}
-
-func hintf(format string, args ...any) error {
-	return runtime.Hint(fmt.Errorf(format, args...))
 }

@@ -10,11 +10,16 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/toolgen-dev/toolgen/runtime"
 )
 
 // WriteFile replaces or creates a file in one step, so that a crash leaves the old content or the new.
 // It makes parent folders, keeps an existing file's mode, and writes through a link rather than over it.
-func (d *Dir) WriteFile(name string, data []byte) (created bool, err error) {
+func (d *Dir) WriteFile(name string, data []byte) (replaced bool, err error) {
+	if name != "" && os.IsPathSeparator(name[len(name)-1]) {
+		return false, runtime.Hint(fmt.Errorf("%q names a folder; give the path of a file, whose folders are made with it", name))
+	}
 	root, rel, err := d.enter(name)
 	if err != nil {
 		return false, err
@@ -40,7 +45,7 @@ func (d *Dir) WriteFile(name string, data []byte) (created bool, err error) {
 	if err := root.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 		return false, Explain(name, err)
 	}
-	return old == nil, Explain(name, replace(root, target, data, old))
+	return old != nil, Explain(name, replace(root, target, data, old))
 }
 
 var (
@@ -101,7 +106,7 @@ func replace(root *os.Root, target string, data []byte, old fs.FileInfo) error {
 	if old != nil {
 		perm = old.Mode().Perm()
 	}
-	temp := filepath.Join(filepath.Dir(target), "."+rand.Text()+".tmp")
+	temp := filepath.Join(filepath.Dir(target), ".toolgen-"+rand.Text()+".tmp")
 	f, err := root.OpenFile(temp, os.O_WRONLY|os.O_CREATE|os.O_EXCL, perm)
 	if err != nil {
 		return err

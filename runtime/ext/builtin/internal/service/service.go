@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	requestLimit = time.Minute
-	maxAnswer    = 32 << 20
-	maxRedirects = 5
+	requestLimit   = time.Minute
+	maxAnswerBytes = 32 << 20
+	maxRedirects   = 5
 )
 
 // An Effect says whether a request is safe to repeat.
@@ -40,7 +40,7 @@ type API struct {
 
 // New checks an API's configuration. The address is the value of key.
 func New(key, address, token string) (API, error) {
-	base, err := httpfail.ParseBase(key, address)
+	base, err := ParseBase(key, address)
 	if err != nil {
 		return API{}, err
 	}
@@ -51,28 +51,15 @@ func New(key, address, token string) (API, error) {
 	return API{Base: base, Token: token, key: key}, nil
 }
 
-// Client returns a client that bounds each request's time and answer.
-func Client() *http.Client {
-	return &http.Client{Transport: bounded{}, Timeout: requestLimit, CheckRedirect: checkRedirect}
-}
-
-type bounded struct{}
-
-func (bounded) RoundTrip(req *http.Request) (*http.Response, error) {
-	resp, err := http.DefaultTransport.RoundTrip(req)
-	if err == nil {
-		resp.Body = http.MaxBytesReader(nil, resp.Body, maxAnswer)
+// ParseBase reads the configured address of a service. Its error names the key and not the value, which may hold a
+// password.
+func ParseBase(key, value string) (*url.URL, error) {
+	u, err := url.Parse(strings.TrimSpace(value))
+	if err != nil || (u.Scheme != "http" && u.Scheme != "https") || u.Hostname() == "" {
+		return nil, fmt.Errorf("%s must be a URL that begins with http:// or https:// and a host", key)
 	}
-	return resp, err
-}
-
-// checkRedirect keeps the token with its server, and a write from turning into a read that seems to succeed.
-func checkRedirect(next *http.Request, via []*http.Request) error {
-	first := via[0]
-	if next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host || next.Method != first.Method || len(via) > maxRedirects {
-		return http.ErrUseLastResponse
-	}
-	return nil
+	u.Path = strings.TrimRight(u.Path, "/")
+	return u, nil
 }
 
 // ErrForeign stands for an answer that is JSON, but not what the API gives.
@@ -85,7 +72,7 @@ func (a API) Failed(err error, effect Effect) error {
 	_, otherJSON := errors.AsType[*json.UnmarshalTypeError](err)
 	switch {
 	case long:
-		return inDoubt(fmt.Errorf("the answer from %s is larger than the limit of %d MiB", a.Base.Host, maxAnswer>>20), effect)
+		return inDoubt(fmt.Errorf("the answer from %s is larger than the limit of %d MiB", a.Base.Host, maxAnswerBytes>>20), effect)
 	case notJSON, otherJSON, errors.Is(err, ErrForeign):
 		return inDoubt(a.misplaced(errors.New(a.Base.Host+" did not answer as the API does")), effect)
 	}
@@ -157,7 +144,7 @@ func (a API) misplaced(err error) error {
 
 func inDoubt(err error, effect Effect) error {
 	if effect == Write {
-		err = fmt.Errorf("%w; the request may have taken effect, so check before you repeat it", err)
+		return httpfail.InDoubt(err)
 	}
 	return runtime.Permanent(err)
 }

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
-	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 	"github.com/toolgen-dev/toolgen/runtime/tooltest"
 )
 
@@ -39,21 +38,6 @@ func Answer(status int, body string, headers ...string) http.HandlerFunc {
 		w.WriteHeader(status)
 		_, _ = io.WriteString(w, body)
 	}
-}
-
-// Create returns the one tool of a registered type, which must bear the type's name.
-func Create(t *testing.T, name string, config map[string]any) *runtime.Tool {
-	t.Helper()
-	source, err := registry.Default.Create(registry.Env{}, name, config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = source.Close() })
-	tools, err := source.Tools(t.Context())
-	if err != nil || len(tools) != 1 || tools[0].Name != name {
-		t.Fatalf("got %v, %v; want the tool %s", tools, err, name)
-	}
-	return tools[0]
 }
 
 // Fail calls tool once, and checks that it fails with the mark and the words, and without Token.

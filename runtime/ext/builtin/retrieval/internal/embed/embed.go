@@ -2,28 +2,24 @@
 package embed
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"math"
-	"net/http"
-	"net/url"
 	"time"
 
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/httpfail"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/modelapi"
 )
 
 const (
-	maxAnswer   = 64 << 20
-	requestTime = 2 * time.Minute
+	maxAnswerBytes = 64 << 20
+	requestTime    = 2 * time.Minute
 )
 
 // A Client calls one model.
 type Client struct {
-	Base          *url.URL
-	Model, APIKey string
+	API   modelapi.Client
+	Model string
 	// Dimensions is left to the model if it is zero.
 	Dimensions int
 }
@@ -54,42 +50,18 @@ func (c *Client) Embed(ctx context.Context, texts ...string) ([][]float32, error
 }
 
 func (c *Client) malformed(what string) error {
-	return fmt.Errorf("the embedder at %s did not answer with %s; ask the user to check its base_url and model", c.Base.Host, what)
+	return fmt.Errorf("the embedder at %s did not answer with %s; ask the user to check its base_url and model", c.API.Host(), what)
 }
 
 func (c *Client) post(ctx context.Context, texts []string) ([]byte, error) {
-	body, err := json.Marshal(struct {
+	ctx, cancel := context.WithTimeout(ctx, requestTime)
+	defer cancel()
+	return c.API.Post(ctx, "embeddings", struct {
 		Model      string   `json:"model"`
 		Input      []string `json:"input"`
 		Format     string   `json:"encoding_format"`
 		Dimensions int      `json:"dimensions,omitempty"`
-	}{c.Model, texts, "float", c.Dimensions})
-	if err != nil {
-		return nil, err
-	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, c.Base.JoinPath("embeddings").String(), bytes.NewReader(body))
-	if err != nil {
-		return nil, err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	if c.APIKey != "" {
-		request.Header.Set("Authorization", "Bearer "+c.APIKey)
-	}
-	response, err := (&http.Client{Timeout: requestTime}).Do(request)
-	if err != nil {
-		return nil, httpfail.Request(c.Base.Host, err, true)
-	}
-	defer response.Body.Close()
-	data, err := io.ReadAll(io.LimitReader(response.Body, maxAnswer))
-	if err != nil {
-		return nil, httpfail.Request(c.Base.Host, err, true)
-	}
-	if response.StatusCode != http.StatusOK {
-		var refusal struct{ Error struct{ Message string } }
-		_ = json.Unmarshal(data, &refusal) // without a message, the status must do
-		return nil, httpfail.Status(response, fmt.Sprintf("%.500s", httpfail.Mask(refusal.Error.Message, c.APIKey)))
-	}
-	return data, nil
+	}{c.Model, texts, "float", c.Dimensions}, maxAnswerBytes)
 }
 
 // normalize reports whether the vector has a direction.

@@ -66,7 +66,7 @@ func migratePostgres(ctx context.Context, tx *sql.Tx) error {
 		return err
 	}
 	if version > 1 {
-		return fmt.Errorf("a later release wrote the %s, in version %d of the format", formatName, version)
+		return fmt.Errorf("a later release wrote the %s, in version %d of the format; upgrade to open it", formatName, version)
 	}
 	return nil
 }

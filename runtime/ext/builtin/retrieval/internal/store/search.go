@@ -9,10 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
 
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/text/unicode/norm"
 
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/sqlite"
 )
@@ -158,27 +156,4 @@ func fuse(rankings ...[]Hit) (hits []Hit) {
 	}
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
 	return hits
-}
-
-// searchable reduces a text to its words, so that both databases see the same: in lower case, without accents or
-// ligatures, and with each character by itself in the scripts that have no spaces.
-func searchable(text string) string {
-	plain := strings.Map(func(r rune) rune {
-		if 0x300 <= r && r <= 0x36f {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, norm.NFKD.String(text))
-	var words strings.Builder
-	for _, r := range norm.NFC.String(plain) {
-		switch {
-		case !unicode.In(r, unicode.L, unicode.N, unicode.M):
-			words.WriteByte(' ')
-		case r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai):
-			words.WriteString(" " + string(r) + " ")
-		default:
-			words.WriteRune(r)
-		}
-	}
-	return words.String()
 }

@@ -17,14 +17,4 @@
 // empty or not numbers. The limits are 1 MiB a row, 100,000 groups, and 1,000 rows or about 50,000 bytes a result.
 package data
 
-import (
-	"fmt"
-
-	"github.com/toolgen-dev/toolgen/runtime"
-)
-
 //go:generate go tool toolgen
-
-func hintf(format string, args ...any) error {
-	return runtime.Hint(fmt.Errorf(format, args...))
-}
