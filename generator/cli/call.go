@@ -1,16 +1,13 @@
 package cli
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/host"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
-	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/toolcli"
 )
@@ -46,24 +43,6 @@ func (a *app) callCommand() *cobra.Command {
 	cmd.Flags().StringVarP(&pattern, "package", "p", ".", "the `package` that has the tool; may be a pattern such as ./...")
 	_ = cmd.MarkFlagDirname("package") // the flag exists
 	return cmd
-}
-
-func (c *catalog) find(name string) (entry, error) {
-	switch found := named(c.included, name); {
-	case len(found) == 1:
-		return found[0], nil
-	case len(found) > 1:
-		return entry{}, fmt.Errorf("both %s and %s have a tool named %s; choose one with -p", found[0].pkg.Path, found[1].pkg.Path, name)
-	}
-	if found := named(c.excluded, name); found != nil {
-		return entry{}, fmt.Errorf("%s; pass --tags, or run it on such a system", found[0].whyExcluded())
-	}
-	var names []string
-	for _, e := range c.included {
-		names = append(names, e.Name)
-	}
-	advice := cmp.Or(spell.Suggest(name, names), `; "toolgen list" shows the tools, and -p names their package`)
-	return entry{}, fmt.Errorf("there is no tool named %q%s", name, advice)
 }
 
 func (c *catalog) open(ctx context.Context, e entry, output io.Writer) (*runtime.Toolset, error) {

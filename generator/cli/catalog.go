@@ -1,21 +1,23 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/host"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
-	"github.com/toolgen-dev/toolgen/generator/internal/load"
-	"github.com/toolgen-dev/toolgen/generator/internal/project"
 	"github.com/toolgen-dev/toolgen/generator/internal/schema"
+	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 	"github.com/toolgen-dev/toolgen/runtime"
 )
 
 // A catalog is the tools of some packages, as read from their source.
 type catalog struct {
 	build              *host.Build
-	included, excluded []entry // by the build
+	included, excluded []entry            // by the build
+	byName             map[string][]entry // of those included
 }
 
 type entry struct {
@@ -23,21 +25,12 @@ type entry struct {
 	pkg *ir.Package
 }
 
-// analyze returns the packages in their intermediate form, or their mistakes as the error.
-func (a *app) analyze(ctx context.Context, patterns []string) ([]*ir.Package, error) {
-	p, err := project.Load(ctx, load.Config(a.config(patterns)))
-	if err != nil {
-		return nil, err
-	}
-	return p.Packages, asError(p.Diagnostics)
-}
-
 func (a *app) catalog(ctx context.Context, patterns []string) (*catalog, error) {
 	packages, err := a.analyze(ctx, patterns)
 	if err != nil {
 		return nil, err
 	}
-	c := &catalog{}
+	c := &catalog{byName: map[string][]entry{}}
 	if c.build, err = host.NewBuild(ctx, packages, a.tags); err != nil {
 		return nil, err
 	}
@@ -45,6 +38,7 @@ func (a *app) catalog(ctx context.Context, patterns []string) (*catalog, error) 
 		for _, tool := range pkg.Tools {
 			if c.build.Includes(tool.Source) {
 				c.included = append(c.included, entry{tool, pkg})
+				c.byName[tool.Name] = append(c.byName[tool.Name], entry{tool, pkg})
 			} else {
 				c.excluded = append(c.excluded, entry{tool, pkg})
 			}
@@ -53,14 +47,22 @@ func (a *app) catalog(ctx context.Context, patterns []string) (*catalog, error) 
 	return c, nil
 }
 
-func named(entries []entry, name string) []entry {
-	var found []entry
-	for _, e := range entries {
-		if e.Name == name {
-			found = append(found, e)
-		}
+func (c *catalog) find(name string) (entry, error) {
+	switch found := c.byName[name]; {
+	case len(found) == 1:
+		return found[0], nil
+	case len(found) > 1:
+		return entry{}, fmt.Errorf("both %s and %s have a tool named %s; choose one with -p", found[0].pkg.Path, found[1].pkg.Path, name)
 	}
-	return found
+	if i := slices.IndexFunc(c.excluded, func(e entry) bool { return e.Name == name }); i >= 0 {
+		return entry{}, fmt.Errorf("%s; pass --tags, or run it on such a system", c.excluded[i].whyExcluded())
+	}
+	var names []string
+	for _, e := range c.included {
+		names = append(names, e.Name)
+	}
+	advice := cmp.Or(spell.Suggest(name, names), `; "toolgen list" shows the tools, and -p names their package`)
+	return entry{}, fmt.Errorf("there is no tool named %q%s", name, advice)
 }
 
 func (e entry) whyExcluded() string {

@@ -10,7 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/toolgen-dev/toolgen/generator"
+	"github.com/toolgen-dev/toolgen/generator/internal/project"
 )
 
 // A state says how a file differs from what toolgen would write.
@@ -30,13 +30,14 @@ type change struct {
 }
 
 // plan compares the packages' output with the files on disk.
-func plan(ctx context.Context, cfg generator.Config) ([]change, error) {
-	out, err := generator.Generate(ctx, cfg)
+func (a *app) plan(ctx context.Context, patterns []string) ([]change, error) {
+	packages, err := a.analyze(ctx, patterns)
 	if err != nil {
 		return nil, err
 	}
-	if len(out.Diagnostics) > 0 {
-		return nil, diagnostics(out.Diagnostics)
+	out, err := project.Emit(packages)
+	if err != nil {
+		return nil, err
 	}
 	var changes []change
 	for _, file := range out.Files {

@@ -5,11 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/diag"
 )
 
 const checkHelp = `Check that the generated files are up to date, and write nothing.
@@ -47,14 +48,14 @@ func (a *app) checkCommand() *cobra.Command {
 
 // A report is what check found: mistakes, or else changes.
 type report struct {
-	mistakes diagnostics
+	mistakes diag.Mistakes
 	changes  []change
 	fix      string // the command that makes the changes
 }
 
 func (a *app) check(ctx context.Context, patterns []string) (report, error) {
-	changes, err := a.planForTargets(ctx, patterns)
-	if mistakes, ok := errors.AsType[diagnostics](err); ok {
+	changes, err := a.plan(ctx, patterns)
+	if mistakes, ok := errors.AsType[diag.Mistakes](err); ok {
 		return report{mistakes: mistakes}, nil
 	}
 	if changes = slices.DeleteFunc(changes, change.isPlaceholder); len(changes) == 0 {
@@ -78,13 +79,4 @@ func (r report) verdict() error {
 		return exitFindings
 	}
 	return nil
-}
-
-var plainWord = regexp.MustCompile(`^[\w./,:@+-]+$`)
-
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

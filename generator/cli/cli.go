@@ -11,8 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolgen-dev/toolgen/generator"
+	"github.com/toolgen-dev/toolgen/generator/internal/diag"
 	"github.com/toolgen-dev/toolgen/generator/internal/directive"
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/generator/internal/load"
+	"github.com/toolgen-dev/toolgen/generator/internal/project"
 	"github.com/toolgen-dev/toolgen/runtime/toolcli"
 )
 
@@ -34,8 +37,11 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	if code, ok := errors.AsType[exit](err); ok {
 		return int(code)
 	}
-	if mistakes, ok := errors.AsType[diagnostics](err); ok {
-		fmt.Fprintln(stderr, mistakes)
+	if mistakes, ok := errors.AsType[diag.Mistakes](err); ok {
+		for _, d := range mistakes {
+			d.Pos.Filename = relative(d.Pos.Filename)
+			fmt.Fprintln(stderr, d)
+		}
 	} else if err != nil {
 		fmt.Fprintln(stderr, "toolgen:", err)
 	}
@@ -58,8 +64,9 @@ type app struct {
 	targets targetList
 }
 
-func (a *app) config(patterns []string) generator.Config {
-	return generator.Config{Patterns: patterns, Tags: a.tags}
+// analyze returns the packages in their intermediate form, or their mistakes as the error.
+func (a *app) analyze(ctx context.Context, patterns []string) ([]*ir.Package, error) {
+	return project.Load(ctx, load.Config{Patterns: patterns, Tags: a.tags}, a.targets.check)
 }
 
 func newRoot() *cobra.Command {
@@ -74,8 +81,8 @@ func newRoot() *cobra.Command {
 	root.AddCommand(
 		a.withTargets(a.checkCommand()),
 		a.diffCommand(),
-		a.listCommand(),
-		a.schemaCommand(),
+		a.describing(toolcli.List),
+		a.describing(toolcli.Schema),
 		a.callCommand(),
 		a.serveCommand(),
 		a.initCommand(),

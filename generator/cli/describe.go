@@ -9,10 +9,6 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/toolcli"
 )
 
-func (a *app) listCommand() *cobra.Command { return a.describing(toolcli.List) }
-
-func (a *app) schemaCommand() *cobra.Command { return a.describing(toolcli.Schema) }
-
 // describing makes a command that takes packages and describes their tools. It compiles nothing.
 func (a *app) describing(newCommand func(toolcli.Lister) *cobra.Command) *cobra.Command {
 	var cmd *cobra.Command
@@ -31,7 +27,7 @@ func (a *app) describing(newCommand func(toolcli.Lister) *cobra.Command) *cobra.
 
 func (c *catalog) noteExcluded(cmd *cobra.Command) {
 	for _, e := range c.excluded {
-		if named(c.included, e.Name) == nil {
+		if c.byName[e.Name] == nil {
 			cmd.PrintErrln(e.whyExcluded())
 		}
 	}

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"go/build"
 	"io"
@@ -14,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/contract"
+	"github.com/toolgen-dev/toolgen/generator/internal/diag"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/generator/internal/load"
 	"github.com/toolgen-dev/toolgen/generator/internal/project"
@@ -60,14 +62,15 @@ func (a *app) analyzeAt(ctx context.Context, ref string, patterns []string) ([]*
 	if patterns = patternsIn(old, patterns); len(patterns) == 0 {
 		return nil, nil
 	}
-	p, err := project.Load(ctx, load.Config{Dir: old.Dir, Patterns: patterns, Tags: a.tags, Env: old.Env})
-	if err != nil {
-		return nil, fmt.Errorf("at %s: %w", ref, err)
+	packages, err := project.Load(ctx, load.Config{Dir: old.Dir, Patterns: patterns, Tags: a.tags, Env: old.Env})
+	if err == nil {
+		return packages, nil
 	}
-	for i, d := range p.Diagnostics {
-		p.Diagnostics[i].Pos.Filename = ref + ":" + old.Name(d.Pos.Filename)
+	mistakes, _ := errors.AsType[diag.Mistakes](err)
+	for i, d := range mistakes {
+		mistakes[i].Pos.Filename = ref + ":" + old.Name(d.Pos.Filename)
 	}
-	return p.Packages, asError(p.Diagnostics)
+	return nil, fmt.Errorf("at %s: %w", ref, err)
 }
 
 // patternsIn returns the patterns as they apply to a revision, without the folders in which it has no Go files.

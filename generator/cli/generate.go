@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/toolgen-dev/toolgen/generator/internal/diag"
 	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 )
 
@@ -24,7 +25,7 @@ func (a *app) generateCommand() *cobra.Command {
 		Args:              cobra.ArbitraryArgs,
 		ValidArgsFunction: completeDirs,
 		RunE: func(cmd *cobra.Command, patterns []string) error {
-			changes, err := a.planForTargets(cmd.Context(), patterns)
+			changes, err := a.plan(cmd.Context(), patterns)
 			if err != nil {
 				return explainWord(cmd, patterns, err)
 			}
@@ -35,7 +36,7 @@ func (a *app) generateCommand() *cobra.Command {
 
 // explainWord adds advice to the go command's error for a word that was not meant as an import path.
 func explainWord(root *cobra.Command, patterns []string, err error) error {
-	if _, loaded := errors.AsType[diagnostics](err); loaded || len(patterns) == 0 || strings.ContainsAny(patterns[0], `./\`) {
+	if _, loaded := errors.AsType[diag.Mistakes](err); loaded || len(patterns) == 0 || strings.ContainsAny(patterns[0], `./\`) {
 		return err
 	}
 	word, names := patterns[0], []string{"--version"}

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"context"
 	"fmt"
 	"go/token"
 	"slices"
@@ -11,8 +10,6 @@ import (
 
 	"github.com/toolgen-dev/toolgen/generator/internal/diag"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
-	"github.com/toolgen-dev/toolgen/generator/internal/load"
-	"github.com/toolgen-dev/toolgen/generator/internal/project"
 	"github.com/toolgen-dev/toolgen/generator/internal/schema"
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/dialect"
@@ -31,7 +28,7 @@ func targetNames() []string {
 }
 
 func (t *targetList) Set(value string) error {
-	for name := range strings.FieldsSeq(strings.ReplaceAll(value, ",", " ")) {
+	for _, name := range splitList(value) {
 		if !slices.Contains(targetNames(), name) {
 			return fmt.Errorf("unknown target %q; the targets are %s", name, strings.Join(targetNames(), ", "))
 		}
@@ -52,25 +49,11 @@ func (a *app) withTargets(cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-// planForTargets is plan, unless a target cannot carry one of the tools.
-func (a *app) planForTargets(ctx context.Context, patterns []string) ([]change, error) {
-	if len(a.targets) == 0 {
-		return plan(ctx, a.config(patterns))
+// check reports what a target cannot carry.
+func (t *targetList) check(pkg *ir.Package, found *diag.List) {
+	for _, target := range *t {
+		checkTarget(dialect.Dialect(target), pkg, found)
 	}
-	p, err := project.Load(ctx, load.Config(a.config(patterns)))
-	if err != nil {
-		return nil, err
-	}
-	found := diag.NewList(p.Fset)
-	for _, pkg := range p.Packages {
-		for _, target := range a.targets {
-			checkTarget(dialect.Dialect(target), pkg, found)
-		}
-	}
-	if err := asError(slices.Concat(p.Diagnostics, found.Sorted())); err != nil {
-		return nil, err
-	}
-	return plan(ctx, a.config(patterns))
 }
 
 // checkTarget takes a package's tools as those of one request.

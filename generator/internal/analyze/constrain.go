@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"go/types"
 	"slices"
-	"strconv"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/directive"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
@@ -158,19 +157,13 @@ func (c *constraints) checkJSONType(t *ir.Type, inString bool) {
 
 func (c *constraints) lengths(rules *ir.Rules, minKey, maxKey string) {
 	if option, ok := c.take(minKey); ok {
-		rules.MinLen = new(count(option))
+		rules.MinLen = new(option.Count())
 	}
 	if option, ok := c.take(maxKey); ok {
-		if rules.MaxLen = new(count(option)); rules.MinLen != nil && *rules.MinLen > *rules.MaxLen {
+		if rules.MaxLen = new(option.Count()); rules.MinLen != nil && *rules.MinLen > *rules.MaxLen {
 			c.errorf(option, "no length is at least %d and at most %d", *rules.MinLen, *rules.MaxLen)
 		}
 	}
-}
-
-// count reads an option that its parser has checked.
-func count(option directive.Option) int {
-	n, _ := strconv.Atoi(option.Value)
-	return n
 }
 
 func (c *constraints) unique(rules *ir.Rules, slice *ir.Type) {

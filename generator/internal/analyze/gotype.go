@@ -1,10 +1,7 @@
 package analyze
 
 import (
-	"fmt"
-	"go/token"
 	"go/types"
-	"path/filepath"
 	"strings"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
@@ -143,20 +140,4 @@ func (a *analyzer) canName(obj types.Object) bool {
 	path := "/" + obj.Pkg().Path() + "/"
 	internal := strings.LastIndex(path, "/internal/")
 	return obj.Exported() && (internal < 0 || internal > 0 && strings.HasPrefix("/"+a.pkg.Path+"/", path[:internal+1]))
-}
-
-// spell writes a type as the user's package would.
-func (a *analyzer) spell(t types.Type) string {
-	return types.TypeString(t, func(pkg *types.Package) string {
-		if pkg.Path() == a.pkg.Path {
-			return ""
-		}
-		return pkg.Name()
-	})
-}
-
-// where names a position in a message about another one.
-func (p *packageState) where(pos token.Pos) string {
-	position := p.fset.Position(pos)
-	return fmt.Sprintf("%s:%d", filepath.Base(position.Filename), position.Line)
 }

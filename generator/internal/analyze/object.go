@@ -37,14 +37,6 @@ func (r *typer) object(out *ir.Type, at site) {
 	}
 }
 
-// within moves a site to obj, if the user can edit that.
-func (a *analyzer) within(at site, obj types.Object, step string) site {
-	if pkg := obj.Pkg(); pkg != nil && (pkg.Path() == a.pkg.Path || strings.HasPrefix(pkg.Path()+"/", a.pkg.Module.Path+"/")) {
-		at.pos = obj.Pos()
-	}
-	return at.step(step)
-}
-
 func (r *typer) field(owner types.Type, m member, at site) *ir.Field {
 	v := m.field()
 	at = r.within(at, v, "."+m.name)

@@ -29,9 +29,8 @@ var tagKeywords = map[string]string{
 }
 
 var (
-	tagFlags   = []string{"required", "nullable", "uniqueItems", "writeOnly"}
-	tagFormats = []string{"email", "uri", "uuid", "date", "date-time", "hostname", "ipv4", "ipv6"}
-	keywordAt  = regexp.MustCompile(`^[A-Za-z_]+=`)
+	tagFlags  = []string{"required", "nullable", "uniqueItems", "writeOnly"}
+	keywordAt = regexp.MustCompile(`^[A-Za-z_]+=`)
 )
 
 // asWritten names an option in a message. Some only exist as a tag's keyword.
@@ -146,8 +145,8 @@ func tagValueProblem(name, key, value string) string {
 			return "is not a regular expression that Go takes: " + err.Error()
 		}
 	case "format":
-		if !slices.Contains(tagFormats, value) {
-			return "is not a format that toolgen checks; those are " + strings.Join(tagFormats, ", ")
+		if !slices.Contains(directive.Formats, value) {
+			return "is not a format that toolgen checks; those are " + strings.Join(directive.Formats, ", ")
 		}
 	}
 	if slices.Contains(tagFlags, name) && value != "true" && value != "false" {

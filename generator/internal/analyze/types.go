@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"fmt"
 	"go/token"
 	"go/types"
 	"strings"
@@ -20,21 +19,6 @@ type typer struct {
 	mappings *typeutil.Map
 	named    typeutil.Map // of *ir.Type; an entry is there before it is complete, which closes cycles
 	endless  map[*types.Named]bool
-}
-
-// A site is the way by which a type was reached, for messages.
-type site struct {
-	pos  token.Pos // the last place on the way that the user can edit
-	path string    // such as "Search: filter.ranges[].from"
-}
-
-func (s site) step(suffix string) site {
-	s.path += suffix
-	return s
-}
-
-func (a *analyzer) errorf(at site, format string, args ...any) {
-	a.diags.Addf(at.pos, "%s: %s", at.path, fmt.Sprintf(format, args...))
 }
 
 // of returns how t travels. After a mistake, which it reports, the kind is Invalid.
@@ -148,10 +132,6 @@ func textFormat(t *types.Named) string {
 	return "date-time"
 }
 
-func (r *typer) mapAdvice(t types.Type) string {
-	return "//toolgen:map " + r.spell(t) + " decode=F encode=G"
-}
-
 // describeType returns a type's comment. Past its first paragraph, one from the standard library speaks only to Go programmers.
 func (r *typer) describeType(obj *types.TypeName) string {
 	text := doc.Text(r.build.Comments(obj))
@@ -173,87 +153,3 @@ func typeName(t *types.Named) string {
 }
 
 func isPunctuation(r rune) bool { return r > 'z' || !token.IsIdentifier("x"+string(r)) }
-
-// ofKind goes by the underlying type.
-func (r *typer) ofKind(out *ir.Type, at site) {
-	switch t := out.Go.Underlying().(type) {
-	case *types.Basic:
-		r.basic(out, t, at)
-	case *types.Pointer:
-		if pointsToItself(out.Go) {
-			r.errorf(at, "%s points to itself and never to a value; use another type", r.spell(out.Go))
-			return
-		}
-		out.Kind = ir.Pointer
-		out.Elem = r.of(t.Elem(), at)
-	case *types.Slice:
-		if out.Kind = ir.Bytes; !types.Identical(t.Elem(), types.Typ[types.Byte]) {
-			out.Kind = ir.Slice
-			out.Elem = r.of(t.Elem(), at.step("[]"))
-		}
-	case *types.Array:
-		out.Kind, out.Len = ir.Array, int(t.Len())
-		out.Elem = r.of(t.Elem(), at.step("[]"))
-	case *types.Map:
-		out.Kind = ir.Map
-		out.Key, out.Elem = r.key(t.Key(), at), r.of(t.Elem(), at.step("[]"))
-	case *types.Struct:
-		r.object(out, at)
-	case *types.Interface:
-		if out.Kind = ir.Any; !t.Empty() {
-			out.Kind = ir.Invalid
-			r.errorf(at, "%s is an interface, so its values have no one shape; mark it //toolgen:union key=kind, use a concrete type, or %s", r.spell(out.Go), hideAdvice(at))
-		}
-	default:
-		r.errorf(at, "%s cannot be JSON; use another type, or %s", r.spell(out.Go), hideAdvice(at))
-	}
-}
-
-func hideAdvice(at site) string {
-	if _, path, _ := strings.Cut(at.path, ": "); strings.Contains(path, ".") {
-		return "hide the field with `json:\"-\"`"
-	}
-	return "have the host provide it with //toolgen:param NAME inject"
-}
-
-func pointsToItself(t types.Type) bool {
-	seen := map[types.Type]bool{}
-	for !seen[t] {
-		seen[t] = true
-		pointer, ok := t.Underlying().(*types.Pointer)
-		if !ok {
-			return false
-		}
-		t = pointer.Elem()
-	}
-	return true
-}
-
-func (r *typer) basic(out *ir.Type, t *types.Basic, at site) {
-	switch info := t.Info(); {
-	case info&types.IsBoolean != 0:
-		out.Kind = ir.Bool
-	case info&types.IsString != 0:
-		out.Kind = ir.String
-	case info&types.IsInteger != 0:
-		out.Kind = ir.Int
-	case info&types.IsFloat != 0:
-		out.Kind = ir.Float
-	case t.Kind() == types.Invalid:
-		r.errorf(at, "its type has an error; go vet shows it")
-	default:
-		r.errorf(at, "%s cannot be JSON; use another type, such as a struct of numbers", r.spell(out.Go))
-	}
-}
-
-// key returns how a map's key travels, which is always as a string.
-func (r *typer) key(t types.Type, at site) *ir.Type {
-	key := r.of(t, at)
-	switch core := key.Core(); {
-	case key.Kind == ir.Int || key.Kind == ir.Mapped && core.Kind == ir.Int:
-		return &ir.Type{Kind: ir.Quoted, Go: key.Go, Elem: key}
-	case key.Kind != ir.Invalid && (core.JSONType() != "string" || key.Kind == ir.Pointer || key.Kind == ir.Nullable):
-		r.errorf(at, "%s cannot be the key of a JSON object; use a string, an integer or a type with text methods", r.spell(t))
-	}
-	return key
-}

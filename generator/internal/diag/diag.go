@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/token"
 	"slices"
+	"strings"
 )
 
 // A Diagnostic is one mistake and where it is.
@@ -17,6 +18,17 @@ type Diagnostic struct {
 // String formats d as compilers do: "file:line:col: message".
 func (d Diagnostic) String() string {
 	return d.Pos.String() + ": " + d.Message
+}
+
+// Mistakes is the error for one or more diagnostics. Its text has one on each line.
+type Mistakes []Diagnostic
+
+func (m Mistakes) Error() string {
+	lines := make([]string, len(m))
+	for i, d := range m {
+		lines[i] = d.String()
+	}
+	return strings.Join(lines, "\n")
 }
 
 // A List gathers diagnostics. It is not safe for concurrent use.
@@ -43,6 +55,14 @@ func (l *List) Add(d Diagnostic) {
 // Len counts the mistakes recorded so far, repeats included.
 func (l *List) Len() int {
 	return len(l.found)
+}
+
+// Err returns the sorted diagnostics as [Mistakes], or nil if there are none.
+func (l *List) Err() error {
+	if len(l.found) == 0 {
+		return nil
+	}
+	return Mistakes(l.Sorted())
 }
 
 // Sorted returns the mistakes in source order. One that was found twice, as

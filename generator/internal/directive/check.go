@@ -3,7 +3,6 @@ package directive
 import (
 	"fmt"
 	"slices"
-	"strconv"
 )
 
 // A topic is what several lines may spread their options over: a tool, one parameter, one mapped type.
@@ -96,7 +95,7 @@ func contradiction(a, b Option) string {
 		return "a default makes the value optional; remove one"
 	case a.Key == "required" && b.Key == "optional", a.Key == "readonly" && b.Key == "destructive":
 		return "remove one"
-	case a.Key == "minlen" && b.Key == "maxlen" && number(a) > number(b):
+	case a.Key == "minlen" && b.Key == "maxlen" && a.Count() > b.Count():
 		return fmt.Sprintf("no length is at least %s and at most %s", a.Value, b.Value)
 	}
 	return ""
@@ -107,9 +106,4 @@ func inForce(o Option) bool {
 	owner, _ := ownerOf(o.Key)
 	spec, _ := owner.ownOption(o.Key)
 	return !spec.value.flag || Options{o}.On(o.Key)
-}
-
-func number(o Option) int {
-	n, _ := strconv.Atoi(o.Value) // checkCount has passed it.
-	return n
 }

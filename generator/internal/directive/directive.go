@@ -4,6 +4,7 @@ package directive
 import (
 	"go/token"
 	"slices"
+	"strconv"
 )
 
 // A Kind is the word after "//toolgen:".
@@ -65,6 +66,12 @@ func (o Option) ValuePos() token.Pos {
 		return o.Pos
 	}
 	return o.Pos + token.Pos(len(o.Key)+len("="))
+}
+
+// Count returns a value that has been checked to be a whole number.
+func (o Option) Count() int {
+	n, _ := strconv.Atoi(o.Value)
+	return n
 }
 
 // Options are in source order. Later ones win, so append(defaults, own...) layers them.

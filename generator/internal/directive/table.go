@@ -42,6 +42,9 @@ const (
 	paramsOnly  = "it applies to a whole parameter, so put it in a //toolgen:param on the function"
 )
 
+// Formats are the formats that a string can be held to.
+var Formats = []string{"email", "uri", "uuid", "date", "date-time", "hostname", "ipv4", "ipv6"}
+
 var table = []kindSpec{
 	{
 		kind: Tool, places: callables, where: "above a function, a method or an interface's method",
@@ -89,7 +92,7 @@ var table = []kindSpec{
 			{key: "minlen", value: count, meaning: "Least length of a string, in characters, or of a slice or map"},
 			{key: "maxlen", value: count, meaning: "Greatest length of a string, in characters, or of a slice or map"},
 			{key: "pattern", value: pattern, meaning: "A string must match it"},
-			{key: "format", value: oneOf("email", "uri", "uuid", "date", "date-time", "hostname", "ipv4", "ipv6"), meaning: "A string must have this format"},
+			{key: "format", value: oneOf(Formats...), meaning: "A string must have this format"},
 			{key: "enum", value: typed("a,b"), meaning: "Allowed values, or items of a slice; a JSON array in backquotes if they hold commas or spaces"},
 			{key: "open", value: flag, meaning: "Turns an inferred enum's values into examples"},
 			{key: "nested", value: flag, meaning: "Keeps a lone struct parameter under its own name", personal: paramsOnly},

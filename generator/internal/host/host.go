@@ -8,7 +8,6 @@ package host
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 
@@ -28,9 +27,6 @@ type Config struct {
 
 // Start builds and starts the child. It runs until the source is closed, and the next call starts it again if it dies.
 func Start(ctx context.Context, cfg Config) (source runtime.Source, err error) {
-	if cfg.Package.Dependency { // the go command takes no overlay in the module cache
-		return nil, fmt.Errorf("%s belongs to a dependency; run toolgen in its own module", cfg.Package.Path)
-	}
 	setup, err := wire(cfg)
 	if err != nil {
 		return nil, err

@@ -32,11 +32,8 @@ func must[T any](v T, err error) T {
 
 func start(t *testing.T) *runtime.Toolset {
 	t.Helper()
-	p := must(project.Load(t.Context(), load.Config{Patterns: []string{"./testdata"}}))
-	if p.Diagnostics != nil {
-		t.Fatal(p.Diagnostics)
-	}
-	pkg, build := p.Packages[0], must(host.NewBuild(t.Context(), p.Packages, nil))
+	packages := must(project.Load(t.Context(), load.Config{Patterns: []string{"./testdata"}}))
+	pkg, build := packages[0], must(host.NewBuild(t.Context(), packages, nil))
 	source := must(host.Start(t.Context(), host.Config{Build: build, Package: pkg, Tools: pkg.Tools, Output: os.Stderr}))
 	set := must(runtime.NewToolset(nil, runtime.Sources(source)))
 	t.Cleanup(func() {

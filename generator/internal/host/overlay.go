@@ -12,12 +12,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/toolgen-dev/toolgen/generator/internal/emit"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/generator/internal/project"
 )
 
 //go:embed driver/driver.go driver/call.go driver/message.go
@@ -51,11 +50,9 @@ type overlay map[string][]byte
 
 // compile builds the child in scratch, and returns its path.
 func (b *Build) compile(ctx context.Context, pkg *ir.Package, setup, scratch string) (string, error) {
-	files := overlay{}
-	for _, each := range b.packages {
-		if err := files.regenerate(each); err != nil {
-			return "", err
-		}
+	files, err := regenerated(b.packages)
+	if err != nil {
+		return "", err
 	}
 	target, err := files.addProgram(pkg, setup)
 	if err != nil {
@@ -70,21 +67,20 @@ func (b *Build) compile(ctx context.Context, pkg *ir.Package, setup, scratch str
 	return program, err
 }
 
-func (o overlay) regenerate(pkg *ir.Package) error {
-	files, err := emit.Package(pkg)
+// regenerated returns an overlay in which the packages' output is up to date.
+func regenerated(packages []*ir.Package) (overlay, error) {
+	out, err := project.Emit(packages)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	for _, old := range pkg.Outputs {
-		o[old] = nil
+	o := overlay{}
+	for _, path := range out.Orphans {
+		o[path] = nil
 	}
-	for _, file := range files {
-		if _, err := os.Stat(file.Path); err == nil && !slices.Contains(pkg.Outputs, file.Path) {
-			return fmt.Errorf("toolgen's output belongs at %s, but the file there lacks its header; rename it", file.Path)
-		}
+	for _, file := range out.Files {
 		o[file.Path] = file.Content
 	}
-	return nil
+	return o, nil
 }
 
 // addProgram adds the driver and a main that sets it up, and returns the directory to build.

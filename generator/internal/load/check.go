@@ -7,13 +7,11 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
-	"reflect"
 	"slices"
 	"strings"
-)
 
-// runtimePath is the import path of toolgen's runtime package.
-var runtimePath = strings.TrimSuffix(reflect.TypeFor[Config]().PkgPath(), "generator/internal/load") + "runtime"
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+)
 
 // A problem is a type error.
 type problem struct {
@@ -33,7 +31,7 @@ func (u *unit) check() (*types.Package, error) {
 	switch err := cmp.Or(u.missing, u.syntaxError()); {
 	case u.path == "unsafe":
 		u.types = types.Unsafe
-	case u.path == runtimePath && u.missing != nil:
+	case u.path == ir.RuntimePath && u.missing != nil:
 		u.types = runtimeStandIn()
 	case err != nil:
 		return nil, err
@@ -59,7 +57,7 @@ func (u *unit) syntaxError() error {
 // runtimeStandIn declares the types that signatures take from the runtime
 // package, for a module that does not require it yet.
 func runtimeStandIn() *types.Package {
-	pkg := types.NewPackage(runtimePath, "runtime")
+	pkg := types.NewPackage(ir.RuntimePath, "runtime")
 	for _, name := range []string{"Context", "Result"} {
 		obj := types.NewTypeName(token.NoPos, pkg, name, nil)
 		types.NewNamed(obj, types.NewStruct(nil, nil), nil)

@@ -104,14 +104,6 @@ func goNames(fn *ast.FuncType) map[string]string {
 	return names
 }
 
-func isInjectedField(field *ast.Field) bool {
-	var options []string
-	for _, d := range fieldDirectives(field) {
-		options = append(options, optionsOf(d)...)
-	}
-	return injects(options)
-}
-
 func hasKind(directives []*ast.Comment, kind string) bool {
 	return slices.ContainsFunc(directives, func(d *ast.Comment) bool { return kindOf(d) == kind })
 }

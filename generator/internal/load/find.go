@@ -73,7 +73,7 @@ func (l *loader) listedPackage(root *packages.Package) (*Package, error) {
 	}
 	pkg := &Package{Path: root.PkgPath, Name: root.Name, Dir: root.Dir}
 	if m := root.Module; m != nil {
-		pkg.Module = Module{Path: m.Path, Dir: m.Dir, GoVersion: m.GoVersion}
+		pkg.Module = Module{Path: m.Path, Dir: m.Dir}
 		pkg.Dependency = !m.Main
 	}
 	return pkg, nil

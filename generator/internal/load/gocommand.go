@@ -66,7 +66,7 @@ func unwrapped(err error) string {
 
 // mainModules returns the current module, or all those of the workspace.
 func (g *goCommand) mainModules() ([]Module, error) {
-	out, err := g.run("list", "-m", "-json=Path,Dir,GoVersion")
+	out, err := g.run("list", "-m", "-json=Path,Dir")
 	if err != nil {
 		return nil, err
 	}

@@ -60,7 +60,7 @@ type Package struct {
 
 // A Module is the module that holds a package.
 type Module struct {
-	Path, Dir, GoVersion string
+	Path, Dir string
 }
 
 // A File is a Go file, parsed whole and with comments. Its positions ignore

@@ -49,7 +49,7 @@ type T struct{ URL url.URL }
 				r := loadClean(t, load.Config{Dir: dir, Patterns: []string{pattern}})
 				pkg := r.pkgs[0]
 				equal(t, "m", pkg.Name)
-				equal(t, load.Module{Path: "example.com/m", Dir: dir, GoVersion: "1.26.0"}, pkg.Module)
+				equal(t, load.Module{Path: "example.com/m", Dir: dir}, pkg.Module)
 				equal(t, []string{"x.go"}, fileNames(pkg.Files))
 				equal(t, []string{filepath.Join(dir, "tools_1_gen.go"), filepath.Join(dir, "tools_gen.go")}, pkg.Outputs)
 				wantTypes(t, r.build(), map[string]string{"F.in": "dep.T", "F.in.URL.Host": "string"})
@@ -254,7 +254,7 @@ package main
 		equal(t, want, r.paths())
 		pkg := r.pkgs[len(r.pkgs)-1]
 		equal(t, "win", pkg.Name)
-		equal(t, load.Module{Path: "example.com/m", Dir: dir, GoVersion: "1.26.0"}, pkg.Module)
+		equal(t, load.Module{Path: "example.com/m", Dir: dir}, pkg.Module)
 		wantTypes(t, pkg.Builds[1], map[string]string{"F.u.Host": "string"})
 	}
 }
@@ -302,7 +302,6 @@ module example.com/outside
 package outside
 `, "./...")
 	equal(t, []string{"example.com/app", "example.com/lib/v2", "example.com/win"}, r.paths())
-	equal(t, "1.25.0", r.pkgs[1].Module.GoVersion)
 	equal(t, nil, r.pkgs[1].Builds)
 	wantTypes(t, r.build(), map[string]string{"F.t.N": "int"})
 }

@@ -258,7 +258,7 @@ func (r *reacher) elements(d *decl, iface *ast.InterfaceType) {
 }
 
 func fieldDepth(field *ast.Field) depth {
-	if isEncoded(field) && !isInjectedField(field) {
+	if isEncoded(field) {
 		return deep
 	}
 	return shallow

@@ -29,7 +29,6 @@ type In struct {
 	Base
 	When    time.Time
 	Skipped Unreached `+"`json:\"-\"`"+`
-	Client  *http.Client //toolgen:field inject
 	Inline  struct{ hidden int }
 	hidden  Unreached
 }
@@ -56,7 +55,7 @@ var all = Tools()
 		"Store.Do.in.Inline":           "struct{hidden int}",
 		"Store.Do.in.Skipped":          "struct{}",
 		"Store.Do.in.hidden":           "struct{}",
-		"Store.Do.in.Client.Timeout":   "struct{}",
+		"Store.Do.httpClient.Timeout":  "struct{}",
 		"Store.Do.httpClient":          "*http.Client",
 		"Store.Do.q.Kept":              "int",
 		"Store.Client":                 "struct{}",

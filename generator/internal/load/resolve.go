@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 )
 
 // A fileScope is a file of a unit, with what its imports stand for.
@@ -138,7 +140,7 @@ func (f *fileScope) resolveQualified(qualifier, name *ast.Ident) []*decl {
 	}
 	// The name of a missing package is only a guess, so it may be this one.
 	for _, spec := range f.Syntax.Imports {
-		if spec.Name == nil && importPath(spec) != "C" && importPath(spec) != runtimePath && f.open(spec).missing != nil {
+		if spec.Name == nil && importPath(spec) != "C" && importPath(spec) != ir.RuntimePath && f.open(spec).missing != nil {
 			return f.refer(spec, qualifier.Pos(), name)
 		}
 	}

@@ -1,4 +1,5 @@
-// Package project takes the user's packages from source to their intermediate form. Every command starts here.
+// Package project takes the user's packages from source to their intermediate form, and from there to their output.
+// Every command starts here.
 package project
 
 import (
@@ -11,27 +12,29 @@ import (
 	"github.com/toolgen-dev/toolgen/generator/internal/load"
 )
 
-// A Project is the packages that one run's patterns match.
-type Project struct {
-	Fset *token.FileSet
-	// Packages includes those with no tools. It is nil if there are Diagnostics.
-	Packages    []*ir.Package
-	Diagnostics []diag.Diagnostic // in source order
-}
+// A Check reports what a package must not have, beyond the mistakes that any run refuses.
+type Check func(*ir.Package, *diag.List)
 
-// Load reads the packages that cfg matches. Mistakes in them are diagnostics; the error says that they could not be read.
-func Load(ctx context.Context, cfg load.Config) (*Project, error) {
-	p := &Project{Fset: token.NewFileSet()}
-	diags := diag.NewList(p.Fset)
-	loaded, err := load.Packages(ctx, cfg, p.Fset, diags)
+// Load returns the packages that cfg matches, those with no tools included. If they have mistakes,
+// or else if a check finds any, the error is [diag.Mistakes].
+func Load(ctx context.Context, cfg load.Config, checks ...Check) ([]*ir.Package, error) {
+	fset := token.NewFileSet()
+	diags := diag.NewList(fset)
+	loaded, err := load.Packages(ctx, cfg, fset, diags)
 	if err != nil {
 		return nil, err
 	}
+	var packages []*ir.Package
 	for _, pkg := range loaded {
-		p.Packages = append(p.Packages, analyze.Package(p.Fset, pkg, diags))
+		packages = append(packages, analyze.Package(fset, pkg, diags))
 	}
-	if p.Diagnostics = diags.Sorted(); len(p.Diagnostics) > 0 {
-		p.Packages = nil
+	if err := diags.Err(); err != nil {
+		return nil, err
 	}
-	return p, nil
+	for _, check := range checks {
+		for _, pkg := range packages {
+			check(pkg, diags)
+		}
+	}
+	return packages, diags.Err()
 }
