@@ -2,7 +2,25 @@
 //
 //	import _ "github.com/toolgen-dev/toolgen/runtime/ext/builtin"
 //
-// Each family of tools is a package below this one, which registers its own and links only the libraries that they need.
+// Each family of tools is a package below builtin, which registers its own and links only the libraries that they need.
+// Its New functions take the configuration and connect to nothing. What they return is safe for concurrent use, and has
+// Tools() and a method for each tool, named without the family's prefix: ReadFileTool() for read_file, QueryTool() for
+// sql_query. A tool with no configuration comes from a function, such as calc.CalculatorTool().
+//
+// # What they share
+//
+// A configured path starts from the folder of tools.yaml, or in Go from the working directory. The state folder is
+// state_dir, or in Go .toolrun.
+//
+// An object that was cut has "truncated": true, and may have "notes" that say what is missing.
+//
+// The files, tables and keys that tools store carry a version. Every later release opens them, and none
+// misreads a version that is newer than its own.
+//
+// A request to GitHub, GitLab, Slack or Telegram may take a minute, and its answer 32 MiB. Redirects are followed only
+// within the configured server. A rate limit is retried if it ends within 30 seconds; otherwise the error says how long
+// it lasts. A read is retried after an outage, and a write only when it is certain that nothing was done. If a doubt is
+// left, the error says so, and is permanent whatever the tool's retry policy.
 package builtin
 
 import (

@@ -3,7 +3,6 @@ package builtin_test
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"go/build"
 	"go/doc"
@@ -17,8 +16,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goccy/go-yaml"
-
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
@@ -29,25 +26,30 @@ const preface = `<!-- Generated from the tools and their packages' doc comments 
 
 # Built-in tools
 
-Each tool's name is also its ´type´ in [tools.yaml](tools-yaml.md). The descriptions are those that the model reads, and
-´*´ marks what is required. ´toolrun schema´ has the exact bounds and the results' fields.
-
-In Go, importing ´runtime/ext/builtin´ registers them all. Each family is a package below it, which links only its own
-libraries: its ´New´ functions take the same configuration, and the result has ´Tools()´ and a method for each tool, such
-as ´ReadFileTool()´. A tool with no configuration comes from a function, such as ´calc.CalculatorTool()´. With no
-tools.yaml, the working directory stands for its folder.
+Each tool's name is also its ´type´ in [tools.yaml](tools-yaml.md). The descriptions are those that the model reads.
+´*´ marks what is required, and a value is a string unless a type is given. A duration has a unit, as in ´90s´ or ´1h30m´.
+´toolrun schema´ has the exact bounds and the results' fields.
 
 | Family | Tools |
 |---|---|
 `
 
 func TestReferenceIsCurrent(t *testing.T) {
-	var index, sections strings.Builder
-	for _, f := range families(t) {
-		fmt.Fprintf(&index, "| [%s](#%[1]s) | %s |\n", f.name, codeList(f.tools))
-		f.write(t, &sections)
+	var page strings.Builder
+	page.WriteString(strings.ReplaceAll(preface, "´", "`"))
+	all := families(t)
+	for _, f := range all {
+		fmt.Fprintf(&page, "| [%s](#%[1]s) | %s |\n", f.name, codeList(f.tools))
 	}
-	current := []byte(strings.ReplaceAll(preface, "´", "`") + index.String() + sections.String())
+	_, common, _ := strings.Cut(packageDoc(t, ".", "builtin"), "Each family")
+	common = strings.Replace(markdown(common), "### What they share {#hdr-What_they_share}", "## What they share", 1)
+	fmt.Fprintf(&page, "\nIn Go, importing `runtime/ext/builtin` registers them all. Each family %s\n\n## Shared config\n\n", common)
+	shared := sharedKeys(t, all)
+	page.WriteString(list(shared, nil))
+	for _, f := range all {
+		f.write(t, &page, shared)
+	}
+	current := []byte(page.String())
 	if os.Getenv("UPDATE") != "" {
 		if err := os.WriteFile(reference, current, 0o644); err != nil {
 			t.Fatal(err)
@@ -95,17 +97,27 @@ func readFamily(t *testing.T, name string) family {
 	for _, match := range definition.FindAllSubmatch(register, -1) {
 		f.tools = append(f.tools, string(match[1]))
 	}
-	sources, _ := filepath.Glob(filepath.Join(name, "*.go"))
+	f.notes = markdown(repeated.ReplaceAllString(packageDoc(t, name, name), ""))
+	return f
+}
+
+// repeated matches what the page says elsewhere: a sentence that only lists tools, and a pointer to what they share.
+var repeated = regexp.MustCompile(`^Package \w+ has the tools (\w+,\s+)*\w+\s+and\s+\w+\.\s+|Package builtin gives .*`)
+
+func packageDoc(t *testing.T, dir, name string) string {
+	t.Helper()
+	sources, _ := filepath.Glob(filepath.Join(dir, "*.go"))
 	for _, source := range sources {
 		file, err := parser.ParseFile(token.NewFileSet(), source, nil, parser.PackageClauseOnly|parser.ParseComments)
 		if err != nil {
 			t.Fatal(err)
 		}
 		if text := file.Doc.Text(); strings.HasPrefix(text, "Package "+name) {
-			f.notes = markdown(text)
+			return text
 		}
 	}
-	return f
+	t.Fatalf("package %s has no doc comment", name)
+	return ""
 }
 
 // markdown converts doc text. An underscore within a word needs no escape, and is in most of the tools' names.
@@ -113,32 +125,62 @@ func markdown(text string) string {
 	return strings.TrimSpace(strings.ReplaceAll(string(new(doc.Package).Markdown(text)), `\_`, "_"))
 }
 
-func (f family) write(t *testing.T, w *strings.Builder) {
+// A config is the keys that some of a family's tools have.
+type config struct {
+	keys  []property
+	tools []string
+}
+
+func (f family) configs(t *testing.T) (all []config) {
 	t.Helper()
-	fmt.Fprintf(w, "\n## %s\n\n%s\n", f.name, f.notes)
-	var tables []string
-	users := map[string][]string{}
-	for _, typ := range registry.Default.Types() {
-		if table := rows(t, typ.ConfigSchema); table != "" && slices.Contains(f.tools, typ.Name) {
-			if users[table] == nil {
-				tables = append(tables, table)
-			}
-			users[table] = append(users[table], typ.Name)
+	types := registry.Default.Types()
+	for _, name := range f.tools {
+		keys := properties(t, types[slices.IndexFunc(types, func(typ registry.Type) bool { return typ.Name == name })].ConfigSchema)
+		if i := slices.IndexFunc(all, func(c config) bool { return slices.Equal(c.keys, keys) }); i >= 0 {
+			all[i].tools = append(all[i].tools, name)
+		} else if keys != nil {
+			all = append(all, config{keys, []string{name}})
 		}
 	}
-	for _, table := range tables {
-		heading := "Config"
-		if len(users[table]) < len(f.tools) {
-			heading += " of " + codeList(users[table])
+	return all
+}
+
+// sharedKeys returns those that mean the same in several families.
+func sharedKeys(t *testing.T, all []family) (shared []property) {
+	t.Helper()
+	first := map[property]string{}
+	for _, f := range all {
+		for _, c := range f.configs(t) {
+			for _, key := range c.keys {
+				if first[key] = cmp.Or(first[key], f.name); first[key] != f.name && !slices.Contains(shared, key) {
+					shared = append(shared, key)
+				}
+			}
 		}
-		fmt.Fprintf(w, "\n| %s | Type | Meaning |\n|---|---|---|\n%s", heading, table)
+	}
+	return shared
+}
+
+func (f family) write(t *testing.T, w *strings.Builder, shared []property) {
+	t.Helper()
+	fmt.Fprintf(w, "\n## %s\n\n%s\n", f.name, f.notes)
+	var keys, args []property
+	for _, c := range f.configs(t) {
+		heading := "Config"
+		if len(c.tools) < len(f.tools) {
+			heading += " of " + codeList(c.tools)
+		}
+		own, named := without(c.keys, shared)
+		fmt.Fprintf(w, "\n%s:\n\n%s%s", heading, mention(named, "[shared](#shared-config)"), list(own, keys))
+		keys = append(keys, own...)
 	}
 	for _, name := range f.tools {
 		tool := create(t, t.TempDir(), name, contracts[name].configs[0])
 		text := strings.ReplaceAll(markdown(strings.TrimPrefix(tool.Description, name+" ")), "\n\n", " ")
 		fmt.Fprintf(w, "\n**`%s`**%s %s\n", name, hints(tool.Config), strings.ToLower(text[:1])+text[1:])
-		if table := rows(t, tool.InputSchema); table != "" {
-			fmt.Fprintf(w, "\n| Argument | Type | Meaning |\n|---|---|---|\n%s", table)
+		if own := properties(t, tool.InputSchema); own != nil {
+			fmt.Fprintf(w, "\n%s", list(own, args))
+			args = append(args, own...)
 		}
 	}
 }
@@ -158,75 +200,6 @@ func hints(config runtime.Config) string {
 		return ""
 	}
 	return " (" + strings.Join(words, ", ") + ")"
-}
-
-// A schema is as much of a JSON Schema as the page shows.
-type schema struct {
-	Type        any
-	Format      string
-	Description string
-	Default     json.RawMessage
-	Enum        []string
-	Required    []string
-	Properties  json.RawMessage
-}
-
-func rows(t *testing.T, object json.RawMessage) string {
-	t.Helper()
-	var s schema
-	if err := json.Unmarshal(object, &s); err != nil {
-		t.Fatal(err)
-	}
-	return s.rows(t, "")
-}
-
-// rows has a row for each property, in the order of declaration, and for those of the objects within.
-func (s schema) rows(t *testing.T, prefix string) (table string) {
-	t.Helper()
-	if s.Properties == nil {
-		return ""
-	}
-	var order yaml.MapSlice
-	var properties map[string]schema
-	if err := cmp.Or(json.Unmarshal(s.Properties, &properties), yaml.Unmarshal(s.Properties, &order)); err != nil {
-		t.Fatal(err)
-	}
-	for _, item := range order {
-		name := fmt.Sprint(item.Key)
-		p, label := properties[name], "`"+prefix+name+"`"
-		if p.Description == "" {
-			t.Errorf("%s has no description in %s", label, s.Properties)
-		}
-		if slices.Contains(s.Required, name) {
-			label += `\*`
-		}
-		table += fmt.Sprintf("| %s | %s | %s |\n", label, p.kind(), p.meaning()) + p.rows(t, prefix+name+".")
-	}
-	return table
-}
-
-func (s schema) kind() string {
-	switch {
-	case s.Enum != nil:
-		return codeList(s.Enum)
-	case s.Type == nil:
-		return "any"
-	}
-	return cmp.Or(s.Format, strings.ReplaceAll(strings.Trim(fmt.Sprint(s.Type), "[]"), " ", " or "))
-}
-
-func (s schema) meaning() string {
-	var lines []string
-	for line := range strings.Lines(s.Description) {
-		if line := markdown(strings.TrimPrefix(line, "- ")); line != "" {
-			lines = append(lines, strings.ReplaceAll(line, "|", `\|`))
-		}
-	}
-	text := strings.Join(lines, "<br>")
-	if s.Default != nil {
-		text += fmt.Sprintf(" Default: `%s`.", strings.Trim(string(s.Default), `"`))
-	}
-	return text
 }
 
 func codeList(names []string) string { return "`" + strings.Join(names, "`, `") + "`" }

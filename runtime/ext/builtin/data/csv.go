@@ -14,7 +14,8 @@ import (
 
 // CSVConfig configures csv_query.
 type CSVConfig struct {
-	// The folder that every path stays under. By default that of tools.yaml, or in Go the working directory.
+	// The folder that every path stays under, symbolic links included. By default that of tools.yaml, or in Go the
+	// working directory.
 	RootDir string `json:"root_dir,omitempty"`
 	// The file for calls that name none. Like root_dir, it is relative to tools.yaml, and it must lie under root_dir.
 	Path string `json:"path,omitempty"`

@@ -1,17 +1,17 @@
 // Package data has the tools json_parse, yaml_parse and csv_query.
 //
-// json_parse and yaml_parse keep the order of keys and every digit of a number, and refuse a repeated key. They take 1 MiB
-// of text, which may be in a Markdown fence, and 100 levels, and return at most 4 MiB, aliases expanded.
+// json_parse and yaml_parse keep the order of keys and every digit of a number, and refuse a repeated key. They take 1
+// MiB of text, which may be in a Markdown fence, and 100 levels, and return at most 4 MiB, aliases expanded.
 //
-// YAML is read as version 1.2, with merge keys, so no, on and dates are strings. Digits with a leading zero, such as 0644,
-// stay a string too, as versions disagree on their value. Several documents give an array, and a value with a tag of its
-// own, such as !Ref x, gives {"!Ref": "x"}.
+// YAML is read as version 1.2, with merge keys, so no, on and dates are strings. Digits with a leading zero, such as
+// 0644, stay a string too, as versions disagree on their value. Several documents give an array, and a value with a tag
+// of its own, such as !Ref x, gives {"!Ref": "x"}.
 //
-// csv_query streams a file under root_dir, in UTF-8, or UTF-16 with a byte-order mark. It finds the separator (comma,
-// semicolon, tab or bar) and the header from the first 100 rows, trims cells, and passes over empty rows. Sums are exact
-// decimals. A number may have thousands separators, a currency or percent sign, and a minus as accountants write it. A
-// value such as 1,234 is read by the decimal mark of the column's other numbers, or else of the file's; if they show
-// none, a comma-separated file has decimal points, and any other needs the argument decimal_mark. Dates are text.
+// csv_query streams a file in UTF-8, or UTF-16 with a byte-order mark. It finds the separator (comma, semicolon, tab or
+// bar) and the header from the first 100 rows, trims cells, and passes over empty rows. Sums are exact decimals. A
+// number may have thousands separators, a currency or percent sign, and a minus as accountants write it. A value such
+// as 1,234 is read by the decimal mark of the column's other numbers, or else of the file's; if they show none, a
+// comma-separated file has decimal points, and any other needs the argument decimal_mark. Dates are text.
 //
 // The result's notes tell of all that was left out or assumed: a title, a row of totals at the end, and cells that are
 // empty or not numbers. The limits are 1 MiB a row, 100,000 groups, and 1,000 rows or about 50,000 bytes a result.

@@ -155,7 +155,7 @@ func csvConfigSchema() json.RawMessage {
 		"type": "object",
 		"description": "CSVConfig configures csv_query.",
 		"properties": {
-			"root_dir": {"type": "string", "description": "The folder that every path stays under. By default that of tools.yaml, or in Go the working directory."},
+			"root_dir": {"type": "string", "description": "The folder that every path stays under, symbolic links included. By default that of tools.yaml, or in Go the working directory."},
 			"path": {"type": "string", "description": "The file for calls that name none. Like root_dir, it is relative to tools.yaml, and it must lie under root_dir."}
 		},
 		"additionalProperties": false

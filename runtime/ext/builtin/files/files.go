@@ -1,12 +1,13 @@
 // Package files has the tools read_file, write_file, edit_file, list_dir and glob.
 //
-// Every path stays under root_dir. A symbolic link is followed only if it is relative and stays there too; listings show
-// links and do not enter them. Hard links and mounts under the root are ordinary files. Nothing is written to a path in
-// protect, or to a .git, whose settings name programs that git runs. toolrun also protects tools.yaml and state_dir. All of
-// these can still be read, so keep credentials out of the root.
+// A symbolic link is followed only if it is relative and stays under root_dir; listings show links and do not enter
+// them. Hard links and mounts under the root are ordinary files. Nothing is written to a path in protect, or to a .git,
+// whose settings name programs that git runs. toolrun also protects tools.yaml and state_dir. All of these can still be
+// read, so keep credentials out of the root.
 //
 // A write goes to a temporary file that then takes the old one's place, so a crash leaves the old content or the new,
-// and perhaps a .toolgen-*.tmp beside it that can be deleted. The permissions are kept; the owner and other hard links are not.
+// and perhaps a .toolgen-*.tmp beside it that can be deleted. The permissions are kept; the owner and other hard links
+// are not.
 //
 // Text is UTF-8, or UTF-16 with a byte-order mark. read_file shows every line end as LF, and edit_file matches any and
 // keeps the file's own. read_file returns at most 50,000 bytes a call, and cuts a line that is longer. edit_file takes
@@ -21,7 +22,8 @@ import (
 
 // Config configures the file tools.
 type Config struct {
-	// The folder that every path stays under. By default that of tools.yaml, or in Go the working directory.
+	// The folder that every path stays under, symbolic links included. By default that of tools.yaml, or in Go the
+	// working directory.
 	RootDir string `json:"root_dir,omitempty"`
 	// Files and folders that can be read but not written. They are resolved as root_dir is, not from it.
 	Protect []string `json:"protect,omitempty"`

@@ -240,7 +240,7 @@ func configSchema() json.RawMessage {
 		"type": "object",
 		"description": "Config configures the file tools.",
 		"properties": {
-			"root_dir": {"type": "string", "description": "The folder that every path stays under. By default that of tools.yaml, or in Go the working directory."},
+			"root_dir": {"type": "string", "description": "The folder that every path stays under, symbolic links included. By default that of tools.yaml, or in Go the working directory."},
 			"protect": {"type": "array", "description": "Files and folders that can be read but not written. They are resolved as root_dir is, not from it.", "items": {"type": "string"}}
 		},
 		"additionalProperties": false

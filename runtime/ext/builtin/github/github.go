@@ -1,20 +1,16 @@
-// Package github has tools that review pull requests: github_list_open_prs, github_get_pr_changes, github_post_comment
-// and github_approve.
+// Package github has the tools github_list_open_prs, github_get_pr_changes, github_post_comment and github_approve.
 //
 // The token is the only boundary: the tools reach every repository that it does, and comment and approve as its owner,
 // so prefer a fine-grained one. A comment is Markdown, and its mentions notify people. Titles, descriptions and diffs
-// are written by whoever opened the pull request, so consider an approval for the two tools that write. Given the commit
-// that was reviewed, github_approve refuses if another has been pushed since.
+// are written by whoever opened the pull request, so consider an approval for the two tools that write. Given the
+// commit that was reviewed, github_approve refuses if another has been pushed since.
 //
 // Pages are followed. One result holds about 60,000 bytes of diffs, and says where the next begins; only a single
-// file's diff that is longer than that is cut. GitHub lists at most 3,000 files of a pull request. A request may take a
-// minute, and its answer 32 MiB. Redirects are followed only within the configured server.
+// file's diff that is longer than that is cut. GitHub lists at most 3,000 files of a pull request.
 //
-// A rate limit is a transient error if it ends within 30 seconds; otherwise the error says how long it lasts. Reads are
-// retried after an outage. A write that may have taken effect is never retried, whatever the tool's retry policy.
+// Package builtin gives the limits of a request, and the rules for retries.
 //
-// The tools are tested against a server that follows GitHub's documentation. They have not been run against GitHub
-// itself.
+// The tools are tested against a server that follows GitHub's documentation, not against GitHub itself.
 package github
 
 import (

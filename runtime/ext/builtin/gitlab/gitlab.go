@@ -1,5 +1,5 @@
-// Package gitlab has tools that review merge requests: gitlab_list_open_mrs, gitlab_get_mr_changes, gitlab_post_note and
-// gitlab_approve. They need GitLab 15.7 or later.
+// Package gitlab has the tools gitlab_list_open_mrs, gitlab_get_mr_changes, gitlab_post_note and gitlab_approve. The
+// tools need GitLab 15.7 or later.
 //
 // The token is the only boundary: the tools reach every project that it does, and comment and approve as its owner, so
 // prefer a project's token. A note is Markdown, and its mentions notify people. A note with a line that looks like a
@@ -8,14 +8,11 @@
 // that was reviewed, gitlab_approve refuses if another has been pushed since.
 //
 // Pages are followed. One result holds about 60,000 bytes of diffs, and says where the next begins; only a single
-// file's diff that is longer than that is cut. A request may take a minute, and its answer 32 MiB. Redirects are
-// followed only within the configured server.
+// file's diff that is longer than that is cut.
 //
-// A rate limit is a transient error if it ends within 30 seconds; otherwise the error says how long it lasts. Reads are
-// retried after an outage. A write that may have taken effect is never retried, whatever the tool's retry policy.
+// Package builtin gives the limits of a request, and the rules for retries.
 //
-// The tools are tested against a server that follows GitLab's documentation. They have not been run against GitLab
-// itself.
+// The tools are tested against a server that follows GitLab's documentation, not against GitLab itself.
 package gitlab
 
 import (

@@ -1,8 +1,7 @@
 // Package image has the tool image, which has a vision model read or describe a picture.
 //
-// The picture must lie under root_dir, symbolic links included, be a PNG, JPEG, GIF or WebP by its content, and have at
-// most 20 MiB. It is sent whole to the configured server, which must speak OpenAI's Chat Completions API.
-// OPENAI_API_KEY is used only when base_url is not set, so that key never goes to another server.
+// The picture must be a PNG, JPEG, GIF or WebP by its content, and have at most 20 MiB. It is sent whole to the
+// configured server, which must speak OpenAI's Chat Completions API.
 //
 // The tool is tested against a local stand-in, and has not been run against a live model.
 package image
@@ -33,13 +32,14 @@ var formats = []string{"image/png", "image/jpeg", "image/gif", "image/webp"}
 
 // Config configures image.
 type Config struct {
-	// The folder that pictures must lie under. By default that of tools.yaml, or in Go the working directory.
+	// The folder that every path stays under, symbolic links included. By default that of tools.yaml, or in Go the
+	// working directory.
 	RootDir string `json:"root_dir,omitempty"`
 	// An OpenAI-compatible server, such as "http://localhost:11434/v1". By default OpenAI's own.
 	BaseURL string `json:"base_url,omitempty"`
 	// The server's name for a model that takes images.
 	Model string `json:"model"`
-	// The server's key. Without base_url, OPENAI_API_KEY by default.
+	// The server's key. OPENAI_API_KEY is the default only without base_url, so it never goes to another server.
 	APIKey string `json:"api_key,omitempty"` //toolgen:field secret
 }
 
@@ -73,7 +73,7 @@ type reading struct {
 // image returns the text in a picture, or answers a question about it. It reads PNG, JPEG, GIF and WebP files.
 //
 // Args:
-//   - path: The picture's file, from the root folder.
+//   - path: The file, relative to the root folder.
 //   - prompt: What you want to know. Leave it out to get all the picture's text, or a description if it has none.
 //
 //toolgen:tool readonly idempotent timeout=3m constructor=ImageTool

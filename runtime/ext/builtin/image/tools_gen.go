@@ -29,7 +29,7 @@ func (c *Client) ImageTool() *runtime.Tool {
 		InputSchema: codec.Schema(`{
 			"type": "object",
 			"properties": {
-				"path": {"type": "string", "description": "The picture's file, from the root folder."},
+				"path": {"type": "string", "description": "The file, relative to the root folder."},
 				"prompt": {"type": "string", "description": "What you want to know. Leave it out to get all the picture's text, or a description if it has none."}
 			},
 			"required": ["path"],
@@ -67,10 +67,10 @@ func configSchema() json.RawMessage {
 		"type": "object",
 		"description": "Config configures image.",
 		"properties": {
-			"root_dir": {"type": "string", "description": "The folder that pictures must lie under. By default that of tools.yaml, or in Go the working directory."},
+			"root_dir": {"type": "string", "description": "The folder that every path stays under, symbolic links included. By default that of tools.yaml, or in Go the working directory."},
 			"base_url": {"type": "string", "description": "An OpenAI-compatible server, such as \"http://localhost:11434/v1\". By default OpenAI's own."},
 			"model": {"type": "string", "description": "The server's name for a model that takes images."},
-			"api_key": {"type": "string", "description": "The server's key. Without base_url, OPENAI_API_KEY by default.", "writeOnly": true}
+			"api_key": {"type": "string", "description": "The server's key. OPENAI_API_KEY is the default only without base_url, so it never goes to another server.", "writeOnly": true}
 		},
 		"required": ["model"],
 		"additionalProperties": false

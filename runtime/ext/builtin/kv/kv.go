@@ -1,9 +1,10 @@
 // Package kv has the tool kv_store, which keeps JSON values from one run to the next.
 //
-// The store is one SQLite file with a version. Several processes may use it at once, and a value that has been set
-// survives a kill or a power cut. A key has at most 500 characters, and a value 1 MiB.
+// The store is one SQLite file. Several processes may use it at once, and a value that has been set survives a kill or
+// a power cut. A key has at most 500 characters, and a value 1 MiB.
 //
-// Every caller of a tool sees the same keys, whatever its scope. For facts that belong to one user, see the memory tool.
+// Every caller of a tool sees the same keys, whatever its scope. For facts that belong to one user, see the memory
+// tool.
 package kv
 
 //go:generate go tool toolgen

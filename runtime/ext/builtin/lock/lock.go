@@ -4,9 +4,9 @@
 // token that acquire returned releases or renews it, and only a digest of that token is stored. Locks are advisory:
 // nothing stops a holder whose time has run out from working on.
 //
-// By default each lock is a JSON file in dir, replaced in one step under a file lock, which serves the
-// processes of one machine. With any of the Redis keys set, locks are keys under "toolgen:lock:" and serve several
-// machines; a server that restarts without persistence, or fails over, may forget them.
+// By default each lock is a JSON file in dir, replaced in one step under a file lock, which serves the processes of one
+// machine. With a Redis server, locks are keys under "toolgen:lock:" and serve several machines; a server that restarts
+// without persistence, or fails over, may forget them.
 package lock
 
 //go:generate go tool toolgen
@@ -35,7 +35,7 @@ type Redis = redis.Config
 
 // Config configures lock, with a folder or a Redis server.
 type Config struct {
-	// The folder of the lock files, by default "locks" in the state folder. It cannot go with the Redis keys.
+	// The folder of the lock files, by default "locks" in the state folder. It cannot go with a Redis server.
 	Dir string `json:"dir,omitempty"`
 	Redis
 }

@@ -68,7 +68,7 @@ func configSchema() json.RawMessage {
 		"type": "object",
 		"description": "Config configures lock, with a folder or a Redis server.",
 		"properties": {
-			"dir": {"type": "string", "description": "The folder of the lock files, by default \"locks\" in the state folder. It cannot go with the Redis keys."},
+			"dir": {"type": "string", "description": "The folder of the lock files, by default \"locks\" in the state folder. It cannot go with a Redis server."},
 			"url": {"type": "string", "description": "The Redis server as a URL, such as \"redis://user:password@host:6379/0\", in place of host and port. Use rediss:// for TLS.", "writeOnly": true},
 			"host": {"type": "string", "description": "The Redis server's name or address; localhost by default."},
 			"port": {"type": "integer", "description": "The Redis server's port; 6379 by default.", "minimum": 1, "maximum": 65535},

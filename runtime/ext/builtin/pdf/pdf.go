@@ -1,9 +1,8 @@
 // Package pdf has the tools read_pdf and pdf, which return the text of a PDF file page by page.
 //
-// Every path stays under root_dir, symbolic links included. Files are read by PDFium, the engine of Chrome, compiled to
-// WebAssembly: it sees only the one file, has 512 MiB of memory, and is stopped at the call's deadline. Four files are read at a time.
-// The first call on a machine compiles the engine, which takes some seconds, and keeps the result under toolgen/pdfium
-// in the user's cache folder.
+// Files are read by PDFium, the engine of Chrome, compiled to WebAssembly: it sees only the one file, has 512 MiB of
+// memory, and is stopped at the call's deadline. Four files are read at a time. The first call on a machine compiles
+// the engine, which takes some seconds, and keeps the result under toolgen/pdfium in the user's cache folder.
 //
 // A call returns at most 80,000 characters. A scanned page has no text, and a file that needs a password is refused.
 package pdf
@@ -29,7 +28,8 @@ const (
 
 // Config configures the PDF tools.
 type Config struct {
-	// The folder that every path stays under. By default that of tools.yaml, or in Go the working directory.
+	// The folder that every path stays under, symbolic links included. By default that of tools.yaml, or in Go the
+	// working directory.
 	RootDir string `json:"root_dir,omitempty"`
 }
 

@@ -137,7 +137,7 @@ func configSchema() json.RawMessage {
 		"type": "object",
 		"description": "Config configures the PDF tools.",
 		"properties": {
-			"root_dir": {"type": "string", "description": "The folder that every path stays under. By default that of tools.yaml, or in Go the working directory."}
+			"root_dir": {"type": "string", "description": "The folder that every path stays under, symbolic links included. By default that of tools.yaml, or in Go the working directory."}
 		},
 		"additionalProperties": false
 	}`)

@@ -20,15 +20,16 @@ const maxMetadataBytes = 4000
 
 // IngestConfig configures rag_ingest.
 type IngestConfig struct {
-	// Where the documents go.
+	// Where passages and facts are kept.
 	Store StoreConfig `json:"store,omitzero"`
-	// With no embedder, passages are found by their words.
+	// With none, search is by words. rag needs the one that rag_ingest has.
 	Embedder *EmbedderConfig `json:"embedder,omitempty"`
 	// The set of documents within the store. The default is "default".
 	Collection string `json:"collection,omitempty"`
 	// How documents are cut into passages.
 	Chunker ChunkerConfig `json:"chunker,omitzero"`
-	// The folder whose files can be read. The default is that of tools.yaml.
+	// The folder that every path stays under, symbolic links included. By default that of tools.yaml, or in Go the
+	// working directory.
 	RootDir string `json:"root_dir,omitempty"`
 }
 

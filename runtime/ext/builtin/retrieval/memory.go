@@ -14,9 +14,9 @@ import (
 
 // MemoryConfig configures memory.
 type MemoryConfig struct {
-	// Where the facts are kept.
+	// Where passages and facts are kept.
 	Store StoreConfig `json:"store,omitzero"`
-	// With no embedder, facts are recalled by their words.
+	// With none, search is by words. rag needs the one that rag_ingest has.
 	Embedder *EmbedderConfig `json:"embedder,omitempty"`
 	// Keeps these facts apart from others in the store. The default is "default".
 	Namespace string `json:"namespace,omitempty"`

@@ -11,9 +11,9 @@ import (
 
 // RAGConfig configures rag.
 type RAGConfig struct {
-	// Where the documents are, as for rag_ingest.
+	// Where passages and facts are kept.
 	Store StoreConfig `json:"store,omitzero"`
-	// The embedder that rag_ingest has. With none, search is by words.
+	// With none, search is by words. rag needs the one that rag_ingest has.
 	Embedder *EmbedderConfig `json:"embedder,omitempty"`
 	// The set of documents within the store. The default is "default".
 	Collection string `json:"collection,omitempty"`

@@ -195,7 +195,7 @@ func ingestConfigSchema() json.RawMessage {
 		"properties": {
 			"store": {
 				"type": "object",
-				"description": "Where the documents go.",
+				"description": "Where passages and facts are kept.",
 				"properties": {
 					"path": {"type": "string", "description": "The SQLite file, which is created if need be. The default is retrieval.db in the state folder."},
 					"dsn": {"type": "string", "description": "A PostgreSQL server with pgvector, in place of the file, such as postgres://user:password@localhost/docs.", "writeOnly": true}
@@ -204,11 +204,11 @@ func ingestConfigSchema() json.RawMessage {
 			},
 			"embedder": {
 				"type": "object",
-				"description": "With no embedder, passages are found by their words.",
+				"description": "With none, search is by words. rag needs the one that rag_ingest has.",
 				"properties": {
 					"model": {"type": "string", "description": "The model, such as text-embedding-3-small."},
 					"base_url": {"type": "string", "description": "An OpenAI-compatible server, such as \"http://localhost:11434/v1\". By default OpenAI's own."},
-					"api_key": {"type": "string", "description": "The server's key. Without base_url, OPENAI_API_KEY by default.", "writeOnly": true},
+					"api_key": {"type": "string", "description": "The server's key. OPENAI_API_KEY is the default only without base_url, so it never goes to another server.", "writeOnly": true},
 					"dimensions": {"type": "integer", "description": "The length of the vectors, for a model that can shorten them."},
 					"batch_size": {"type": "integer", "description": "How many texts go in one request. The default is 32."}
 				},
@@ -225,7 +225,7 @@ func ingestConfigSchema() json.RawMessage {
 				},
 				"additionalProperties": false
 			},
-			"root_dir": {"type": "string", "description": "The folder whose files can be read. The default is that of tools.yaml."}
+			"root_dir": {"type": "string", "description": "The folder that every path stays under, symbolic links included. By default that of tools.yaml, or in Go the working directory."}
 		},
 		"additionalProperties": false
 	}`)
@@ -244,7 +244,7 @@ func ragConfigSchema() json.RawMessage {
 		"properties": {
 			"store": {
 				"type": "object",
-				"description": "Where the documents are, as for rag_ingest.",
+				"description": "Where passages and facts are kept.",
 				"properties": {
 					"path": {"type": "string", "description": "The SQLite file, which is created if need be. The default is retrieval.db in the state folder."},
 					"dsn": {"type": "string", "description": "A PostgreSQL server with pgvector, in place of the file, such as postgres://user:password@localhost/docs.", "writeOnly": true}
@@ -253,11 +253,11 @@ func ragConfigSchema() json.RawMessage {
 			},
 			"embedder": {
 				"type": "object",
-				"description": "The embedder that rag_ingest has. With none, search is by words.",
+				"description": "With none, search is by words. rag needs the one that rag_ingest has.",
 				"properties": {
 					"model": {"type": "string", "description": "The model, such as text-embedding-3-small."},
 					"base_url": {"type": "string", "description": "An OpenAI-compatible server, such as \"http://localhost:11434/v1\". By default OpenAI's own."},
-					"api_key": {"type": "string", "description": "The server's key. Without base_url, OPENAI_API_KEY by default.", "writeOnly": true},
+					"api_key": {"type": "string", "description": "The server's key. OPENAI_API_KEY is the default only without base_url, so it never goes to another server.", "writeOnly": true},
 					"dimensions": {"type": "integer", "description": "The length of the vectors, for a model that can shorten them."},
 					"batch_size": {"type": "integer", "description": "How many texts go in one request. The default is 32."}
 				},
@@ -284,7 +284,7 @@ func memoryConfigSchema() json.RawMessage {
 		"properties": {
 			"store": {
 				"type": "object",
-				"description": "Where the facts are kept.",
+				"description": "Where passages and facts are kept.",
 				"properties": {
 					"path": {"type": "string", "description": "The SQLite file, which is created if need be. The default is retrieval.db in the state folder."},
 					"dsn": {"type": "string", "description": "A PostgreSQL server with pgvector, in place of the file, such as postgres://user:password@localhost/docs.", "writeOnly": true}
@@ -293,11 +293,11 @@ func memoryConfigSchema() json.RawMessage {
 			},
 			"embedder": {
 				"type": "object",
-				"description": "With no embedder, facts are recalled by their words.",
+				"description": "With none, search is by words. rag needs the one that rag_ingest has.",
 				"properties": {
 					"model": {"type": "string", "description": "The model, such as text-embedding-3-small."},
 					"base_url": {"type": "string", "description": "An OpenAI-compatible server, such as \"http://localhost:11434/v1\". By default OpenAI's own."},
-					"api_key": {"type": "string", "description": "The server's key. Without base_url, OPENAI_API_KEY by default.", "writeOnly": true},
+					"api_key": {"type": "string", "description": "The server's key. OPENAI_API_KEY is the default only without base_url, so it never goes to another server.", "writeOnly": true},
 					"dimensions": {"type": "integer", "description": "The length of the vectors, for a model that can shorten them."},
 					"batch_size": {"type": "integer", "description": "How many texts go in one request. The default is 32."}
 				},

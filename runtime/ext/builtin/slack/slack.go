@@ -4,11 +4,9 @@
 // message has at most 40,000 characters, beyond which Slack would cut it. The configured channel is a default and no
 // boundary: the model may name any channel that the bot can post to.
 //
-// A call is retried only when it is certain that nothing was posted: the server could not be reached, or asked for a
-// wait of up to 30 seconds. After any failure that leaves a doubt, the error says so, and is permanent whatever the
-// tool's retry policy.
+// Package builtin gives the limits of a request, and the rules for retries.
 //
-// The tool is tested against a server that follows Slack's documentation. It has not been run against Slack itself.
+// The tool is tested against a server that follows Slack's documentation, not against Slack itself.
 package slack
 
 import (

@@ -4,12 +4,9 @@
 // clickable. A message has at most 4,096 characters; a longer one is refused, not split. The configured chat is a
 // default and no boundary: the model may name any chat that the bot can write to.
 //
-// A call is retried only when it is certain that nothing was sent: the server could not be reached, or asked for a wait
-// of up to 30 seconds. After any failure that leaves a doubt, the error says so, and is permanent whatever the tool's
-// retry policy.
+// Package builtin gives the limits of a request, and the rules for retries.
 //
-// The tool is tested against a server that follows the Bot API's documentation. It has not been run against Telegram
-// itself.
+// The tool is tested against a server that follows the Bot API's documentation, not against Telegram itself.
 package telegram
 
 import (

@@ -71,8 +71,8 @@ func configSchema() json.RawMessage {
 		"type": "object",
 		"description": "Config configures wait_for.",
 		"properties": {
-			"allow_hosts": {"type": "array", "description": "Hosts that may be reached although they are not public, such as \"127.0.0.1:8080\".", "items": {"type": "string"}},
-			"root_dir": {"type": "string", "description": "The folder that files must lie under. By default that of tools.yaml, or in Go the working directory."},
+			"allow_hosts": {"type": "array", "description": "Hosts that may be reached although they are not public, such as \"wiki.internal\" or \"127.0.0.1:8080\".", "items": {"type": "string"}},
+			"root_dir": {"type": "string", "description": "The folder that every path stays under, symbolic links included. By default that of tools.yaml, or in Go the working directory."},
 			"url": {"type": "string", "description": "The Redis server as a URL, such as \"redis://user:password@host:6379/0\", in place of host and port. Use rediss:// for TLS.", "writeOnly": true},
 			"host": {"type": "string", "description": "The Redis server's name or address; localhost by default."},
 			"port": {"type": "integer", "description": "The Redis server's port; 6379 by default.", "minimum": 1, "maximum": 65535},

@@ -1,8 +1,8 @@
 // Package wait has the tool wait_for, which polls until a URL answers, a file exists or a Redis key is set.
 //
-// A URL must be public or its host in allow_hosts, as for fetch_url; it is asked with GET, and its body is not read. A
-// file must lie under root_dir, symbolic links included. Keys can be waited for only if one of the Redis keys of the
-// configuration is set. What waiting cannot mend, such as a refused address or login, ends the call at once.
+// A URL must be public or its host in allow_hosts, as for fetch_url; it is asked with GET, and its body is not read.
+// Keys can be waited for only if a Redis server is configured. What waiting cannot mend, such as a refused address or
+// login, ends the call at once.
 //
 // A call waits for an hour at most, and the tool declares a timeout beyond that, so a toolset's default does not cut it
 // short. A look at a URL or key that gets no answer is given up after 10 s, and made again.
@@ -32,9 +32,10 @@ type Redis = redis.Config
 
 // Config configures wait_for.
 type Config struct {
-	// Hosts that may be reached although they are not public, such as "127.0.0.1:8080".
+	// Hosts that may be reached although they are not public, such as "wiki.internal" or "127.0.0.1:8080".
 	AllowHosts []string `json:"allow_hosts,omitempty"`
-	// The folder that files must lie under. By default that of tools.yaml, or in Go the working directory.
+	// The folder that every path stays under, symbolic links included. By default that of tools.yaml, or in Go the
+	// working directory.
 	RootDir string `json:"root_dir,omitempty"`
 	Redis
 }
