@@ -80,10 +80,9 @@ func (c *call) task(v *visit, input map[string]any) (task driver.Task, err error
 	return task, err
 }
 
-// failed retries the call, if the node's handler allows, or fails the visit.
+// failed retries the call, if its result says so, or fails the visit.
 func (c *call) failed(v *visit, result driver.Result) {
-	handler := v.node.handler
-	if !result.Retryable || handler.MaxRetries == nil || v.step.Retries >= *handler.MaxRetries {
+	if result.RetryIn == nil {
 		v.fail(result.Error)
 		return
 	}
@@ -93,7 +92,7 @@ func (c *call) failed(v *visit, result driver.Result) {
 		v.step.Paused, v.step.Requests, v.step.Decisions = "", nil, nil
 	}
 	v.step.Retries, v.step.Error = v.step.Retries+1, result.Error
-	v.sleep(handler.RetryInterval)
+	v.sleep(*result.RetryIn)
 }
 
 // paused returns the result of a call that waits. State is its batch or its agent's run.

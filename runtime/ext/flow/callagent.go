@@ -28,7 +28,6 @@ func (a AgentNode) compile(c *checker, n *node) action {
 		c.errorf(n.at+".agent", "the node needs an agent")
 		return made
 	}
-	c.sign(a.Agent.Name())
 	tools, err := a.Agent.Tools(c.ctx)
 	c.report(n.at+".agent", err)
 	for _, tool := range tools {

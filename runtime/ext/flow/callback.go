@@ -11,11 +11,14 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/driver"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/expression"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/shape"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/nearest"
 )
 
 var eventNames = []string{
 	string(FlowStart), string(FlowEnd), string(FlowError), string(FlowAbort), string(TaskWait), string(TaskError), string(TaskMessage),
 }
+
+var theEvent = origin{about: "the event"}
 
 // A listener is a [Callback] that has been checked.
 type listener struct {
@@ -32,7 +35,7 @@ func (c *checker) callback(at string, cb Callback) {
 	}
 	for i, kind := range cb.Events {
 		if !slices.Contains(eventNames, string(kind)) {
-			c.errorf(fmt.Sprintf("%s.events[%d]", at, i), "there is no event %q; %s", kind, shape.Advice(string(kind), eventNames))
+			c.errorf(fmt.Sprintf("%s.events[%d]", at, i), "there is no event %q; %s", kind, nearest.Advice(string(kind), eventNames))
 		} else if !slices.Contains(c.flow.listeners[kind], l) {
 			c.flow.listeners[kind] = append(c.flow.listeners[kind], l)
 		}
@@ -60,7 +63,9 @@ func (c *checker) callback(at string, cb Callback) {
 			return c.flow.input.shape, nil
 		},
 	})
-	c.sources(at, tool.Name, l.inputs, []offer{{"the event", gives}, {"the flow's input", c.flow.input.shape}}, false)
+	c.sources(at, tool.Name, l.inputs, func(yield func(origin, *shape.Shape) bool) {
+		_ = yield(theEvent, gives) && yield(flowInput, c.flow.input.shape)
+	}, false)
 }
 
 // bodyFrom fills the request body of an OpenAPI operation as a tool's own inputs are filled:
@@ -106,8 +111,8 @@ func (e eventData) variables([]string) map[string]any {
 	return map[string]any{"event": map[string]any(e), "flow": map[string]any{"input": e["input"]}}
 }
 
-func (e eventData) offers(yield func(string, any) bool) {
-	_ = yield("event", map[string]any(e)) && yield(flowInput, e["input"])
+func (e eventData) offers(yield func(origin, any) bool) {
+	_ = yield(theEvent, map[string]any(e)) && yield(flowInput, e["input"])
 }
 
 // announce gives send a notice for each callback that listens for the event.

@@ -22,7 +22,6 @@ func (t ToolNode) compile(c *checker, n *node) action {
 	if tool == nil {
 		tool = &runtime.Tool{}
 	}
-	c.sign(tool.Name, tool.InputSchema, tool.OutputSchema)
 	c.flow.mayPause = c.flow.mayPause || tool.MayPause()
 	takes, gives := shape.Read(tool.InputSchema), shape.Read(tool.OutputSchema)
 	input, output := contract{raw: tool.InputSchema, shape: takes}, contract{shape: gives}

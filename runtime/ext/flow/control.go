@@ -104,7 +104,7 @@ type loop struct {
 }
 
 func (l LoopNode) compile(c *checker, n *node) action {
-	if c.sign(l.Max); l.Max < 1 {
+	if l.Max < 1 {
 		c.errorf(n.at+".loop", "want a bound of at least 1 pass, got %d", l.Max)
 	}
 	c.compile(n.inner, contract{})
@@ -137,7 +137,7 @@ type timer time.Duration
 
 func (t TimerNode) compile(c *checker, n *node) action {
 	n.silent, n.output = true, shape.Of(shape.Null)
-	if c.sign(t.Duration); t.Duration < 0 {
+	if t.Duration < 0 {
 		c.errorf(n.at+".timer", "want a duration that is not negative, got %v", t.Duration)
 	}
 	return timer(t.Duration)

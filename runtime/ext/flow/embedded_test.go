@@ -45,14 +45,31 @@ func TestAHeldRunIsRefused(t *testing.T) {
 		if _, err := other.Run(ctx, f, "one", nil); !errors.Is(err, flow.ErrHeld) {
 			t.Errorf("Run: %v", err)
 		}
-		if err := other.Abort(ctx, f, "one"); !errors.Is(err, flow.ErrHeld) {
-			t.Errorf("Abort: %v", err)
-		}
 		return nil
 	})}}})
 	expect(t, flow.Done)(open(t, dir).Run(t.Context(), f, "one", nil))
 	if locks, _ := os.ReadDir(filepath.Join(dir, "flows.locks")); len(locks) > 0 {
 		t.Errorf("a run that has ended left %v", locks)
+	}
+}
+
+func TestAnotherEngineAbortsAHeldRun(t *testing.T) {
+	for name, node := range map[string]flow.Node{"on a timer": flow.TimerNode{Name: "day", Duration: 24 * time.Hour}, "on its approver": flow.InputNode{Name: "ok"}} {
+		synctest.Test(t, func(t *testing.T) {
+			dir, f, ended := t.TempDir(), build(t, flow.Definition{Nodes: []flow.Node{node}}), make(chan *flow.Run)
+			holder, other, begun := open(t, dir), open(t, dir), time.Now()
+			undecided := runtime.WithApprover(t.Context(), func(ctx context.Context, _ runtime.Request) (runtime.Decision, error) {
+				<-ctx.Done()
+				return runtime.Decision{}, ctx.Err()
+			})
+			go func() { run, _ := holder.Run(undecided, f, "one", nil); ended <- run }()
+			synctest.Wait()
+			err := other.Abort(t.Context(), f, "one")
+			locks, _ := os.ReadDir(filepath.Join(dir, "flows.locks"))
+			if run := <-ended; err != nil || run.State != flow.Aborted || time.Since(begun) > 2*time.Second || len(locks) > 0 {
+				t.Errorf("waiting %s: got %+v and the error %v after %v, with %v left", name, run, err, time.Since(begun), locks)
+			}
+		})
 	}
 }
 

@@ -86,7 +86,7 @@ func (e engine) Run(ctx context.Context, f *Flow, id string, input json.RawMessa
 	}
 	wanted := driver.Header{
 		Version: driver.Version, ID: cmp.Or(id, strings.ToLower(rand.Text())), Flow: f.name, Digest: f.digest, Scope: runtime.ScopeOf(ctx),
-		Input: driver.JSON(input), InputSum: fmt.Sprintf("%x", sha256.Sum256(input)),
+		Outer: outerOf(ctx), Input: driver.JSON(input), InputSum: fmt.Sprintf("%x", sha256.Sum256(input)),
 	}
 	run, err := e.backend.Create(ctx, wanted)
 	if err == nil {
@@ -98,7 +98,7 @@ func (e engine) Run(ctx context.Context, f *Flow, id string, input json.RawMessa
 	if err != nil {
 		return nil, about(wanted.ID, err)
 	}
-	return e.converse(ctx, f, run, nil)
+	return e.advance(ctx, f, run, nil)
 }
 
 func (e engine) Resume(ctx context.Context, f *Flow, id string, decisions ...runtime.Decision) (*Run, error) {
@@ -111,7 +111,7 @@ func (e engine) Resume(ctx context.Context, f *Flow, id string, decisions ...run
 			return nil, about(id, fmt.Errorf("the decision for %q holds broken JSON: %w", d.ID, errors.Unwrap(err)))
 		}
 	}
-	return e.converse(ctx, f, run, decisions)
+	return e.advance(ctx, f, run, decisions)
 }
 
 func (e engine) Status(ctx context.Context, id string) (*Run, error) {
@@ -130,6 +130,9 @@ func (e engine) Status(ctx context.Context, id string) (*Run, error) {
 func (e engine) Abort(ctx context.Context, f *Flow, id string) error {
 	run, err := e.find(ctx, f, id)
 	if err != nil && !errors.Is(err, ErrChanged) {
+		return err
+	}
+	if err := e.checkOuter(ctx, run); err != nil {
 		return err
 	}
 	return about(id, e.backend.Abort(ctx, program{f}, run))
@@ -171,34 +174,43 @@ func about(id string, err error) error {
 	return fmt.Errorf("run %s: %w", id, err)
 }
 
-// converse advances a run for as long as the context's approver has answers.
-func (e engine) converse(ctx context.Context, f *Flow, header driver.Header, decisions []runtime.Decision) (*Run, error) {
+// advance takes a run on for as long as the context's approver has answers.
+func (e engine) advance(ctx context.Context, f *Flow, header driver.Header, decisions []runtime.Decision) (*Run, error) {
+	if err := e.checkOuter(ctx, header); err != nil {
+		return nil, err
+	}
 	listener, steps := runtime.ContextOf(ctx), 0.0
 	progress := func(step driver.Step) {
 		steps++
 		listener.Progress(steps, 0, newStep(step).String())
 	}
-	for refusals := 0; ; {
-		report, err := e.backend.Advance(ctx, program{f}, header, decisions, progress)
-		if err != nil {
-			return nil, about(header.ID, err)
-		}
-		run := newRun(header, report)
-		if run.State != Paused {
-			return run, run.failure()
-		}
-		if refusals = run.refusals(refusals, decisions); refusals == maxRefusals {
-			return run, nil
-		}
-		if decisions, err = ask(ctx, run); decisions == nil {
-			return run, about(run.ID, err)
-		}
+	asker := asker{run: header, last: decisions}
+	report, err := e.backend.Advance(ctx, program{f}, header, decisions, driver.Caller{Progress: progress, Answer: asker.answer})
+	if err != nil {
+		return nil, about(header.ID, err)
+	}
+	switch run := newRun(header, report); run.State {
+	case Done:
+		return run, nil
+	case Paused:
+		return run, about(run.ID, asker.err)
+	default:
+		return run, &runtime.CallError{Kind: runtime.Failed, Tool: run.Flow, Err: errors.New(run.Error)}
 	}
 }
 
-func (r *Run) failure() error {
-	if r.State == Done {
+// checkOuter keeps others from a nested run, as the outer one would go on showing requests that are no longer open.
+func (e engine) checkOuter(ctx context.Context, run driver.Header) error {
+	if run.Outer == "" || run.Outer == outerOf(ctx) {
 		return nil
 	}
-	return &runtime.CallError{Kind: runtime.Failed, Tool: r.Flow, Err: errors.New(r.Error)}
+	switch outer, err := e.Status(ctx, run.Outer); {
+	case errors.Is(err, ErrNoRun): // it is on another engine
+		return nil
+	case err != nil:
+		return err
+	case outer.State == Running || outer.State == Paused:
+		return fmt.Errorf("run %s: it is part of the unfinished run %s; resume or abort that one", run.ID, run.Outer)
+	}
+	return nil
 }

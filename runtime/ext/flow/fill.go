@@ -43,14 +43,15 @@ func fillPrompt(v *visit, known map[string]any, missing []string) string {
 		fmt.Fprintf(&prompt, "\nThe step's tool: %s\nIts other inputs: %.*s\n", t.tool.Description, fillLength, t.tool.Mask(data))
 	}
 	shown := 0
-	for name, value := range v.offers {
-		data, _ := expression.Encode(value) // it was read from JSON
-		if name == flowInput {
-			data = f.gate.Mask(data)
-		} else if shown++; shown > fillOutputs {
+	for from, value := range v.offers {
+		if shown++; shown > fillOutputs && from != flowInput {
 			continue
 		}
-		fmt.Fprintf(&prompt, "\n%s: %.*s\n", name, fillLength, data)
+		data, _ := expression.Encode(value) // it was read from JSON
+		if from == flowInput {
+			data = f.gate.Mask(data)
+		}
+		fmt.Fprintf(&prompt, "\n%s: %.*s\n", from, fillLength, data)
 	}
 	return prompt.String()
 }

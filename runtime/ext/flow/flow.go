@@ -2,7 +2,6 @@ package flow
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -12,7 +11,6 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/agent"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/expression"
-	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/shape"
 )
 
 // A Flow is a definition that has been checked. It never changes, and is safe for concurrent use.
@@ -29,13 +27,6 @@ type Flow struct {
 	mayPause  bool
 }
 
-// A contract is a schema in each form that a flow needs. Its zero value takes anything.
-type contract struct {
-	raw    json.RawMessage
-	shape  *shape.Shape
-	schema *shape.Schema // nil if someone else validates
-}
-
 const noInput = `{"type":"object","properties":{},"additionalProperties":false}`
 
 var flowName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
@@ -46,14 +37,15 @@ var flowName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
 // such as nodes[2].input_map.city.
 func New(ctx context.Context, d Definition) (*Flow, error) {
 	f := &Flow{name: d.Name, description: d.Description, nodes: map[string]*node{}, listeners: map[Event][]*listener{}}
-	c := &checker{ctx: ctx, flow: f, definition: d, digest: sha256.New()}
+	c := &checker{ctx: ctx, flow: f, definition: d}
 	if !flowName.MatchString(d.Name) {
 		c.errorf("name", "want up to 64 letters, digits, _ and -, the first a letter or _, got %q", d.Name)
 	}
-	if d.InputSchema == nil {
-		d.InputSchema = json.RawMessage(noInput)
+	input := d.InputSchema
+	if input == nil {
+		input = json.RawMessage(noInput)
 	}
-	f.input, f.output = c.object("input_schema", d.InputSchema), c.contract("output_schema", d.OutputSchema)
+	f.input, f.output = c.object("input_schema", input), c.contract("output_schema", d.OutputSchema)
 	if d.Model != nil {
 		var err error
 		f.filler, err = agent.New(agent.Config{Name: d.Name, Instructions: fillInstructions, Model: d.Model})
@@ -61,13 +53,13 @@ func New(ctx context.Context, d Definition) (*Flow, error) {
 	}
 	f.root = c.declare("", nil, Body{d.Nodes, d.Edges, d.OutputMap})
 	c.compile(f.root, f.output)
-	f.digest = fmt.Sprintf("%x", c.digest.Sum(nil)) // a stored run does not depend on the callbacks
 	for i, callback := range d.Callbacks {
 		c.callback(fmt.Sprintf("callbacks[%d]", i), callback)
 	}
 	if err := errors.Join(c.mistakes...); err != nil {
 		return nil, err
 	}
+	f.digest = d.digest()
 	f.gate = runtime.NewTool(runtime.Tool{Name: f.name, InputSchema: f.input.raw},
 		func(args json.RawMessage) error { return f.input.schema.Validate(args) },
 		func(_ context.Context, args json.RawMessage) (runtime.Result, error) {

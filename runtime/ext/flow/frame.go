@@ -2,7 +2,6 @@ package flow
 
 import (
 	"fmt"
-	"slices"
 )
 
 // A frame is one run through a graph: the flow's own, or a body's for one item or pass.
@@ -34,17 +33,17 @@ func (f *frame) state(n *node) *nodeState {
 	return f.states[n]
 }
 
-// A view is what can be seen from a place in a frame. It is a [source].
+// A view is what can be seen in a frame when a node begins, or the frame ends. It is a [source].
 type view struct {
 	*frame
-	earlier []*node
+	next *node
 }
 
-func (f *frame) atEnd() view { return view{f, f.graph.end().earlier} }
+func (f *frame) atEnd() view { return view{f, f.graph.finish} }
 
 func (v view) outward(yield func(view) bool) {
 	for yield(v) && v.outer != nil {
-		v = view{v.outer, v.graph.owner.earlier}
+		v = view{v.outer, v.graph.owner}
 	}
 }
 
@@ -72,41 +71,38 @@ func (v view) lookup(name string) any {
 		case owner != nil && owner.name == name:
 			return map[string]any{"output": around.item, "index": around.index}
 		}
-		if i := slices.IndexFunc(around.earlier, func(n *node) bool { return n.name == name }); i >= 0 {
-			state := around.state(around.earlier[i])
+		if n := around.graph.named[name]; n != nil {
+			state := around.state(n)
 			return map[string]any{"output": state.output, "error": state.failure}
 		}
 	}
 	return v.input // the checks let no other name through
 }
 
-func (v view) offers(yield func(name string, value any) bool) {
+func (v view) offers(yield func(origin, any) bool) {
 	for around := range v.outward {
-		for _, n := range around.earlier {
-			if state := around.state(n); n.gives() && state.done && !yield("flow."+n.name+".output", state.output) {
+		for n := range (place{around.graph, around.next}).earlier {
+			if state := around.state(n); n.gives() && state.done && !yield(origin{node: n}, state.output) {
 				return
 			}
 		}
-		if around.item != nil && !yield("the current value of "+around.graph.owner.name, around.item) {
+		if around.item != nil && !yield(origin{about: "the current value of " + around.graph.owner.name}, around.item) {
 			return
 		}
 	}
 	yield(flowInput, v.input)
 }
 
-const flowInput = "flow.input"
-
 // output returns what a frame that has ended gives.
 func (f *frame) output() (any, error) {
-	end := f.atEnd()
 	if f.graph.outputs != nil {
-		object, _, err := f.graph.outputs.build(end)
+		object, _, err := f.graph.outputs.build(f.atEnd())
 		if err != nil {
 			return nil, fmt.Errorf("output_map: %w", err)
 		}
 		return object, nil
 	}
-	for _, n := range end.earlier {
+	for n := range f.graph.end().earlier {
 		if state := f.state(n); n.gives() && state.done {
 			return state.output, nil
 		}

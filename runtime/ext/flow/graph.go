@@ -10,7 +10,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/shape"
 )
 
-// maxNodes bounds the checks, whose cost grows with the square.
+// maxNodes bounds a search of the nodes behind one, which each may need.
 const maxNodes = 1000
 
 // A graph is the nodes of a flow or of a body.
@@ -21,7 +21,8 @@ type graph struct {
 
 	start, finish *node
 	nodes         []*node // each after those that it waits for
-	broken        bool    // its edges have a mistake, so its order means little
+	named         map[string]*node
+	broken        bool // its edges have a mistake, so its order means little
 
 	outputs *mapping // nil if the output is the last node's
 	output  *shape.Shape
@@ -30,6 +31,7 @@ type graph struct {
 type node struct {
 	outline
 	place
+	number  int // within its graph, in which start and end have the first two
 	at      string
 	spec    Node
 	in, out []*edge
@@ -58,14 +60,12 @@ const (
 	onFailure edgeKind = "failure"
 )
 
-// end is the place after every node.
-func (g *graph) end() place { return g.finish.place }
-
 var nodeName = regexp.MustCompile(`^[\pL_][\pL\pN_-]*$`) // a counted repeat of these classes is slow to compile
 
 // declare names the nodes of a body, at any depth, and connects them.
 func (c *checker) declare(at string, owner *node, body Body) *graph {
-	g := &graph{at: at, body: body, owner: owner, start: &node{outline: outline{name: Start}}, finish: &node{outline: outline{name: End}}}
+	g := &graph{at: at, body: body, owner: owner, named: map[string]*node{}}
+	g.start, g.finish = &node{outline: outline{name: Start}}, &node{outline: outline{name: End}, number: 1}
 	if len(body.Nodes) == 0 {
 		c.errorf(at+".nodes", "want at least one node")
 	}
@@ -79,7 +79,8 @@ func (c *checker) declare(at string, owner *node, body Body) *graph {
 			c.errorf(at, "a flow can have %d nodes at most", maxNodes)
 			break
 		}
-		n := &node{outline: spec.outline(), place: place{graph: g}, at: at, spec: spec}
+		n := &node{outline: spec.outline(), number: len(g.nodes) + 2, at: at, spec: spec}
+		n.place = place{g, n}
 		c.name(n)
 		if g.nodes = append(g.nodes, n); n.body != nil {
 			n.inner = c.declare(at, n, *n.body)
@@ -103,7 +104,7 @@ func (c *checker) name(n *node) {
 	case c.flow.nodes[n.name] != nil:
 		c.errorf(n.at+".name", "another node is named %q; give each its own name", n.name)
 	default:
-		c.flow.nodes[n.name] = n
+		c.flow.nodes[n.name], n.graph.named[n.name] = n, n
 	}
 }
 
@@ -173,7 +174,7 @@ func (g *graph) chain() {
 // sort puts each node after those that it waits for, and reports those that would wait for ever.
 func (c *checker) sort(g *graph) {
 	reached := map[*node]bool{}
-	for _, n := range reach(g.start, func(n *node) []*edge { return n.out }) {
+	for n := range reach(g.start, func(n *node) []*edge { return n.out }) {
 		reached[n] = true
 	}
 	var sorted, trail []*node
@@ -196,25 +197,8 @@ func (c *checker) sort(g *graph) {
 		if visit(n); !reached[n] && c.flow.nodes[n.name] == n {
 			c.errorf(n.at, "%s can never run, as no edges lead to it from start", n.name)
 		}
-		n.earlier = slices.DeleteFunc(reach(n, func(n *node) []*edge { return n.in }), func(n *node) bool { return n == g.start })
 	}
-	g.nodes, g.finish.place = sorted, place{g, slices.Clone(sorted)}
-	slices.Reverse(g.finish.earlier)
-}
-
-// reach returns the nodes that edges connect with n, the nearest first.
-func reach(n *node, edges func(*node) []*edge) []*node {
-	found, seen := []*node{n}, map[*node]bool{n: true}
-	for i := 0; i < len(found); i++ {
-		for _, e := range edges(found[i]) {
-			for _, next := range []*node{e.from, e.to} {
-				if !seen[next] {
-					found, seen[next] = append(found, next), true
-				}
-			}
-		}
-	}
-	return found[1:]
+	g.nodes = sorted
 }
 
 // cycle spells out a trail that was found against the edges' direction.

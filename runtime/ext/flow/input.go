@@ -73,21 +73,3 @@ func (q question) accept(d runtime.Decision) (any, error) {
 	}
 	return q.answer.complete(d.Input)
 }
-
-// complete returns the object in data with its defaults, if it is valid.
-func (c contract) complete(data []byte) (map[string]any, error) {
-	if err := c.schema.Validate(data); err != nil {
-		return nil, err
-	}
-	value, _ := expression.Decode(data) // it has just been read
-	object, ok := value.(map[string]any)
-	if !ok {
-		return nil, errors.New("want a JSON object")
-	}
-	for name, fallback := range c.schema.Defaults() {
-		if _, given := object[name]; !given {
-			object[name] = fallback
-		}
-	}
-	return object, nil
-}

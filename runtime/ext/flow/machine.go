@@ -1,18 +1,11 @@
 package flow
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
-	"fmt"
-	"maps"
-	"slices"
 	"time"
 
-	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/driver"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/expression"
-	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/shape"
 )
 
 // soon is how near its deadline a timer keeps a run with open requests from resting.
@@ -33,6 +26,7 @@ type machine struct {
 	working  int
 	sleeping map[*visit]bool
 	open     map[string]*visit // by the id of a request
+	pauses   int
 	end      *driver.End
 }
 
@@ -104,18 +98,6 @@ func (m *machine) conclude(root *frame) {
 	m.announce(event{kind: FlowEnd, message: "the run has ended", output: value})
 }
 
-// encode returns a value as JSON, if it fits.
-func (c contract) encode(what string, value any) (driver.JSON, error) {
-	data, err := expression.Encode(value)
-	if err == nil {
-		err = c.schema.Validate(data)
-	}
-	if err != nil {
-		return "", fmt.Errorf("invalid %s: %w", what, err)
-	}
-	return driver.JSON(data), nil
-}
-
 func (m *machine) fail(why string) {
 	m.end = &driver.End{State: driver.Failed, Error: why}
 	m.announce(event{kind: FlowError, message: why})
@@ -143,57 +125,6 @@ func (m *machine) Resting() bool {
 	return true
 }
 
-func (m *machine) Check(decisions []runtime.Decision) error {
-	seen := map[string]bool{}
-	for _, d := range decisions {
-		switch {
-		case m.end != nil:
-			return driver.ErrEnded
-		case m.open[d.ID] == nil:
-			return fmt.Errorf("no open request has the id %q; %s", d.ID, shape.Advice(d.ID, slices.Sorted(maps.Keys(m.open))))
-		case seen[d.ID]:
-			return fmt.Errorf("there are two decisions for %q", d.ID)
-		}
-		seen[d.ID] = true
-	}
-	return nil
-}
-
-func (m *machine) Decide(decisions []runtime.Decision) {
-	var visits []*visit
-	own := map[*visit][]runtime.Decision{}
-	for _, d := range decisions {
-		if d = withoutNulls(d); isEmpty(d) {
-			continue
-		}
-		v := m.open[d.ID]
-		if own[v] == nil {
-			visits = append(visits, v)
-		}
-		own[v] = append(own[v], d)
-	}
-	m.do(func() {
-		for _, v := range visits {
-			m.later(func() { v.wake(own[v]) })
-		}
-	})
-}
-
-// withoutNulls takes null as not given, as the runtime does.
-func withoutNulls(d runtime.Decision) runtime.Decision {
-	for _, value := range []*json.RawMessage{&d.Args, &d.Input} {
-		if text := bytes.TrimSpace(*value); len(text) == 0 || string(text) == "null" {
-			*value = nil
-		}
-	}
-	return d
-}
-
-// isEmpty reports whether d leaves its request open.
-func isEmpty(d runtime.Decision) bool {
-	return !d.Approve && !d.Deny && d.Args == nil && d.Input == nil && d.Result == nil && d.Failure == ""
-}
-
 func (m *machine) announce(e event) {
 	m.flow.announce(m.run, m.input, e, m.world.Announce)
 }
@@ -203,5 +134,5 @@ func (m *machine) newVisit(f *frame, n *node) *visit {
 	step := m.stored[path]
 	delete(m.stored, path)
 	step.Path, step.Title, step.State = path, n.title, cmp.Or(step.State, string(Running))
-	return &visit{machine: m, view: view{f, n.earlier}, node: n, step: step}
+	return &visit{machine: m, view: view{f, n}, node: n, step: step}
 }

@@ -3,12 +3,14 @@ package flow
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/expression"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/shape"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/nearest"
 )
 
 // A mapping builds an object: a node's input, or an output.
@@ -47,7 +49,6 @@ func (c *checker) assign(at string, m *mapping, a Assignment, scope expression.S
 	}
 	want, err := m.target(made.path)
 	c.report(at, err)
-	c.sign(a.Target, a.Default)
 	var got *shape.Shape
 	if a.Expression != "" || a.Default == nil {
 		made.expression = c.expression(at, a.Expression, scope, want)
@@ -76,7 +77,7 @@ func (m *mapping) target(path []string) (*shape.Shape, error) {
 		}
 		property, possible := want.Property(name)
 		if !possible {
-			return nil, fmt.Errorf("unknown property %q; %s", name, shape.Advice(name, want.Names()))
+			return nil, fmt.Errorf("unknown property %q; %s", name, nearest.Advice(name, want.Names()))
 		}
 		want = property
 	}
@@ -96,117 +97,58 @@ func (c *checker) fallback(at string, given any, want *shape.Shape) any {
 	return value
 }
 
-// An offer is a value from which inputs may be taken by name.
-type offer struct {
+// An origin says where a value comes from: the output of a node, or else what about names.
+type origin struct {
+	node  *node
 	about string
-	shape *shape.Shape
 }
 
+func (o origin) String() string {
+	if o.node != nil {
+		return "the output of " + o.node.name
+	}
+	return o.about
+}
+
+var flowInput = origin{about: "the flow's input"}
+
 // offers foresees [view.offers].
-func (c *checker) offers(p place) (offers []offer) {
-	for around := range p.outward {
-		for _, n := range around.earlier {
-			if n.gives() {
-				offers = append(offers, offer{"the output of " + n.name, n.output})
+func (c *checker) offers(p place) iter.Seq2[origin, *shape.Shape] {
+	return func(yield func(origin, *shape.Shape) bool) {
+		for around := range p.outward {
+			for n := range around.earlier {
+				if n.gives() && !yield(origin{node: n}, n.output) {
+					return
+				}
+			}
+			if owner := around.graph.owner; owner != nil && owner.kind == "foreach" && !yield(origin{about: "the item"}, owner.item) {
+				return
+			}
+			if around.graph.broken && !yield(origin{}, nil) {
+				return
 			}
 		}
-		if owner := around.graph.owner; owner != nil && owner.kind == "foreach" {
-			offers = append(offers, offer{"the item", owner.item})
-		}
-		if around.graph.broken {
-			offers = append(offers, offer{})
-		}
+		yield(flowInput, c.flow.input.shape)
 	}
-	return append(offers, offer{"the flow's input", c.flow.input.shape})
 }
 
 // sources checks the properties that have no assignment. With fills, a model supplies those that nothing else does.
-func (c *checker) sources(at, whose string, m *mapping, offers []offer, fills bool) {
+func (c *checker) sources(at, whose string, m *mapping, offers iter.Seq2[origin, *shape.Shape], fills bool) {
 	for _, name := range m.byName {
 		want, _ := m.want.shape.Property(name)
 		m.shape.Properties[name] = want
-		if i := slices.IndexFunc(offers, func(o offer) bool { return o.shape.Lists(name) }); i >= 0 {
-			if err := shape.Fit(offers[i].shape.Properties[name], want); err != nil {
-				c.errorf(at, "%s takes %q by name from %s, where it does not fit: %v", whose, name, offers[i].about, err)
+		supplied := fills
+		for from, offered := range offers {
+			got, possible := offered.Property(name)
+			if supplied = supplied || possible; offered.Lists(name) {
+				if err := shape.Fit(got, want); err != nil {
+					c.errorf(at, "%s takes %q by name from %s, where it does not fit: %v", whose, name, from, err)
+				}
+				break
 			}
-			continue
 		}
-		mayHave := func(o offer) bool { _, possible := o.shape.Property(name); return possible }
-		if m.want.shape.Requires(name) && !fills && !slices.ContainsFunc(offers, mayHave) {
+		if !supplied && m.want.shape.Requires(name) {
 			c.errorf(at, "%s needs %q, which has no assignment and no source of that name", whose, name)
 		}
 	}
-}
-
-// A source is the data that a mapping draws on in a run.
-type source interface {
-	// variables returns what an expression sees, given the names that it uses after "flow.".
-	variables(uses []string) map[string]any
-	// offers goes through the values from which inputs are taken by name, the nearest first.
-	offers(yield func(name string, value any) bool)
-}
-
-// build returns the object, and the required properties that have neither an assignment nor a source.
-func (m *mapping) build(from source) (object map[string]any, missing []string, err error) {
-	object = map[string]any{}
-	for _, a := range m.assignments {
-		value, err := a.value(from)
-		if err != nil {
-			return nil, nil, err
-		}
-		if value != nil {
-			put(object, a.path, value)
-		}
-	}
-	for _, name := range m.byName {
-		if value := named(from, name); value != nil {
-			object[name] = value
-		} else if m.want.shape.Requires(name) {
-			missing = append(missing, name)
-		}
-	}
-	// Nil counts as absent, except where null is the only way to say so.
-	for _, name := range m.want.shape.Names() {
-		if property := m.want.shape.Properties[name]; object[name] == nil && m.want.shape.Requires(name) && property != nil && property.May(shape.Null) {
-			object[name], missing = nil, slices.DeleteFunc(missing, func(other string) bool { return other == name })
-		}
-	}
-	return object, missing, nil
-}
-
-func (a assignment) value(from source) (any, error) {
-	if a.expression == nil {
-		return a.fallback, nil
-	}
-	value, err := evaluate(a.expression, from)
-	if value == nil && a.fallback != nil && (err == nil || errors.Is(err, expression.ErrNoItem)) {
-		return a.fallback, nil
-	}
-	return value, err
-}
-
-func evaluate(e *expression.Expression, from source) (any, error) {
-	return e.Eval(from.variables(e.Uses))
-}
-
-func named(from source, name string) any {
-	for _, offered := range from.offers {
-		if object, ok := offered.(map[string]any); ok && object[name] != nil {
-			return object[name]
-		}
-	}
-	return nil
-}
-
-// put only ever writes to objects of its own, as no target lies inside another.
-func put(object map[string]any, path []string, value any) {
-	for _, name := range path[:len(path)-1] {
-		inner, ok := object[name].(map[string]any)
-		if !ok {
-			inner = map[string]any{}
-			object[name] = inner
-		}
-		object = inner
-	}
-	object[path[len(path)-1]] = value
 }

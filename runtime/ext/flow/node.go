@@ -14,6 +14,7 @@ import (
 // Its Name is unique in the flow. DisplayName stands for it in progress and in [Flow.Mermaid].
 type Node interface {
 	outline() outline
+	terms() terms
 	compile(*checker, *node) action
 }
 

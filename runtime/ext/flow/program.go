@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/callback"
@@ -40,8 +41,8 @@ func IdempotencyKey(ctx context.Context) string {
 }
 
 func (p program) Perform(ctx context.Context, task driver.Task, announce func(callback.Notice)) (driver.Result, error) {
-	c := p.nodes[task.Node].action.(*call)
-	result, err := p.attempt(p.taskContext(ctx, task, announce), c, task)
+	n := p.nodes[task.Node]
+	result, err := p.attempt(p.taskContext(ctx, task, announce), n.action.(*call), task)
 	switch {
 	case err == nil:
 		return result, nil
@@ -54,9 +55,17 @@ func (p program) Perform(ctx context.Context, task driver.Task, announce func(ca
 	if failed, ok := errors.AsType[*runtime.CallError](err); ok && failed.Stack != nil {
 		slog.ErrorContext(ctx, "a flow's node panicked", "run", task.Run.ID, "node", task.Path, "error", err, "stack", string(failed.Stack))
 	}
+	return driver.Result{Error: err.Error(), RetryIn: n.retryIn(err, task.Retries)}, nil
+}
+
+// retryIn returns the wait before a failed call's next attempt, or nil for none.
+func (n *node) retryIn(err error, retries int) *time.Duration {
 	kind, mark := runtime.KindOf(err), runtime.MarkOf(err)
-	retryable := kind == runtime.Failed && (mark == "" || mark == runtime.MarkTransient) || kind == runtime.Timeout && c.callee.idempotent()
-	return driver.Result{Error: err.Error(), Retryable: retryable}, nil
+	retryable := kind == runtime.Failed && (mark == "" || mark == runtime.MarkTransient) || kind == runtime.Timeout && n.action.(*call).callee.idempotent()
+	if !retryable || n.handler.MaxRetries == nil || retries >= *n.handler.MaxRetries {
+		return nil
+	}
+	return new(n.handler.RetryInterval)
 }
 
 // cause takes a call's error out of its kind.
@@ -69,9 +78,13 @@ func cause(err error) error {
 
 // taskContext keeps the host's values, but not its approver or conversation: every pause must reach a checkpoint.
 func (p program) taskContext(ctx context.Context, task driver.Task, announce func(callback.Notice)) context.Context {
+	if task.Input == nil {
+		task.Input = decode(task.Run.Input)
+	}
+	ctx = context.WithValue(ctx, outerKey{}, "")
 	ctx = runtime.WithSession(ctx, runtime.Session{Dependencies: runtime.ContextOf(ctx).Session().Dependencies})
 	ctx = runtime.WithProgress(ctx, func(progress runtime.Progress) {
-		p.announce(task.Run, decode(task.Run.Input), event{kind: TaskMessage, path: task.Path, message: progress.Message}, announce)
+		p.announce(task.Run, task.Input, event{kind: TaskMessage, path: task.Path, message: progress.Message}, announce)
 	})
 	return context.WithValue(runtime.WithScope(runtime.WithApprover(ctx, nil), task.Run.Scope), taskKey{}, task)
 }

@@ -82,12 +82,12 @@ func newStep(s driver.Step) Step {
 func newRun(header driver.Header, report driver.Report) *Run {
 	end := cmp.Or(report.End, &driver.End{State: string(Running)})
 	run := &Run{ID: header.ID, Flow: header.Flow, State: State(end.State), Output: end.Output.Raw(), Error: end.Error, Steps: make([]Step, len(report.Steps))}
+	if run.Requests = report.Requests(); run.Requests != nil {
+		run.State = Paused
+	}
 	for i, s := range report.Steps {
-		switch state := State(s.State); {
-		case report.End != nil && (state == Running || state == Paused || state == Sleeping):
+		if state := State(s.State); report.End != nil && (state == Running || state == Paused || state == Sleeping) {
 			s.State = string(Aborted)
-		case state == Paused:
-			run.State, run.Requests = Paused, append(run.Requests, s.Requests...)
 		}
 		run.Steps[i] = newStep(s)
 	}

@@ -15,15 +15,12 @@ import (
 // Each call is a run on engine, whose pauses reach the caller's host. It has no timeout and no retries.
 //
 // As a node, its run has the node's [IdempotencyKey] as its id, so after a crash it goes on where it was.
+// Until the outer run has ended, it is resumed and aborted only through that one.
 func (f *Flow) Tool(engine Engine) *runtime.Tool {
-	code := runtime.Binding[json.RawMessage]{Decode: f.admit, Run: flowTool{f, engine}.call}
-	if f.mayPause { // a predicate is how a tool says that it pauses at times
-		code.NeedsApproval = func(context.Context, json.RawMessage) (bool, error) { return false, nil }
-	}
 	return runtime.Bind(runtime.Tool{
-		Name: f.name, Description: f.description, InputSchema: f.input.raw, OutputSchema: f.output.raw, TakesContext: true,
+		Name: f.name, Description: f.description, InputSchema: f.input.raw, OutputSchema: f.output.raw, TakesContext: true, MaySuspend: f.mayPause,
 		Config: runtime.Config{Timeout: new(time.Duration(0)), Retries: new(0)},
-	}, code)
+	}, runtime.Binding[json.RawMessage]{Decode: f.admit, Run: flowTool{f, engine}.call})
 }
 
 type flowTool struct {
@@ -47,6 +44,9 @@ func (t flowTool) call(ctx context.Context, input json.RawMessage) (runtime.Resu
 	call, id := runtime.ContextOf(ctx), nestedID(ctx)
 	state, decisions := call.Resumed()
 	var before suspension
+	if task, nested := ctx.Value(taskKey{}).(driver.Task); nested {
+		ctx = context.WithValue(ctx, outerKey{}, task.Run.ID)
+	}
 	ctx = runtime.WithApprover(ctx, nil) // the runtime asks it, once the call is suspended
 	ctx = runtime.WithProgress(ctx, func(p runtime.Progress) {
 		before.Lines++
@@ -62,7 +62,7 @@ func (t flowTool) call(ctx context.Context, input json.RawMessage) (runtime.Resu
 	if err != nil || run.State == Done {
 		return result(run, err)
 	}
-	next := suspension{driver.Version, run.ID, run.Requests, run.refusals(before.Refusals, decisions), before.Lines}
+	next := suspension{driver.Version, run.ID, run.Requests, refusals(before.Refusals, decisions, run.Requests), before.Lines}
 	if next.Refusals == maxToolRefusals {
 		return runtime.Result{}, fmt.Errorf("run %s got no decision that could be used", run.ID)
 	}
@@ -99,6 +99,14 @@ func fingerprints(requests []runtime.Request) map[string]string {
 		prints[r.ID] = string(data)
 	}
 	return prints
+}
+
+type outerKey struct{}
+
+// outerOf returns the id of the run whose node is calling a flow as a tool, or "".
+func outerOf(ctx context.Context) string {
+	id, _ := ctx.Value(outerKey{}).(string)
+	return id
 }
 
 // nestedID returns the id for the run of a flow that is a node's tool, and "" for any other. Each retry is a new run.

@@ -2,6 +2,7 @@ package flow_test
 
 import (
 	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -44,13 +45,26 @@ func TestAStaleApprovalDoesNotCoverTheNextCall(t *testing.T) {
 	}
 	helper, _ := agent.New(agent.Config{Name: "helper", Tools: []*runtime.Tool{pay}, Model: tooltest.Script(turn(`{"n":1}`), turn(`{"n":1000}`))})
 	engine := open(t, t.TempDir())
-	inner := build(t, flow.Definition{Nodes: []flow.Node{flow.AgentNode{Agent: helper, Message: "Pay."}}})
-	outer := build(t, flow.Definition{Nodes: []flow.Node{flow.ToolNode{Name: "inner", Tool: inner.Tool(engine)}}})
-	expect(t, flow.Paused)(engine.Run(t.Context(), outer, "one", nil))
-	expect(t, flow.Paused)(engine.Resume(t.Context(), inner, "one/inner", runtime.Approve("helper/same")))
-
-	run, err := engine.Resume(t.Context(), outer, "one", runtime.Approve("inner/helper/same"))
-	if expect(t, flow.Paused)(run, err); string(run.Requests[0].Args) != `{"n":1000}` {
-		t.Errorf("the run waits for %s", run.Requests[0].Args)
+	f := build(t, flow.Definition{Nodes: []flow.Node{flow.AgentNode{Agent: helper, Message: "Pay."}}})
+	set, _ := runtime.NewToolset([]*runtime.Tool{f.Tool(named{engine, "one"})})
+	batch, err := set.Run(t.Context(), []runtime.Call{{ID: "call", Name: "main"}})
+	if err != nil {
+		t.Fatal(err)
 	}
+	expect(t, flow.Paused)(engine.Resume(t.Context(), f, "one", runtime.Approve("helper/same")))
+
+	batch, err = set.Resume(t.Context(), batch, runtime.Approve("call/helper/same"))
+	if err != nil || !batch.Paused() || string(batch.Requests()[0].Args) != `{"n":1000}` {
+		t.Errorf("got %+v and the error %v", batch, err)
+	}
+}
+
+// named is an engine that chooses the id of its runs.
+type named struct {
+	flow.Engine
+	id string
+}
+
+func (n named) Run(ctx context.Context, f *flow.Flow, _ string, input json.RawMessage) (*flow.Run, error) {
+	return n.Engine.Run(ctx, f, n.id, input)
 }

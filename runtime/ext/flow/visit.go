@@ -22,6 +22,7 @@ type visit struct {
 	view
 	node *node
 	step driver.Step
+	turn int // counts the machine's pauses, to keep their requests in order
 }
 
 func (v *visit) is(state State) bool { return v.step.State == string(state) }
@@ -109,6 +110,8 @@ func (v *visit) wait(paused driver.JSON, requests ...runtime.Request) {
 }
 
 func (v *visit) listen() {
+	v.machine.pauses++
+	v.turn = v.machine.pauses
 	for _, r := range v.step.Requests {
 		v.machine.open[r.ID] = v
 	}
@@ -143,7 +146,7 @@ func (v *visit) setAlarm() {
 func (v *visit) perform(task driver.Task, then func(driver.Result)) {
 	m := v.machine
 	task.Run, task.Node, task.Path, task.Retries = m.run, v.node.name, v.step.Path, v.step.Retries
-	if m.flow.listeners[TaskMessage] == nil { // the only use that a task has for it
+	if task.Input = m.input; m.flow.listeners[TaskMessage] == nil { // the only use that a task has for it
 		task.Run.Input = ""
 	}
 	m.working++

@@ -72,14 +72,22 @@ func (b backend) Find(ctx context.Context, id string) (run driver.Header, err er
 	return run, nil
 }
 
-func (b backend) Advance(ctx context.Context, _ driver.Program, run driver.Header, decisions []runtime.Decision, progress func(driver.Step)) (driver.Report, error) {
-	w := watch{backend: b, id: run.ID, progress: progress, seen: map[string]string{}}
-	if len(decisions) > 0 {
-		if err := w.decide(ctx, decisions); err != nil {
-			return driver.Report{}, err
+func (b backend) Advance(ctx context.Context, _ driver.Program, run driver.Header, decisions []runtime.Decision, caller driver.Caller) (driver.Report, error) {
+	w := watch{backend: b, id: run.ID, progress: caller.Progress, seen: map[string]string{}}
+	for {
+		if len(decisions) > 0 {
+			if err := w.decide(ctx, decisions); err != nil {
+				return driver.Report{}, err
+			}
+		}
+		report, err := w.untilResting(ctx)
+		if err != nil || report.End != nil {
+			return report, err
+		}
+		if decisions = caller.Answer(ctx, report.Requests()); len(decisions) == 0 {
+			return report, nil
 		}
 	}
-	return w.untilResting(ctx)
 }
 
 func (b backend) Report(ctx context.Context, run driver.Header) (driver.Report, error) {

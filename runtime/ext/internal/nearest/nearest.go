@@ -2,6 +2,7 @@
 package nearest
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -20,4 +21,17 @@ func Hint(word string, candidates []string) string {
 		}
 	}
 	return hint
+}
+
+// Advice says which of names was meant by word, or else what they are.
+func Advice(word string, names []string) string {
+	if len(names) == 0 {
+		return "there are none"
+	}
+	const most = 20
+	listed := strings.Join(names[:min(len(names), most)], ", ")
+	if len(names) > most {
+		listed += ", …"
+	}
+	return cmp.Or(Hint(word, names), "the choices are "+listed)
 }

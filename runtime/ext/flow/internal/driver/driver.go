@@ -6,7 +6,6 @@ package driver
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"time"
 
@@ -46,6 +45,8 @@ type Program interface {
 // A Machine interprets one run. Neither its methods nor the functions that it gives its World may be called concurrently.
 type Machine interface {
 	Start()
+	// Requests returns those that are open, the oldest first.
+	Requests() []runtime.Request
 	// Check says whether each decision answers an open request, and changes nothing. Decide takes those that passed.
 	Check(decisions []runtime.Decision) error
 	Decide(decisions []runtime.Decision)
@@ -73,105 +74,17 @@ type Backend interface {
 	Create(ctx context.Context, run Header) (Header, error)
 	// Find returns a stored run, perhaps without its input, or ErrNoRun.
 	Find(ctx context.Context, id string) (Header, error)
-	// Advance returns once the run is resting. It tells progress of the steps that change, one at a time.
-	Advance(ctx context.Context, program Program, run Header, decisions []runtime.Decision, progress func(Step)) (Report, error)
+	// Advance returns once the run is resting, and the caller has no answer.
+	Advance(ctx context.Context, program Program, run Header, decisions []runtime.Decision, caller Caller) (Report, error)
 	Report(ctx context.Context, run Header) (Report, error)
 	Abort(ctx context.Context, program Program, run Header) error
 	Close() error
 }
 
-// Version is that of the stored types below, and of the order in which a Machine asks for things.
-const Version = 1
-
-// A Header is what never changes of a run.
-type Header struct {
-	Version  int    `json:"version"`
-	ID       string `json:"id"`
-	Flow     string `json:"flow"`
-	Digest   string `json:"digest"`
-	Scope    string `json:"scope,omitempty"`
-	InputSum string `json:"input_sum"`
-	Input    JSON   `json:"input,omitempty"`
-}
-
-// JSON is a value that is stored as a string, so that it comes back byte for byte.
-type JSON string
-
-// Raw returns the value, or nil for none.
-func (j JSON) Raw() json.RawMessage {
-	if j == "" {
-		return nil
-	}
-	return json.RawMessage(j)
-}
-
-// A Step is how far one node has come, for one item or pass of those around it.
-type Step struct {
-	Path   string `json:"path"`
-	Title  string `json:"title,omitempty"`
-	State  string `json:"state"`
-	Output JSON   `json:"output,omitempty"`
-	Error  string `json:"error,omitempty"`
-
-	Retries int       `json:"retries,omitempty"`
-	Until   time.Time `json:"until,omitzero"`
-	// Filled holds the inputs that came from the flow's model.
-	Filled JSON `json:"filled,omitempty"`
-	// Paused is the batch or the agent's run that Requests are from, and that Decisions go to.
-	Paused    JSON               `json:"paused,omitempty"`
-	Requests  []runtime.Request  `json:"requests,omitempty"`
-	Decisions []runtime.Decision `json:"decisions,omitempty"`
-}
-
-// Brief returns the step without what only a Machine needs.
-func (s Step) Brief() Step {
-	s.Output, s.Filled, s.Paused, s.Decisions = "", "", "", nil
-	return s
-}
-
-// An End is how a run ended.
-type End struct {
-	State  string `json:"state"`
-	Output JSON   `json:"output,omitempty"`
-	Error  string `json:"error,omitempty"`
-}
-
-// The states of an End.
-const (
-	Done    = "done"
-	Failed  = "failed"
-	Aborted = "aborted"
-)
-
-// A Report is how far a run has come. Its steps are in the order of their first checkpoints.
-type Report struct {
-	Steps []Step `json:"steps"`
-	End   *End   `json:"end,omitempty"`
-}
-
-// A Task is one call of a node's tool or agent, or of the flow's model.
-type Task struct {
-	Run     Header `json:"run"` // without its input
-	Node    string `json:"node"`
-	Path    string `json:"path"`
-	Retries int    `json:"retries,omitempty"`
-
-	Args   JSON   `json:"args,omitempty"`
-	Prompt string `json:"prompt,omitempty"`
-	// Fill names the inputs for which to ask the flow's model.
-	Fill []string `json:"fill,omitempty"`
-
-	Paused    JSON               `json:"paused,omitempty"`
-	Decisions []runtime.Decision `json:"decisions,omitempty"`
-}
-
-// A Result has an output, an error, or requests.
-type Result struct {
-	Output JSON `json:"output,omitempty"`
-
-	Error     string `json:"error,omitempty"`
-	Retryable bool   `json:"retryable,omitempty"`
-
-	Paused   JSON              `json:"paused,omitempty"`
-	Requests []runtime.Request `json:"requests,omitempty"`
+// A Caller follows a run while it advances.
+type Caller struct {
+	// Progress is told of the steps that change, one at a time.
+	Progress func(Step)
+	// Answer returns decisions on some of a resting run's requests. Once it has returned none, it is not asked again.
+	Answer func(context.Context, []runtime.Request) []runtime.Decision
 }

@@ -3,27 +3,45 @@ package embedded
 
 import (
 	"context"
+	"errors"
+	"os"
+	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/callback"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/driver"
 )
 
+// A holder looks for a request to abort every abortPoll, and is given abortPatience to let go of the run.
+const (
+	abortPoll     = time.Second
+	abortPatience = 10 * time.Second
+)
+
 // A Backend implements [driver.Backend].
 type Backend struct {
 	*store
+	locks     string
 	callbacks callback.Queue
-	held      sync.Map // the *session of each id that this process is working on
+	held      sync.Map // the *session of each id that this backend is working on
 }
 
 // Open opens the runs in dir, or creates it.
 func Open(ctx context.Context, dir string) (*Backend, error) {
+	locks, err := filepath.Abs(filepath.Join(dir, "flows.locks"))
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(locks, 0o700); err != nil {
+		return nil, err
+	}
 	s, err := openStore(ctx, dir)
 	if err != nil {
 		return nil, err
 	}
-	return &Backend{store: s}, nil
+	return &Backend{store: s, locks: locks}, nil
 }
 
 // Close delivers the callbacks first, as they may be flows themselves.
@@ -33,49 +51,60 @@ func (b *Backend) Close() error {
 }
 
 // Advance implements [driver.Backend].
-func (b *Backend) Advance(ctx context.Context, program driver.Program, run driver.Header, decisions []runtime.Decision, progress func(driver.Step)) (driver.Report, error) {
-	return b.work(ctx, program, run, progress, func(m driver.Machine) error {
+func (b *Backend) Advance(ctx context.Context, program driver.Program, run driver.Header, decisions []runtime.Decision, caller driver.Caller) (driver.Report, error) {
+	begun := false
+	report, err := b.work(ctx, newSession(b, program, run, caller), func(m driver.Machine) error {
+		begun = true
 		m.Start()
 		if err := m.Check(decisions); err != nil {
 			return err
 		}
 		m.Decide(decisions)
 		return nil
-	}, len(decisions) > 0)
+	})
+	if err == nil && !begun && len(decisions) > 0 {
+		err = driver.ErrEnded
+	}
+	return report, err
 }
 
 // Abort implements [driver.Backend].
 func (b *Backend) Abort(ctx context.Context, program driver.Program, run driver.Header) error {
-	if held, ok := b.held.Load(run.ID); ok {
+	withdraw, err := lockOf(b.locks, run.ID).requestAbort()
+	if err != nil {
+		return err
+	}
+	defer withdraw()
+	if held, ok := b.held.Load(run.ID); ok { // it need not wait for the poll
 		s := held.(*session)
 		s.post(func() error { s.machine.Abort(); return nil })
+	}
+	for deadline := time.Now().Add(abortPatience); ; {
+		s := newSession(b, program, run, driver.Caller{})
+		_, err := b.work(ctx, s, func(m driver.Machine) error { m.Abort(); return nil })
+		if !errors.Is(err, driver.ErrHeld) || time.Now().After(deadline) {
+			return err
+		}
 		select {
-		case <-s.released:
+		case <-time.After(abortPoll / 50):
 		case <-ctx.Done():
 			return ctx.Err()
 		}
 	}
-	_, err := b.work(ctx, program, run, func(driver.Step) {}, func(m driver.Machine) error { m.Abort(); return nil }, false)
-	return err
 }
 
-// work holds a run, and drives it from begin until it rests. Nothing is stored or done if begin fails.
-func (b *Backend) work(ctx context.Context, program driver.Program, run driver.Header, progress func(driver.Step), begin func(driver.Machine) error, deciding bool) (report driver.Report, err error) {
-	release, err := b.hold(run.ID)
+// work holds a run and, unless it has ended, drives it from begin until it rests. Nothing is stored or done if begin fails.
+func (b *Backend) work(ctx context.Context, s *session, begin func(driver.Machine) error) (report driver.Report, err error) {
+	release, err := s.lock.hold()
 	if err != nil {
 		return report, err
 	}
-	s := newSession(b, program, run, progress)
-	b.held.Store(run.ID, s)
+	b.held.Store(s.run.ID, s)
 	defer func() {
-		b.held.Delete(run.ID)
+		b.held.Delete(s.run.ID)
 		release(report.End != nil)
-		close(s.released)
 	}()
-	if report, err = b.Report(ctx, run); err != nil || report.End != nil {
-		if err == nil && deciding {
-			err = driver.ErrEnded
-		}
+	if report, err = b.Report(ctx, s.run); err != nil || report.End != nil {
 		return report, err
 	}
 	s.restore(report.Steps)

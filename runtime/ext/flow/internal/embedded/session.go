@@ -13,25 +13,26 @@ import (
 // A session is the [driver.World] of a run while one call holds it. It gathers what the machine asks for,
 // commits the checkpoints among that together, and only then does the rest.
 type session struct {
-	backend  *Backend
-	program  driver.Program
-	run      driver.Header
-	progress func(driver.Step)
-	machine  driver.Machine
-	log      driver.Log
+	backend *Backend
+	program driver.Program
+	run     driver.Header
+	lock    lock
+	caller  driver.Caller
+	machine driver.Machine
+	log     driver.Log
 
-	unsaved []driver.Step
-	undone  []func(context.Context)
-	running sync.WaitGroup
+	unsaved            []driver.Step
+	undone             []func(context.Context)
+	running            sync.WaitGroup
+	asking, unanswered bool
 
-	mu       sync.Mutex
-	inbox    []func() error // for the machine's goroutine; an error interrupts the run
-	arrived  chan struct{}
-	released chan struct{}
+	mu      sync.Mutex
+	inbox   []func() error // for the machine's goroutine; an error interrupts the run
+	arrived chan struct{}
 }
 
-func newSession(b *Backend, program driver.Program, run driver.Header, progress func(driver.Step)) *session {
-	return &session{backend: b, program: program, run: run, progress: progress, arrived: make(chan struct{}, 1), released: make(chan struct{})}
+func newSession(b *Backend, program driver.Program, run driver.Header, caller driver.Caller) *session {
+	return &session{backend: b, program: program, run: run, lock: lockOf(b.locks, run.ID), caller: caller, arrived: make(chan struct{}, 1)}
 }
 
 func (s *session) restore(steps []driver.Step) {
@@ -44,11 +45,18 @@ func (s *session) restore(steps []driver.Step) {
 func (s *session) drive(ctx context.Context) error {
 	work, stop := context.WithCancel(ctx)
 	var err error
-	for err == nil {
-		if err = s.flush(work); err != nil || s.machine.Resting() {
+	for polls := time.Tick(abortPoll); err == nil; {
+		if err = s.flush(work); err != nil || s.machine.End() != nil || s.unanswered && s.machine.Resting() {
 			break
 		}
+		if !s.asking && s.machine.Resting() {
+			s.ask(work)
+		}
 		select {
+		case <-polls:
+			if s.lock.abortRequested() {
+				s.machine.Abort()
+			}
 		case <-s.arrived:
 			err = s.receive()
 		case <-ctx.Done():
@@ -66,12 +74,28 @@ func (s *session) drive(ctx context.Context) error {
 	return err
 }
 
+// ask keeps the run while the caller answers, as reading it again for each pause would cost the square of its steps.
+func (s *session) ask(ctx context.Context) {
+	s.asking = true
+	requests := s.machine.Requests()
+	s.running.Go(func() {
+		decisions := s.caller.Answer(ctx, requests)
+		s.post(func() error {
+			s.asking = false
+			if s.unanswered = len(decisions) == 0 || s.machine.Check(decisions) != nil; !s.unanswered {
+				s.machine.Decide(decisions)
+			}
+			return nil
+		})
+	})
+}
+
 func (s *session) flush(ctx context.Context) error {
 	if err := s.backend.commit(context.WithoutCancel(ctx), s.run.ID, &s.log, s.unsaved, s.machine.End()); err != nil {
 		return fmt.Errorf("save a checkpoint: %w", err)
 	}
 	for _, step := range s.unsaved {
-		s.progress(step)
+		s.caller.Progress(step)
 	}
 	for _, do := range s.undone {
 		do(ctx)

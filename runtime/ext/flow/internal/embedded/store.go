@@ -2,44 +2,32 @@ package embedded
 
 import (
 	"context"
-	"crypto/sha256"
 	"database/sql"
 	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
-
-	"github.com/gofrs/flock"
 
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/driver"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/sqlite"
 )
 
+// A step's key is its run's number in the upper half, and its position in the lower. A key of text would have
+// SQLite read every row that it compares in whole, so a few large outputs would slow all later checkpoints.
 const tables = `
-CREATE TABLE flow_runs (id TEXT PRIMARY KEY, header TEXT NOT NULL, ending TEXT);
-CREATE TABLE flow_steps (
-	run TEXT NOT NULL REFERENCES flow_runs ON DELETE CASCADE,
-	path TEXT NOT NULL,
-	position INTEGER NOT NULL,
-	step TEXT NOT NULL,
-	PRIMARY KEY (run, path)
-) WITHOUT ROWID`
+CREATE TABLE flow_runs (number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, header TEXT NOT NULL, ending TEXT);
+CREATE TABLE flow_steps (key INTEGER PRIMARY KEY, step TEXT NOT NULL)`
+
+const (
+	saveStep  = `REPLACE INTO flow_steps SELECT (number << 32) + ?2, ?3 FROM flow_runs WHERE id = ?1`
+	readSteps = `SELECT step FROM flow_runs JOIN flow_steps ON key >= number << 32 AND key < (number + 1) << 32 WHERE id = ? ORDER BY key`
+)
 
 // A store keeps runs in a folder, which several processes may share.
 type store struct {
-	db    *sql.DB
-	save  *sql.Stmt
-	locks string
+	db   *sql.DB
+	save *sql.Stmt
 }
 
 func openStore(ctx context.Context, dir string) (*store, error) {
-	locks, err := filepath.Abs(filepath.Join(dir, "flows.locks"))
-	if err != nil {
-		return nil, err
-	}
-	if err := os.MkdirAll(locks, 0o700); err != nil {
-		return nil, err
-	}
 	db, err := sqlite.Open(ctx, filepath.Join(dir, "flows.db"), "flow runs", tables)
 	if err != nil {
 		return nil, err
@@ -48,11 +36,11 @@ func openStore(ctx context.Context, dir string) (*store, error) {
 	// With WAL a commit is one flush and as durable. The switch is kept in the file, and does not wait
 	// for other processes: if it fails, runs are only slower until one succeeds.
 	_, _ = db.ExecContext(ctx, `PRAGMA journal_mode = WAL`)
-	save, err := db.PrepareContext(ctx, `INSERT INTO flow_steps VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET step = excluded.step`)
+	save, err := db.PrepareContext(ctx, saveStep)
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &store{db, save, locks}, nil
+	return &store{db, save}, nil
 }
 
 // Create implements part of [driver.Backend].
@@ -78,7 +66,7 @@ func (s *store) Report(ctx context.Context, run driver.Header) (report driver.Re
 	if err := s.db.QueryRowContext(ctx, `SELECT coalesce(ending, 'null') FROM flow_runs WHERE id = ?`, run.ID).Scan(column{&report.End}); err != nil {
 		return report, err
 	}
-	rows, err := s.db.QueryContext(ctx, `SELECT step FROM flow_steps WHERE run = ? ORDER BY position`, run.ID)
+	rows, err := s.db.QueryContext(ctx, readSteps, run.ID)
 	if err != nil {
 		return report, err
 	}
@@ -97,7 +85,7 @@ func (s *store) Report(ctx context.Context, run driver.Header) (report driver.Re
 func (s *store) commit(ctx context.Context, id string, log *driver.Log, steps []driver.Step, end *driver.End) error {
 	save := func(statement *sql.Stmt) error {
 		for _, step := range steps {
-			if _, err := statement.ExecContext(ctx, id, step.Path, log.Position(step.Path), column{&step}); err != nil {
+			if _, err := statement.ExecContext(ctx, id, log.Position(step.Path), column{&step}); err != nil {
 				return err
 			}
 		}
@@ -113,21 +101,4 @@ func (s *store) commit(ctx context.Context, id string, log *driver.Log, steps []
 		_, err := tx.ExecContext(ctx, `UPDATE flow_runs SET ending = ? WHERE id = ?`, column{end}, id)
 		return err
 	})
-}
-
-// hold takes a run for the caller alone, or returns [driver.ErrHeld]. The system frees it if the process dies.
-func (s *store) hold(id string) (release func(ended bool), err error) {
-	lock := flock.New(filepath.Join(s.locks, fmt.Sprintf("%x", sha256.Sum256([]byte(id)))))
-	if held, err := lock.TryLock(); err != nil {
-		return nil, err
-	} else if !held {
-		return nil, driver.ErrHeld
-	}
-	return func(ended bool) {
-		_ = lock.Unlock() // closing the file frees it in any case
-		// Removing the file can give a run two holders, which is harmless only once it has ended.
-		if ended {
-			_ = os.Remove(lock.Path())
-		}
-	}, nil
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/expr-lang/expr/builtin"
 
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/shape"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/nearest"
 )
 
 // An inference works out the shape of an expression, and finds the names that cannot be there.
@@ -105,7 +106,7 @@ func (in *inference) identifier(name string, vars variables) *shape.Shape {
 		return in.fail("unknown name %s; did you mean flow.%s?", name, name)
 	}
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(vars.with("flow", nil))), func(name string) bool { return name == "#" })
-	return in.fail(`unknown name %s (text needs quotes of its own, as in '"%s"'); %s`, name, name, shape.Advice(name, names))
+	return in.fail(`unknown name %s (text needs quotes of its own, as in '"%s"'); %s`, name, name, nearest.Advice(name, names))
 }
 
 func (in *inference) member(n *ast.MemberNode, vars variables) *shape.Shape {
@@ -132,7 +133,7 @@ func (in *inference) member(n *ast.MemberNode, vars variables) *shape.Shape {
 	case !possible && len(owner.Names()) == 0 && n.Node.String() == "flow.input":
 		return in.fail("flow.input has no property %q; list it in the flow's input_schema", name.Value)
 	case !possible:
-		return in.fail("%s has no property %q; %s", n.Node, name.Value, shape.Advice(name.Value, owner.Names()))
+		return in.fail("%s has no property %q; %s", n.Node, name.Value, nearest.Advice(name.Value, owner.Names()))
 	}
 	return property
 }
@@ -180,7 +181,7 @@ func (in *inference) object(n *ast.MapNode, vars variables) *shape.Shape {
 func (in *inference) call(n *ast.CallNode, vars variables) {
 	switch callee := n.Callee.(type) {
 	case *ast.IdentifierNode:
-		in.fail("unknown function %s; %s", callee.Value, shape.Advice(callee.Value, builtin.Names))
+		in.fail("unknown function %s; %s", callee.Value, nearest.Advice(callee.Value, builtin.Names))
 	case *ast.MemberNode:
 		in.infer(callee.Node, vars)
 	default:

@@ -1,11 +1,8 @@
 package shape
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
-
-	"github.com/toolgen-dev/toolgen/runtime/ext/internal/nearest"
 )
 
 // Fit returns an error if no value like got, null aside, can be what is wanted.
@@ -48,17 +45,4 @@ func at(path string) string {
 		return ""
 	}
 	return " at " + strings.TrimPrefix(path, ".")
-}
-
-// Advice says which of names was meant by word, or else what they are.
-func Advice(word string, names []string) string {
-	if len(names) == 0 {
-		return "there are none"
-	}
-	const most = 20
-	listed := strings.Join(names[:min(len(names), most)], ", ")
-	if len(names) > most {
-		listed += ", …"
-	}
-	return cmp.Or(nearest.Hint(word, names), "the choices are "+listed)
 }

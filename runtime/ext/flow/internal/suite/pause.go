@@ -130,6 +130,16 @@ var nestingTests = map[string]func(*rig){
 		r.that(r.resume(f, runtime.Approve("inner/pay"))).gives(`{"n":4}`)
 		r.called("first{}", `pay{"n":4}`)
 	},
+	"a nested run is answered only through the outer one": func(r *rig) {
+		inner := r.build(flow.Definition{Name: "inner", Nodes: []flow.Node{flow.InputNode{Name: "ok"}}})
+		f, nested := r.nodes(flow.ToolNode{Tool: inner.Tool(r.engine)}), r.id+"/inner"
+		r.that(r.run(f, "")).waitsFor("inner/ok")
+		r.that(r.engine.Resume(r.ctx, inner, nested, runtime.Approve("ok"))).fails("part of the unfinished run " + r.id)
+		r.that(r.engine.Run(r.ctx, inner, nested, []byte("{}"))).fails("part of the unfinished run")
+		r.that(nil, r.engine.Abort(r.ctx, inner, nested)).fails("part of the unfinished run")
+		r.equal(r.engine.Abort(r.ctx, f, r.id), nil)
+		r.that(r.engine.Resume(r.ctx, inner, nested, runtime.Approve("ok"))).gives("null")
+	},
 	"a retry of a nested flow is a new run": func(r *rig) {
 		inner := r.build(flow.Definition{Name: "inner", Nodes: []flow.Node{flow.ToolNode{Tool: r.flaky(1, errDown)}}})
 		r.that(r.run(r.nodes(flow.ToolNode{Tool: inner.Tool(r.engine), ErrorHandler: flow.ErrorHandler{MaxRetries: new(1)}}), "")).gives(`"fine"`)

@@ -1,0 +1,73 @@
+package flow
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/driver"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/nearest"
+)
+
+func (m *machine) Requests() (requests []runtime.Request) {
+	visits := slices.SortedFunc(maps.Values(m.open), func(a, b *visit) int { return cmp.Compare(a.turn, b.turn) })
+	for _, v := range slices.Compact(visits) {
+		requests = append(requests, v.step.Requests...)
+	}
+	return requests
+}
+
+func (m *machine) Check(decisions []runtime.Decision) error {
+	seen := map[string]bool{}
+	for _, d := range decisions {
+		switch {
+		case m.end != nil:
+			return driver.ErrEnded
+		case m.open[d.ID] == nil:
+			return fmt.Errorf("no open request has the id %q; %s", d.ID, nearest.Advice(d.ID, slices.Sorted(maps.Keys(m.open))))
+		case seen[d.ID]:
+			return fmt.Errorf("there are two decisions for %q", d.ID)
+		}
+		seen[d.ID] = true
+	}
+	return nil
+}
+
+func (m *machine) Decide(decisions []runtime.Decision) {
+	var visits []*visit
+	own := map[*visit][]runtime.Decision{}
+	for _, d := range decisions {
+		if d = withoutNulls(d); isEmpty(d) {
+			continue
+		}
+		v := m.open[d.ID]
+		if own[v] == nil {
+			visits = append(visits, v)
+		}
+		own[v] = append(own[v], d)
+	}
+	m.do(func() {
+		for _, v := range visits {
+			m.later(func() { v.wake(own[v]) })
+		}
+	})
+}
+
+// withoutNulls takes null as not given, as the runtime does.
+func withoutNulls(d runtime.Decision) runtime.Decision {
+	for _, value := range []*json.RawMessage{&d.Args, &d.Input} {
+		if text := bytes.TrimSpace(*value); len(text) == 0 || string(text) == "null" {
+			*value = nil
+		}
+	}
+	return d
+}
+
+// isEmpty reports whether d leaves its request open.
+func isEmpty(d runtime.Decision) bool {
+	return !d.Approve && !d.Deny && d.Args == nil && d.Input == nil && d.Result == nil && d.Failure == ""
+}
