@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -16,6 +17,9 @@ import (
 	"testing"
 	"time"
 
+	"go.temporal.io/api/enums/v1"
+	"go.temporal.io/api/history/v1"
+	"go.temporal.io/api/temporalproto"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/log"
 	"go.temporal.io/sdk/worker"
@@ -29,7 +33,7 @@ import (
 
 func dial(t testing.TB, addr string) client.Client {
 	t.Helper()
-	c, err := client.Dial(client.Options{HostPort: addr, Logger: log.NewStructuredLogger(slog.New(slog.DiscardHandler))})
+	c, err := client.Dial(client.Options{HostPort: addr, Identity: "test", Logger: log.NewStructuredLogger(slog.New(slog.DiscardHandler))})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,6 +70,7 @@ func TestIntegration(t *testing.T) {
 	c := dial(t, addr)
 	t.Run("killed worker", func(t *testing.T) { t.Parallel(); testKilledWorker(t, c, addr) })
 	t.Run("signal", func(t *testing.T) { t.Parallel(); testSignal(t, c) })
+	t.Run("sample", func(t *testing.T) { t.Parallel(); testSample(t, c) })
 	t.Run("changed worker", func(t *testing.T) { t.Parallel(); testChangedWorker(t, c) })
 	suite.Run(t, func(t *testing.T) (flow.Engine, func(...*flow.Flow)) {
 		queue := rand.Text()
@@ -86,6 +91,45 @@ func testSignal(t *testing.T, c client.Client) {
 	}
 	if run, err := engine.Resume(t.Context(), f, "signalled"); err != nil || string(run.Output) != `{"n":1}` {
 		t.Fatal(run, err)
+	}
+}
+
+// testSample runs the flow of the stored history, and with UPDATE=1 stores its own if there is none.
+func testSample(t *testing.T, c client.Client) {
+	engine := temporal.NewEngine(c, "sample")
+	sample := suite.NewSample(t, engine, suite.Original)
+	serve(t, c, "sample", sample.Flow, sample.Nested)
+	run, err := engine.Run(t.Context(), sample.Flow, "sample", []byte(suite.SampleInput))
+	for i := 0; i < len(suite.SampleDecisions) && err == nil; i++ {
+		if decisions := suite.SampleDecisions[i : i+1]; i == 0 {
+			err = c.SignalWorkflow(t.Context(), "sample", "", "decide", decisions)
+		} else {
+			run, err = engine.Resume(t.Context(), sample.Flow, "sample", decisions...)
+		}
+	}
+	if err != nil || string(run.Output) != suite.SampleOutput {
+		t.Fatal(run, err)
+	}
+	if _, err := os.Stat(historyV1); err != nil && os.Getenv("UPDATE") != "" {
+		recordHistory(t, c, "sample")
+	}
+}
+
+func recordHistory(t *testing.T, c client.Client, id string) {
+	var all history.History
+	for events := c.GetWorkflowHistory(t.Context(), id, "", false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); events.HasNext(); {
+		event, err := events.Next()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if queue := event.GetWorkflowTaskScheduledEventAttributes().GetTaskQueue(); queue.GetNormalName() != "" {
+			queue.Name = "sticky" // in place of this machine's name
+		}
+		all.Events = append(all.Events, event)
+	}
+	data, err := temporalproto.CustomJSONMarshalOptions{}.Marshal(&all)
+	if err = errors.Join(err, os.MkdirAll(filepath.Dir(historyV1), 0o755), os.WriteFile(historyV1, append(data, '\n'), 0o644)); err != nil {
+		t.Fatal(err)
 	}
 }
 

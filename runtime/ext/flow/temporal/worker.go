@@ -31,7 +31,7 @@ func Serve(ctx context.Context, c client.Client, taskQueue string, options worke
 	if len(flows) == 0 {
 		return errors.New("there are no flows to serve")
 	}
-	s := &server{ctx: context.WithoutCancel(ctx), programs: map[definition]driver.Program{}}
+	s := newServer(ctx)
 	defer s.callbacks.Close()
 	options.BackgroundActivityContext = cmp.Or(options.BackgroundActivityContext, s.ctx)
 	options.MaxHeartbeatThrottleInterval = cmp.Or(options.MaxHeartbeatThrottleInterval, heartbeatInterval)
@@ -39,11 +39,7 @@ func Serve(ctx context.Context, c client.Client, taskQueue string, options worke
 	options.DeadlockDetectionTimeout = cmp.Or(options.DeadlockDetectionTimeout, 8*time.Second)
 	w := worker.New(c, taskQueue, options)
 	w.RegisterActivityWithOptions(s.perform, activity.RegisterOptions{Name: activityName})
-	for _, f := range flows {
-		program := driver.ProgramOf(f)
-		s.programs[definition{program.Name(), program.Digest()}] = program
-		w.RegisterWorkflowWithOptions(s.interpret, workflow.RegisterOptions{Name: program.Name(), DisableAlreadyRegisteredCheck: true})
-	}
+	s.register(w, flows...)
 	stop := make(chan any)
 	defer context.AfterFunc(ctx, func() {
 		s.callbacks.Drain() // while there is still a worker for those that are flows
@@ -58,6 +54,18 @@ type server struct {
 	ctx       context.Context
 	programs  map[definition]driver.Program
 	callbacks callback.Queue
+}
+
+func newServer(ctx context.Context) *server {
+	return &server{ctx: context.WithoutCancel(ctx), programs: map[definition]driver.Program{}}
+}
+
+func (s *server) register(w worker.WorkflowRegistry, flows ...*flow.Flow) {
+	for _, f := range flows {
+		program := driver.ProgramOf(f)
+		s.programs[definition{program.Name(), program.Digest()}] = program
+		w.RegisterWorkflowWithOptions(s.interpret, workflow.RegisterOptions{Name: program.Name(), DisableAlreadyRegisteredCheck: true})
+	}
 }
 
 func (s *server) program(run driver.Header) (driver.Program, error) {
