@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 )
 
@@ -85,9 +84,8 @@ func (c *call) decide(request Request) (Decision, error) {
 // ask uses up the decision that Resume brought for request, or else turns to the approver.
 // With no answer from either, the decision is empty.
 func (c *call) ask(request Request, accept func(Request, Decision) (Decision, error)) (Decision, error) {
-	if i := slices.IndexFunc(c.decisions, func(d Decision) bool { return d.ID == request.ID }); i >= 0 {
-		brought := c.decisions[i]
-		c.decisions = slices.Delete(slices.Clone(c.decisions), i, i+1)
+	if brought, ok := c.decisions[request.ID]; ok {
+		delete(c.decisions, request.ID)
 		// It no longer fits if the call has come to need more since it paused.
 		if decision, err := accept(request, brought); err == nil {
 			return decision, nil

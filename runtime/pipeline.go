@@ -20,7 +20,7 @@ type ticket struct {
 	prior     *pause // where an earlier run left the call
 	asking    *floor // nil outside a batch
 
-	decisions atomic.Pointer[[]Decision] // the first pass takes them, so one approval runs one call
+	decisions atomic.Pointer[decisionsByID] // the first pass takes them, so one approval runs one call
 	paused    atomic.Pointer[pause]
 	attempts  atomic.Int32
 	abandoned atomic.Int32 // the attempts given up and still running
@@ -34,7 +34,7 @@ type call struct {
 	decoded   any    // args, decoded and not yet handed to anyone
 	input     []byte // the user's values for the ask parameters
 	prior     *pause
-	decisions []Decision
+	decisions decisionsByID
 	failed    error // how the direct way ended: in decoding, or else in the first attempt
 }
 
@@ -91,8 +91,8 @@ func (c *call) admit() error {
 		}
 		return nil
 	}
-	if c.prior != nil && !c.prior.admitted && len(c.decisions) > 0 && c.decisions[0].Deny {
-		return denial(c.decisions[0])
+	if brought := c.decisions[c.ctx.ticket.requestID]; c.prior != nil && !c.prior.admitted && brought.Deny {
+		return denial(brought)
 	}
 	if err := c.decode(); err != nil {
 		return err

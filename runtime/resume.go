@@ -78,9 +78,11 @@ func (r *runner) findTools(ctx context.Context) error {
 	return nil
 }
 
+type decisionsByID map[string]Decision
+
 // assign checks each decision and hands it to its call.
 func (r *runner) assign(decisions []Decision, hasApprover bool) error {
-	open := make(map[string]Decision, len(decisions))
+	open := make(decisionsByID, len(decisions))
 	for _, d := range decisions {
 		if _, twice := open[d.ID]; twice {
 			return fmt.Errorf("there are two decisions for %q", d.ID)
@@ -108,8 +110,8 @@ func (r *runner) assign(decisions []Decision, hasApprover bool) error {
 }
 
 // collect takes the decisions on p's requests out of open.
-func (p *pause) collect(open map[string]Decision, tool *Tool) (own []Decision, err error) {
-	accept := tool.accept
+func (p *pause) collect(open decisionsByID, tool *Tool) (decisionsByID, error) {
+	own, accept := decisionsByID{}, tool.accept
 	if p.state != nil {
 		accept = acceptKind
 	}
@@ -121,7 +123,7 @@ func (p *pause) collect(open map[string]Decision, tool *Tool) (own []Decision, e
 		if _, err := accept(request, d); err != nil {
 			return nil, fmt.Errorf("the decision for %q: %w", request.ID, err)
 		}
-		own = append(own, d)
+		own[d.ID] = d
 	}
 	return own, nil
 }

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 )
@@ -46,8 +45,7 @@ func New(config Config) (*Agent, error) {
 	if config.Name == "" || config.Model == nil {
 		return nil, errors.New("an agent needs a Name and a Model")
 	}
-	a := &Agent{config: config, added: &addedTools{}}
-	a.config.Tools = slices.Clone(config.Tools)
+	a := &Agent{config: config, added: &addedTools{taken: map[string]bool{}}}
 	err := config.Limits.check(config.Prices)
 	if err == nil {
 		a.set, err = runtime.NewToolset(config.Tools, append(slices.Clip(config.Options), runtime.Sources(a.added))...)
@@ -55,6 +53,7 @@ func New(config Config) (*Agent, error) {
 	if err != nil {
 		return nil, fmt.Errorf("agent %s: %w", config.Name, err)
 	}
+	a.added.reserve(config.Tools)
 	return a, nil
 }
 
@@ -64,12 +63,9 @@ func (a *Agent) Name() string { return a.config.Name }
 // Add gives the agent more tools, which running conversations see from their next turn on.
 // If one of them cannot be added, none is.
 func (a *Agent) Add(tools ...*runtime.Tool) error {
-	a.added.mu.Lock()
-	defer a.added.mu.Unlock()
-	if _, err := runtime.NewToolset(slices.Concat(a.config.Tools, a.added.tools, tools)); err != nil {
+	if err := a.added.add(tools); err != nil {
 		return fmt.Errorf("agent %s: %w", a.config.Name, err)
 	}
-	a.added.tools = slices.Concat(a.added.tools, tools)
 	return nil
 }
 
@@ -86,17 +82,3 @@ func (a *Agent) Tools(ctx context.Context) (map[string]*runtime.Tool, error) {
 
 // Close closes the sources of the agent's tools.
 func (a *Agent) Close() error { return a.set.Close() }
-
-// addedTools is the source through which Add reaches a toolset that cannot change.
-type addedTools struct {
-	mu    sync.Mutex
-	tools []*runtime.Tool // replaced, never changed
-}
-
-func (s *addedTools) Tools(context.Context) ([]*runtime.Tool, error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.tools, nil
-}
-
-func (*addedTools) Close() error { return nil }

@@ -66,8 +66,12 @@ func isFinal(err error) bool {
 
 // withProblem tells those who answered requests why that was of no use.
 func withProblem(requests []runtime.Request, decisions []runtime.Decision, problem error) []runtime.Request {
+	answered := map[string]bool{}
+	for _, d := range decisions {
+		answered[d.ID] = true
+	}
 	for i := range requests {
-		if slices.ContainsFunc(decisions, func(d runtime.Decision) bool { return d.ID == requests[i].ID }) {
+		if answered[requests[i].ID] {
 			requests[i].Problem = problem.Error()
 		}
 	}

@@ -33,7 +33,8 @@ type walker struct {
 	Options
 	root     *jsontree.Value
 	wrappers int
-	unsorted []byte // room for order
+	unsorted []byte             // room for order
+	room     [1]*jsontree.Value // for choices, so that a schema which is no union costs no allocation
 
 	masking bool
 	secrets []string

@@ -53,19 +53,19 @@ func takes(schema *jsontree.Value, kind jsontree.Kind) bool {
 
 // admits reports whether schema may take a value of the kind.
 func (w *walker) admits(schema *jsontree.Value, kind jsontree.Kind) bool {
-	choices, _ := w.choices(nil, schema, nil)
+	choices, _ := w.choices(w.room[:0], schema, nil)
 	return slices.ContainsFunc(choices, func(choice *jsontree.Value) bool { return takes(choice, kind) })
 }
 
 // names reports whether schema asks for the kind in so many words.
 func (w *walker) names(schema *jsontree.Value, kind jsontree.Kind) bool {
-	choices, _ := w.choices(nil, schema, nil)
+	choices, _ := w.choices(w.room[:0], schema, nil)
 	return slices.ContainsFunc(choices, func(choice *jsontree.Value) bool { return isOfKind(choice, kind) })
 }
 
 // narrow returns the one alternative of schema that the next value can belong to, or nil.
 func (w *walker) narrow(schema *jsontree.Value, kind jsontree.Kind, in *scan.Scanner) *jsontree.Value {
-	choices, _ := w.choices(nil, schema, nil)
+	choices, _ := w.choices(w.room[:0], schema, nil)
 	choices = slices.DeleteFunc(choices, func(choice *jsontree.Value) bool { return !takes(choice, kind) })
 	if len(choices) > 1 && kind == jsontree.Object {
 		tags := stringMembers(in.Lookahead())
