@@ -1,0 +1,86 @@
+package mcptool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+// Serve serves [Handler] at /mcp and / until ctx ends, and closes listener. Calls that are under way then have
+// ten seconds to finish. Calls see the values of ctx, but not its scope, which every caller would share.
+//
+// Unless listener is on a loopback address or a Unix socket, config.Verify is required.
+func Serve(ctx context.Context, server *mcp.Server, listener net.Listener, config HTTPConfig) error {
+	defer listener.Close()
+	if addr, ok := listener.Addr().(*net.TCPAddr); ok && !addr.IP.IsLoopback() && config.Verify == nil {
+		return fmt.Errorf("other machines can reach %s, so callers must have a bearer token; set Verify", addr)
+	}
+	halt, haltNow := context.WithCancel(context.Background())
+	defer haltNow()
+	base := context.WithValue(runtime.WithScope(context.WithoutCancel(ctx), ""), haltKey{}, halt)
+
+	mux, handler := http.NewServeMux(), endStreams(ctx, Handler(server, config))
+	mux.Handle("/mcp", handler)
+	mux.Handle("/mcp/{$}", handler)
+	mux.Handle("/{$}", handler)
+	web := &http.Server{
+		Handler: mux, BaseContext: func(net.Listener) context.Context { return base },
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- web.Serve(listener) }()
+
+	var err error
+	select {
+	case err = <-ended:
+	case <-ctx.Done():
+		grace, cancel := context.WithTimeout(context.Background(), httpGrace)
+		defer cancel()
+		_ = web.Shutdown(grace) // what is left is cut off below
+	}
+	haltNow()
+	err = errors.Join(err, web.Close())
+	for session := range server.Sessions() {
+		if session.ID() != "" {
+			go session.Close() // it waits for handlers, and those of the host's own tools may never return
+		}
+	}
+	return err
+}
+
+// endStreams ends the requests that only listen when ctx ends, as they would hold up a graceful stop for ever.
+func endStreams(ctx context.Context, next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Method == http.MethodGet || r.Header.Get(headerMethod) == methodListen {
+			stream, cancel := context.WithCancel(r.Context())
+			defer cancel()
+			defer context.AfterFunc(ctx, cancel)()
+			r = r.WithContext(stream)
+		}
+		next.ServeHTTP(w, r)
+	})
+}
+
+// haltKey holds a context that ends when the grace is over. It travels as a
+// value because the SDK detaches a session's calls from their connections.
+type haltKey struct{}
+
+func haltable(ctx context.Context) (_ context.Context, release func()) {
+	halt, ok := ctx.Value(haltKey{}).(context.Context)
+	if !ok {
+		return ctx, func() {}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	stop := context.AfterFunc(halt, cancel)
+	return ctx, func() {
+		stop()
+		cancel()
+	}
+}
