@@ -5,13 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/agent"
 	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/yamldoc"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/nearest"
 )
 
 // A fileAgent is an entry under agents. Its Agent is nil if the entry has a mistake.
@@ -28,10 +29,10 @@ func (f *File) loadAgent(entry *yamldoc.Node) {
 		}
 	}
 	added := &fileAgent{name: entry.Get("name")}
-	if first := f.findAgent(added.name.String()); first != nil {
-		f.doc.Errorf(added.name, "line %d has an agent named %q already", first.name.Line, added.name)
-	} else if added.name.String() != "" {
-		f.agents = append(f.agents, added)
+	if name := added.name.String(); f.agents[name] != nil {
+		f.doc.Errorf(added.name, "line %d has an agent named %q already", f.agents[name].name.Line, name)
+	} else if name != "" {
+		f.agents[name], f.firstAgent = added, cmp.Or(f.firstAgent, name)
 	}
 	model := cmp.Or(f.loadModel(entry.Get("model")), f.model)
 	switch {
@@ -77,35 +78,16 @@ func (d deferred) Tools(ctx context.Context) ([]*runtime.Tool, error) {
 
 func (deferred) Close() error { return nil }
 
-func (f *File) findAgent(name string) *fileAgent {
-	if i := slices.IndexFunc(f.agents, func(a *fileAgent) bool { return a.name.String() == name }); i >= 0 {
-		return f.agents[i]
-	}
-	return nil
-}
-
 // Agent returns the agent of that name, or for "" the first. A file with a model
 // and no agents has one all the same, with every tool. It ends with the file.
 func (f *File) Agent(name string) (*agent.Agent, error) {
-	switch found := f.findAgent(name); {
+	switch found := f.agents[cmp.Or(name, f.firstAgent)]; {
 	case found != nil:
 		return found.Agent, nil
-	case len(f.agents) == 0 && name != "":
-		return nil, fmt.Errorf("there is no agent %q; the file has none", name)
-	case len(f.agents) == 0 && f.model == nil:
+	case name != "":
+		return nil, fmt.Errorf("there is no agent %q; %s", name, nearest.Advice(name, slices.Sorted(maps.Keys(f.agents))))
+	case f.model == nil:
 		return nil, errors.New("the file has no model; add one, such as model: {provider: openai, name: NAME}")
-	case len(f.agents) == 0:
-		return f.newAgent(agentSpec{Name: "assistant", Tools: []string{"*"}}, f.model)
-	case name == "":
-		return f.agents[0].Agent, nil
 	}
-	names := f.agentNames()
-	return nil, fmt.Errorf("there is no agent %q%s", name, cmp.Or(yamldoc.Advice(name, names), "; the agents are "+strings.Join(names, ", ")))
-}
-
-func (f *File) agentNames() (names []string) {
-	for _, a := range f.agents {
-		names = append(names, a.name.String())
-	}
-	return names
+	return f.newAgent(agentSpec{Name: "assistant", Tools: []string{"*"}}, f.model)
 }

@@ -52,7 +52,7 @@ func (p *program) commands() *cobra.Command {
 	root := &cobra.Command{Use: "toolrun", Long: rootHelp, SilenceErrors: true, SilenceUsage: true}
 	root.PersistentFlags().StringVarP(&p.path, "file", "f", "tools.yaml", "the `path` of the file")
 	_ = root.MarkPersistentFlagFilename("file", "yaml", "yml", "json") // the flag exists
-	root.AddCommand(toolcli.List(p.list), toolcli.Schema(p.list), toolcli.Call(p.list, p.openFor), toolcli.Serve(p.open))
+	root.AddCommand(toolcli.List(p.list), toolcli.Schema(p.list), p.callCommand(), toolcli.Serve(p.open))
 	root.AddCommand(p.chatCommand(), p.flowCommand(), typesCommand())
 	return root
 }
@@ -86,14 +86,6 @@ func (p *program) open(context.Context) (*runtime.Toolset, error) {
 		return nil, err
 	}
 	return f.Toolset(), nil
-}
-
-func (p *program) openFor(_ context.Context, name string) (*runtime.Toolset, error) {
-	f, err := p.file()
-	if err != nil {
-		return nil, err
-	}
-	return f.around(name)
 }
 
 func (p *program) complain(stderr io.Writer, err error) {

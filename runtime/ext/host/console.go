@@ -3,7 +3,6 @@ package host
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -38,7 +37,7 @@ func newConsole(f *File, cmd *cobra.Command, yes bool) *console {
 
 // ask is a [runtime.Approver].
 func (c *console) ask(ctx context.Context, r runtime.Request) (runtime.Decision, error) {
-	set, err := c.file.around(r.Tool)
+	set, err := c.file.subset(r.Tool)
 	if err != nil {
 		return runtime.Decision{}, err
 	}
@@ -88,16 +87,11 @@ func (c *console) show(ctx context.Context, e agent.Event, outermost bool) {
 
 // masked shows no arguments for an unknown tool, as nothing says which are secret.
 func (c *console) masked(ctx context.Context, call *runtime.Call) string {
-	if tools, groups := c.file.matching(call.Name); len(tools)+len(groups) == 0 {
+	tool, err := c.file.lookup(ctx, call.Name)
+	if err != nil {
 		return ""
 	}
-	var args json.RawMessage
-	if set, err := c.file.around(call.Name); err == nil {
-		if tool, err := set.Lookup(ctx, call.Name); err == nil {
-			args = tool.Mask(call.Args)
-		}
-	}
-	return string(args)
+	return string(tool.Mask(call.Args))
 }
 
 func (c *console) write(text string) {

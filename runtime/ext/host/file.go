@@ -20,7 +20,7 @@ import (
 	_ "github.com/toolgen-dev/toolgen/runtime/ext/registry/remote" // every file may name these types
 )
 
-const maxFileSize = 1 << 20
+const maxFileBytes = 1 << 20
 
 // A File is a loaded tools.yaml. It is safe for concurrent use.
 type File struct {
@@ -28,16 +28,18 @@ type File struct {
 	env registry.Env
 
 	tools  []*runtime.Tool
+	byName map[string]*runtime.Tool
 	groups []registry.Remote
 	named  map[string]*yamldoc.Node // what gave each tool its name, and each group its prefix
 	all    *runtime.Toolset
 	// incomplete says that an entry had a mistake, so a name that is not known may be one of its tools.
 	incomplete bool
 
-	model  *modelSpec
-	agents []*fileAgent
-	flows  []*fileFlow
-	engine *fileEngine
+	model      *modelSpec
+	agents     map[string]*fileAgent
+	firstAgent string
+	flows      map[string]*fileFlow
+	engine     *fileEngine
 
 	checks  []func() // run once every tool has been added
 	closers []io.Closer
@@ -56,9 +58,12 @@ func Load(path string) (*File, error) {
 		return nil, err
 	}
 	f := &File{
-		doc:   yamldoc.Parse(path, data),
-		env:   registry.Env{Dir: filepath.Dir(absolute), File: absolute},
-		named: map[string]*yamldoc.Node{},
+		doc:    yamldoc.Parse(path, data),
+		env:    registry.Env{Dir: filepath.Dir(absolute), File: absolute},
+		byName: map[string]*runtime.Tool{},
+		named:  map[string]*yamldoc.Node{},
+		agents: map[string]*fileAgent{},
+		flows:  map[string]*fileFlow{},
 	}
 	f.close = sync.OnceValue(f.closeAll)
 	f.load(f.doc.Root)
@@ -80,9 +85,9 @@ func read(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxFileSize+1))
-	if len(data) > maxFileSize {
-		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxFileSize>>20)
+	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	if len(data) > maxFileBytes {
+		return nil, fmt.Errorf("%s is larger than %d MiB", path, maxFileBytes>>20)
 	}
 	return data, err
 }

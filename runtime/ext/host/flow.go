@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +13,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow"
 	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/yamldoc"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/nearest"
 )
 
 // A fileFlow is an entry under flows. It is checked twice, because loading a file starts no server:
@@ -30,13 +32,15 @@ type fileFlow struct {
 func (f *File) loadFlows(flows *yamldoc.Node) {
 	f.engine = &fileEngine{file: f}
 	f.closers = append(f.closers, f.engine)
+	var listed []*fileFlow
 	for _, item := range flows.List() {
 		entry := speltOut(item)
 		if definition := f.readFlow(entry); definition.Name != "" || entry.Key("name") != nil {
-			f.flows = append(f.flows, &fileFlow{entry: entry, definition: definition})
+			ff := &fileFlow{entry: entry, definition: definition}
+			listed, f.flows[definition.Name] = append(listed, ff), cmp.Or(f.flows[definition.Name], ff)
 		}
 	}
-	for _, ff := range f.flows {
+	for _, ff := range listed {
 		f.draftFlow(ff, nil)
 	}
 }
@@ -59,11 +63,11 @@ func (f *File) draftFlow(ff *fileFlow, callers []string) {
 		if i := slices.Index(callers, name); i >= 0 && f.named[name] == nil {
 			return nil, fmt.Errorf("a flow cannot call itself, as in %s → %s", strings.Join(callers[i:], " → "), name)
 		}
-		if called := f.findFlow(name); called != nil {
+		if called := f.flows[name]; called != nil {
 			f.draftFlow(called, callers)
 		}
-		if i := slices.IndexFunc(f.tools, func(tool *runtime.Tool) bool { return tool.Name == name }); i >= 0 {
-			return f.tools[i], nil
+		if tool := f.byName[name]; tool != nil {
+			return tool, nil
 		}
 		return standInTool(name), nil // if there is none either, requireTool says so
 	})
@@ -81,30 +85,14 @@ func standInTool(name string) *runtime.Tool {
 	return runtime.NewTool(runtime.Tool{Name: name, InputSchema: json.RawMessage(`{"type":"object"}`)}, nil, nil)
 }
 
-func (f *File) findFlow(name string) *fileFlow {
-	if i := slices.IndexFunc(f.flows, func(ff *fileFlow) bool { return ff.definition.Name == name }); i >= 0 {
-		return f.flows[i]
-	}
-	return nil
-}
-
 func (f *File) flowNamed(name string) (*fileFlow, error) {
-	if ff := f.findFlow(name); ff != nil {
+	if ff := f.flows[name]; ff != nil {
 		return ff, nil
 	}
-	if len(f.flows) == 0 {
-		return nil, fmt.Errorf("there is no flow %q; the file has none", name)
-	}
-	names := f.flowNames()
-	return nil, fmt.Errorf("there is no flow %q%s", name, cmp.Or(yamldoc.Advice(name, names), "; the flows are "+strings.Join(names, ", ")))
+	return nil, fmt.Errorf("there is no flow %q; %s", name, nearest.Advice(name, f.flowNames()))
 }
 
-func (f *File) flowNames() (names []string) {
-	for _, ff := range f.flows {
-		names = append(names, ff.definition.Name)
-	}
-	return names
-}
+func (f *File) flowNames() []string { return slices.Sorted(maps.Keys(f.flows)) }
 
 // fullFlow returns a flow that can run, and starts the servers that it needs.
 func (f *File) fullFlow(ctx context.Context, name string) (*flow.Flow, error) {
@@ -122,7 +110,7 @@ func (f *File) fullFlow(ctx context.Context, name string) (*flow.Flow, error) {
 	d.Nodes = f.withAgents(d.Nodes)
 	d.Tools = finder(func(ctx context.Context, name string) (*runtime.Tool, error) {
 		tool, err := f.fullTool(ctx, name)
-		if f.findFlow(name) != nil {
+		if f.flows[name] != nil {
 			inCalled = cmp.Or(inCalled, err)
 		}
 		return tool, err
@@ -136,18 +124,14 @@ func (f *File) fullFlow(ctx context.Context, name string) (*flow.Flow, error) {
 }
 
 func (f *File) fullTool(ctx context.Context, name string) (*runtime.Tool, error) {
-	if f.findFlow(name) != nil {
+	if f.flows[name] != nil {
 		called, err := f.fullFlow(ctx, name)
 		if err != nil {
 			return nil, err
 		}
 		return called.Tool(f.engine), nil
 	}
-	set, err := f.around(name)
-	if err != nil {
-		return nil, err
-	}
-	return set.Lookup(ctx, name)
+	return f.lookup(ctx, name)
 }
 
 // withAgents returns nodes with the file's agents in place of their stand-ins.
@@ -156,7 +140,7 @@ func (f *File) withAgents(nodes []flow.Node) []flow.Node {
 	for i, node := range nodes {
 		switch n := node.(type) {
 		case flow.AgentNode:
-			n.Agent = f.findAgent(n.Agent.Name()).Agent
+			n.Agent = f.agents[n.Agent.Name()].Agent
 			nodes[i] = n
 		case flow.ForEachNode:
 			n.Body.Nodes = f.withAgents(n.Body.Nodes)

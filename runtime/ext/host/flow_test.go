@@ -78,6 +78,15 @@ func pauseAndResume(t *testing.T, path string, flags ...string) {
 
 func TestFlowPauses(t *testing.T) { pauseAndResume(t, writeFlows(t)) }
 
+func TestCallNamesTheRunThatPauses(t *testing.T) {
+	path := writeFlows(t)
+	got := runOn(t, path, "call", "sign")
+	got.has(t, 3, "", "request who (--input JSON, or --deny)")
+	_, advice, _ := strings.Cut(got.stderr, "answer with: flow resume ")
+	id, _, _ := strings.Cut(advice, " ")
+	runOn(t, path, "flow", "resume", id, "--yes", "--input", `{"name":"Ann"}`).has(t, 0, `"by":"Ann"`, "")
+}
+
 func TestAChangedFlowIsRefused(t *testing.T) {
 	path := writeFlows(t)
 	runOn(t, path, "flow", "run", "sign", "--id", "one").has(t, 3, "", "")

@@ -8,17 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"go.temporal.io/sdk/client"
-	"go.temporal.io/sdk/log"
-	"go.temporal.io/sdk/worker"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow"
-	"github.com/toolgen-dev/toolgen/runtime/ext/flow/temporal"
 )
 
 const (
@@ -40,7 +36,7 @@ to ask it stops there, the exit code is 3, and "flow resume" goes on with it.`
 
 The flags answer one request, which need not be named if it is the only one.`
 
-	maxFlowInput = 16 << 20
+	maxFlowInputBytes = 16 << 20
 )
 
 // A flowProgram is the flow commands, with the flags that they share.
@@ -56,9 +52,7 @@ func (p *program) flowCommand() *cobra.Command {
 		Use: "flow", Short: "Run flows", Long: flowHelp, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }, // so that a misspelt command is an error
 	}
-	cmd.PersistentFlags().StringVar(&fp.address, "temporal", "", "the `host:port` of a Temporal server to use")
-	cmd.PersistentFlags().StringVar(&fp.namespace, "namespace", client.DefaultNamespace, "the Temporal namespace")
-	cmd.PersistentFlags().StringVar(&fp.taskQueue, "task-queue", "toolrun", "the Temporal task queue")
+	fp.addTemporalFlags(cmd)
 	cmd.AddCommand(fp.runCommand(), fp.resumeCommand(), fp.statusCommand(), fp.abortCommand(), fp.graphCommand(), fp.workerCommand())
 	return cmd
 }
@@ -85,22 +79,6 @@ func (p *flowProgram) command(use, short string, least, most int, run func(cmd *
 	return cmd
 }
 
-func (p *flowProgram) connect(cmd *cobra.Command, f *File) (err error) {
-	if p.address == "" {
-		if cmd.Flags().Changed("namespace") || cmd.Flags().Changed("task-queue") {
-			return errors.New("--namespace and --task-queue go with --temporal")
-		}
-		return nil
-	}
-	logger := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), &slog.HandlerOptions{Level: slog.LevelWarn}))
-	p.temporal, err = client.DialContext(cmd.Context(), client.Options{HostPort: p.address, Namespace: p.namespace, Logger: log.NewStructuredLogger(logger)})
-	if err != nil {
-		return fmt.Errorf("connect to Temporal at %s: %w", p.address, err)
-	}
-	f.engine.use(temporal.NewEngine(p.temporal, p.taskQueue), p.temporal.Close)
-	return nil
-}
-
 func (p *flowProgram) runCommand() *cobra.Command {
 	var (
 		id  string
@@ -110,12 +88,12 @@ func (p *flowProgram) runCommand() *cobra.Command {
 		ff, err := f.flowNamed(words[0])
 		input := []byte(words[1])
 		if err == nil && words[1] == "-" {
-			input, err = io.ReadAll(io.LimitReader(cmd.InOrStdin(), maxFlowInput+1))
+			input, err = io.ReadAll(io.LimitReader(cmd.InOrStdin(), maxFlowInputBytes+1))
 		}
 		if err != nil {
 			return err
 		}
-		id = cmp.Or(id, strings.ToLower(rand.Text()[:12]))
+		id = cmp.Or(id, newRunID())
 		return newConsole(f, cmd, yes).follow(cmd.Context(), id, func(ctx context.Context) (*flow.Run, error) {
 			return f.engine.Run(ctx, ff.draft, id, input)
 		})
@@ -125,6 +103,8 @@ func (p *flowProgram) runCommand() *cobra.Command {
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "approve every request without asking")
 	return cmd
 }
+
+func newRunID() string { return strings.ToLower(rand.Text()[:12]) }
 
 // findRun returns a run and its flow.
 func (f *File) findRun(ctx context.Context, id string) (*flow.Run, *flow.Flow, error) {
@@ -226,26 +206,5 @@ func (p *flowProgram) graphCommand() *cobra.Command {
 		}
 		_, err = io.WriteString(cmd.OutOrStdout(), f.doc.Redact(ff.draft.Mermaid()))
 		return err
-	})
-}
-
-func (p *flowProgram) workerCommand() *cobra.Command {
-	return p.command("worker --temporal HOST:PORT", "Be a Temporal worker for the file's flows", 0, 0, func(cmd *cobra.Command, f *File, _ []string) error {
-		if p.temporal == nil {
-			return errors.New("a worker needs a server; name one with --temporal, such as --temporal " + client.DefaultHostPort)
-		}
-		if len(f.flows) == 0 {
-			return errors.New("the file has no flows")
-		}
-		var flows []*flow.Flow
-		for _, name := range f.flowNames() {
-			full, err := f.fullFlow(cmd.Context(), name)
-			if err != nil {
-				return err
-			}
-			flows = append(flows, full)
-		}
-		fmt.Fprintf(cmd.ErrOrStderr(), "Working on %s from the task queue %s\n", strings.Join(f.flowNames(), ", "), p.taskQueue)
-		return temporal.Serve(cmd.Context(), p.temporal, p.taskQueue, worker.Options{}, flows...)
 	})
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -23,18 +22,23 @@ func (c *console) follow(ctx context.Context, id string, advance func(context.Co
 	case err != nil:
 		return err
 	case run.State == flow.Paused:
-		c.mask(ctx, run)
-		text := fmt.Sprintf("run %s is paused; answer with: flow resume %s [REQUEST] FLAGS\n%s", id, id, strings.Join(requestLines(run), "\n"))
-		return &runtime.CallError{Kind: runtime.Pending, Err: errors.New(text)}
+		return c.paused(ctx, run)
 	}
 	c.write(string(run.Output) + "\n")
 	return c.writeErr
 }
 
+// paused returns the error that says how to go on with a run, and gives exit code 3.
+func (c *console) paused(ctx context.Context, run *flow.Run) error {
+	c.mask(ctx, run)
+	requests := strings.Join(requestLines(run), "\n")
+	return &runtime.CallError{Kind: runtime.Pending, Err: fmt.Errorf("run %s is paused; answer with: flow resume %[1]s [REQUEST] FLAGS\n%s", run.ID, requests)}
+}
+
 // mask hides the secret arguments of a run's requests.
 func (c *console) mask(ctx context.Context, run *flow.Run) {
 	for i, r := range run.Requests {
-		if tools, groups := c.file.matching(r.Tool); len(tools)+len(groups) > 0 { // or else it is a node's own question
+		if c.file.mayHave(r.Tool) { // or else it is a node's own question
 			run.Requests[i].Args = json.RawMessage(cmp.Or(c.masked(ctx, &runtime.Call{Name: r.Tool, Args: r.Args}), "null"))
 		}
 	}

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -63,12 +64,20 @@ func (e *fileEngine) prepare(ctx context.Context, draft *flow.Flow) (flow.Engine
 	return engine, full, err
 }
 
+type runIDKey struct{}
+
+// withRunID chooses the id of a run that is started without one. The runs that it starts in turn get their own.
+func withRunID(ctx context.Context, id string) context.Context {
+	return context.WithValue(ctx, runIDKey{}, id)
+}
+
 func (e *fileEngine) Run(ctx context.Context, draft *flow.Flow, id string, input json.RawMessage) (*flow.Run, error) {
 	engine, full, err := e.prepare(ctx, draft)
 	if err != nil {
 		return nil, err
 	}
-	return engine.Run(ctx, full, id, input)
+	chosen, _ := ctx.Value(runIDKey{}).(string)
+	return engine.Run(withRunID(ctx, ""), full, cmp.Or(id, chosen), input)
 }
 
 func (e *fileEngine) Resume(ctx context.Context, draft *flow.Flow, id string, decisions ...runtime.Decision) (*flow.Run, error) {
@@ -76,7 +85,7 @@ func (e *fileEngine) Resume(ctx context.Context, draft *flow.Flow, id string, de
 	if err != nil {
 		return nil, err
 	}
-	return engine.Resume(ctx, full, id, decisions...)
+	return engine.Resume(withRunID(ctx, ""), full, id, decisions...)
 }
 
 func (e *fileEngine) Abort(ctx context.Context, draft *flow.Flow, id string) error {

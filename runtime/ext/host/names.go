@@ -2,7 +2,7 @@ package host
 
 import (
 	"context"
-	"maps"
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -19,7 +19,7 @@ func (f *File) addTool(node *yamldoc.Node, tool *runtime.Tool) {
 	} else if _, err := runtime.NewToolset([]*runtime.Tool{tool}); err != nil {
 		f.doc.Report(node, err)
 	} else {
-		f.tools, f.named[tool.Name] = append(f.tools, tool), node
+		f.tools, f.byName[tool.Name], f.named[tool.Name] = append(f.tools, tool), tool, node
 	}
 }
 
@@ -42,16 +42,10 @@ func (f *File) requireTool(node *yamldoc.Node) {
 		return
 	}
 	f.checks = append(f.checks, func() {
-		if tools, groups := f.matching(pattern); len(tools)+len(groups) > 0 {
+		if f.mayHave(pattern) {
 			return
 		}
-		names := slices.Sorted(maps.Keys(f.named))
-		for _, group := range f.groups {
-			if _, rest, ok := strings.Cut(pattern, "__"); ok {
-				names = slices.Insert(names, 0, prefix(group)+rest)
-			}
-		}
-		advice := yamldoc.Advice(pattern, names)
+		advice := f.doc.Advice(pattern, f.namesLike(pattern))
 		if f.named[pattern+"__*"] != nil {
 			advice = `; for all of that group, write "` + pattern + `__*"`
 		}
@@ -61,12 +55,33 @@ func (f *File) requireTool(node *yamldoc.Node) {
 	})
 }
 
+// namesLike returns what a pattern may have been meant as: the file's names, and its own end under each group's prefix.
+func (f *File) namesLike(pattern string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		_, rest, grouped := strings.Cut(pattern, "__")
+		for name := range f.named {
+			if group, isGroup := strings.CutSuffix(name, "*"); isGroup && grouped {
+				name = group + rest
+			}
+			if !yield(name) {
+				return
+			}
+		}
+	}
+}
+
+// mayHave reports whether the pattern fits one of the file's tools, or may fit one of a server's.
+func (f *File) mayHave(pattern string) bool {
+	tools, groups := f.matching(pattern)
+	return len(tools)+len(groups) > 0
+}
+
 // matching returns the tools that fit one of the patterns, and the groups that may have some.
 func (f *File) matching(patterns ...string) (tools []*runtime.Tool, groups []runtime.Source) {
-	for _, tool := range f.tools {
-		if fits(tool.Name, patterns) {
-			tools = append(tools, tool)
-		}
+	if len(patterns) != 1 || strings.ContainsAny(patterns[0], `*?[\`) {
+		tools = slices.DeleteFunc(slices.Clone(f.tools), func(tool *runtime.Tool) bool { return !fits(tool.Name, patterns) })
+	} else if tool := f.byName[patterns[0]]; tool != nil {
+		tools = append(tools, tool)
 	}
 	for _, group := range f.groups {
 		if slices.ContainsFunc(patterns, func(pattern string) bool { return mayFit(prefix(group), pattern) }) {
@@ -98,6 +113,19 @@ func (f *File) subset(patterns ...string) (*runtime.Toolset, error) {
 	tools, groups := f.matching(patterns...)
 	keep := func(_ context.Context, tool *runtime.Tool) bool { return fits(tool.Name, patterns) }
 	return runtime.NewToolset(tools, runtime.Sources(groups...), runtime.Filter(keep))
+}
+
+// lookup opens no other server than the one that may have the tool.
+func (f *File) lookup(ctx context.Context, name string) (*runtime.Tool, error) {
+	if tool := f.byName[name]; tool != nil {
+		return tool, nil
+	}
+	_, groups := f.matching(name)
+	set, err := runtime.NewToolset(nil, runtime.Sources(groups...))
+	if err != nil {
+		return nil, err
+	}
+	return set.Lookup(ctx, name)
 }
 
 // around returns a toolset in which to look name up. It opens no other server than the one that

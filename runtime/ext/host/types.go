@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/yamldoc"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/nearest"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 
@@ -50,8 +50,8 @@ func findType(name string) (registry.Type, error) {
 	if i := slices.IndexFunc(types, func(t registry.Type) bool { return t.Name == name }); i >= 0 {
 		return types[i], nil
 	}
-	advice := cmp.Or(yamldoc.Advice(name, typeNames(types)), `; "toolrun types" lists them`)
-	return registry.Type{}, fmt.Errorf("there is no type %q%s", name, advice)
+	advice := cmp.Or(nearest.Hint(name, typeNames(types)), `"toolrun types" lists them`)
+	return registry.Type{}, fmt.Errorf("there is no type %q; %s", name, advice)
 }
 
 func typeNames(types []registry.Type) (names []string) {

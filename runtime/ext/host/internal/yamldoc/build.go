@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/goccy/go-yaml/ast"
-
-	"github.com/toolgen-dev/toolgen/runtime/ext/internal/nearest"
 )
 
 var jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$`)
@@ -74,7 +72,7 @@ func (b *builder) alias(n *Node, name string) *Node {
 	if target := b.anchors[name]; target != nil {
 		return target
 	}
-	b.Errorf(n, "there is no anchor %q above this line%s", name, Advice(name, slices.Sorted(maps.Keys(b.anchors))))
+	b.Errorf(n, "there is no anchor %q above this line%s", name, b.Advice(name, maps.Keys(b.anchors)))
 	n.broken = true
 	return n
 }
@@ -152,12 +150,4 @@ func (b *builder) count(parent, child *Node) *Node {
 		return &Node{broken: true}
 	}
 	return child
-}
-
-// Advice returns `; did you mean "x"?` for the nearest candidate, or "" if none is close.
-func Advice(word string, candidates []string) string {
-	if hint := nearest.Hint(word, candidates); hint != "" {
-		return "; " + hint
-	}
-	return ""
 }

@@ -5,10 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/nearest"
 )
 
 const maxListed = 50
@@ -23,6 +26,18 @@ func (d *Document) Errorf(n *Node, format string, args ...any) {
 	if n = cmp.Or(n, &Node{Line: 1, Column: 1}); !n.broken {
 		d.mistakes = append(d.mistakes, mistake{n.Line, n.Column, d.Redact(fmt.Sprintf(format, args...))})
 	}
+}
+
+// Advice returns `; did you mean "x"?` for the nearest of names, or "" if none is close.
+// With far more mistakes than are listed it stops looking, as each search goes through every name.
+func (d *Document) Advice(word string, names iter.Seq[string]) string {
+	if len(d.mistakes) > 4*maxListed {
+		return ""
+	}
+	if hint := nearest.Hint(word, slices.Sorted(names)); hint != "" {
+		return "; " + hint
+	}
+	return ""
 }
 
 // Err returns the mistakes so far in the file's order, one a line, or nil.
