@@ -73,3 +73,5 @@ func TestParamsHoldTheDefinitionExactly(t *testing.T) {
 		}
 	}
 }
+
+func TestProblems(t *testing.T) { adaptertest.LeavesOut(t, anthropictool.NewTools) }

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/toolgen-dev/toolgen/runtime/ext/geminitool"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/adapter/adaptertest"
 )
 
@@ -51,3 +52,5 @@ func TestABlockedReplySaysWhy(t *testing.T) {
 		})
 	}
 }
+
+func TestProblems(t *testing.T) { adaptertest.LeavesOut(t, geminitool.NewTools) }

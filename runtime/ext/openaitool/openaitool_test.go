@@ -129,3 +129,5 @@ func TestUnstoredReasoningIsAskedFor(t *testing.T) {
 		t.Errorf("got %s, %v", server.Requests(), err)
 	}
 }
+
+func TestProblemsOfResponses(t *testing.T) { adaptertest.LeavesOut(t, openaitool.NewResponsesTools) }

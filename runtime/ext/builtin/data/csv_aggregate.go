@@ -199,16 +199,17 @@ func (a *aggregation) answer(limit int) (answer, error) {
 	}
 	slices.SortFunc(totals, a.compare)
 	a.noteLookalikes(totals)
-	groups, bytes := []group{}, 0
+	groups, bytes, long := []group{}, 0, false
 	for _, t := range totals {
 		if len(groups) == limit || bytes > maxAnswerBytes {
 			a.notef("Cut after %d of %d groups.", len(groups), len(totals))
 			break
 		}
 		g := group{clip(t.key), t.number(a.op)}
+		long = long || g.Key != t.key
 		groups, bytes = append(groups, g), bytes+len(g.Key)+len(g.Value)
 	}
-	return answer{Groups: groups, Truncated: len(groups) < len(totals)}, nil
+	return answer{Groups: groups, Truncated: long || len(groups) < len(totals)}, nil
 }
 
 // compare puts the groups with no numbers last.

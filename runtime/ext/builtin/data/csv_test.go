@@ -216,3 +216,8 @@ func BenchmarkAggregateGigabyte(b *testing.B) {
 	metrics.Read(memory)
 	b.ReportMetric(float64(memory[0].Value.Uint64())/1e6, "MB-memory")
 }
+
+func TestALongGroupKeyIsTruncated(t *testing.T) {
+	key := strings.Repeat("x", 2000)
+	wantAnswer(t, "name\n"+key+"y\n", `"action":"aggregate","op":"count","group_by":"name"`, `"groups":[{"key":"`+key+`…","value":1}],"truncated":true`, "")
+}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -42,10 +43,13 @@ func killWriter(t *testing.T, dir string, begun func() bool) {
 	writer := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
 	writer.Env = append(os.Environ(), "FILES_WRITER_DIR="+dir)
 	check(t, writer.Start())
-	ended := make(chan error, 1)
-	go func() { ended <- writer.Wait() }()
+	ended := make(chan struct{}, 1)
+	go func() {
+		_ = writer.Wait() // The caller judges by what is on disk.
+		ended <- struct{}{}
+	}()
 	for len(ended) == 0 && !begun() {
-		continue
+		runtime.Gosched()
 	}
 	_ = writer.Process.Kill() // It may have ended already.
 	<-ended

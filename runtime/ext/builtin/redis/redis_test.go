@@ -26,7 +26,7 @@ func TestMistakesAreCaughtBeforeSending(t *testing.T) {
 		"publish needs message":      {"action": "publish", "channel": "a"},
 		"only set and expire":        {"action": "incr", "key": "a", "ttl": "1m"},
 		"must be a whole number":     {"action": "incr", "key": "a", "value": "1.5"},
-		"reserved":                   {"action": "delete", "key": "toolgen:claim:1:a"},
+		"reserved":                   {"action": "delete", "key": "toolgen:claim:a"},
 	} {
 		_ = calltest.Fail(t, tool, args, runtime.MarkHint, want)
 	}

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"testing"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/dialect"
 )
 
 // A Kit is tools with something for each provider to refuse. It records their calls.
@@ -48,6 +50,24 @@ func (k *Kit) Tools() []*runtime.Tool {
 			strict, runtime.TextResult("tagged"), nil),
 		k.tool("plot", none, runtime.Config{}, runtime.TextResult("plotted",
 			runtime.Media{MIMEType: "image/png", Data: []byte("picture")}, runtime.Media{MIMEType: "audio/wav", Name: "tune", Data: []byte("sound")}), nil),
+	}
+}
+
+// LeavesOut checks that an adapter's Problems names a tool whose arguments no object fits, and no other.
+func LeavesOut[T interface{ Problems() []dialect.Problem }](t *testing.T, newTools func(context.Context, *runtime.Toolset) (T, error)) {
+	t.Helper()
+	unfit := new(Kit).tool("unfit", `{"type":"string"}`, runtime.Config{}, runtime.Result{}, nil)
+	fit := new(Kit).tool("fit", `{"type":"object"}`, runtime.Config{}, runtime.Result{}, nil)
+	set, err := runtime.NewToolset([]*runtime.Tool{fit, unfit})
+	if err != nil {
+		t.Fatal(err)
+	}
+	tools, err := newTools(t.Context(), set)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if problems := tools.Problems(); len(problems) != 1 || problems[0].Tool.Name != "unfit" || !problems[0].LeftOut {
+		t.Errorf("got the problems %v", problems)
 	}
 }
 
