@@ -40,6 +40,7 @@ func writeFileSchema(w io.Writer, types []registry.Type) error {
 	var choices, configs []jsonSchema
 	for _, t := range types {
 		config, ref := define("config."+t.Name, t.ConfigSchema)
+		config["description"] = t.Summary // its own is a Go type's comment
 		then := jsonSchema{"properties": jsonSchema{"config": ref}}
 		if config["required"] != nil {
 			then["required"] = []string{"config"}
