@@ -68,12 +68,21 @@ type analyzer struct {
 	build     *load.Build
 	arguments *typer
 	results   *typer
-	// Defaults are read later, once every type is complete, and checked last, as one may rest on another.
-	later, last []func()
+
+	// These wait until every type is complete. All defaults are read before any is checked, as one may rest on another.
+	reads, checks []func()
+
+	// What has been worked out before.
+	structs       map[*types.Package]structsByMethod
+	suggestions   map[suggestion]string
+	defaultCounts map[*ir.Field]int
 }
 
 func newAnalyzer(shared *packageState, build *load.Build) *analyzer {
-	a := &analyzer{packageState: shared, build: build}
+	a := &analyzer{
+		packageState: shared, build: build,
+		structs: map[*types.Package]structsByMethod{}, suggestions: map[suggestion]string{}, defaultCounts: map[*ir.Field]int{},
+	}
 	mappings := a.mappings()
 	a.arguments = &typer{analyzer: a, reading: true, mappings: mappings, endless: map[*types.Named]bool{}}
 	a.results = &typer{analyzer: a, mappings: mappings, endless: map[*types.Named]bool{}}
@@ -95,8 +104,8 @@ func (a *analyzer) run() {
 			}
 		}
 	}
-	for _, check := range slices.Concat(a.later, a.last) {
-		check()
+	for _, step := range slices.Concat(a.reads, a.checks) {
+		step()
 	}
 }
 

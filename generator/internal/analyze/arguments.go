@@ -15,17 +15,17 @@ func (a *analyzer) argumentsOf(d *declaration, params parameters, mayFlatten boo
 	if len(params) == 1 && mayFlatten && isStruct(params[0].Type) && !params[0].options.On("nested") {
 		return a.flatten(params[0])
 	}
-	object := &ir.Type{Kind: ir.Object}
+	object, taken := &ir.Type{Kind: ir.Object}, map[string]bool{}
 	for _, p := range params {
 		field := &ir.Field{Name: p.jsonName(), Description: p.description, Type: p.Type, Pos: p.pos, Required: !p.variadic, Selector: p.Name}
 		switch {
 		case p.unnamed:
 			a.diags.Addf(p.pos, "a parameter of %s has no name for the model to use; give it one", d.fn.Name())
-		case slices.ContainsFunc(object.Fields, func(f *ir.Field) bool { return f.Name == field.Name }):
+		case taken[field.Name]:
 			a.diags.Addf(p.pos, "two parameters of %s are both %q in JSON; rename one with //toolgen:param %s name=…", d.fn.Name(), field.Name, p.Name)
 		}
 		a.constrain(field, p.options, d.site(p), false)
-		object.Fields = append(object.Fields, field)
+		object.Fields, taken[field.Name] = append(object.Fields, field), true
 	}
 	return &ir.Arguments{Object: object}
 }
@@ -45,7 +45,7 @@ func (a *analyzer) flatten(p *parameter) *ir.Arguments {
 	for _, field := range p.Type.Core().Fields {
 		own := *field
 		object.Fields = append(object.Fields, &own)
-		a.later = append(a.later, func() { own.Default = field.Default })
+		a.reads = append(a.reads, func() { own.Default = field.Default })
 	}
 	return &ir.Arguments{Object: object, Lone: p.Param}
 }

@@ -40,8 +40,8 @@ func (a *analyzer) constrain(field *ir.Field, options directive.Options, at site
 	field.Secret = options.On("secret")
 	if option, ok := options.Get("default"); ok {
 		field.Required = false
-		a.later = append(a.later, func() { field.Default = literal(field.Type, option) })
-		a.last = append(a.last, func() { c.checkDefault(field, option) })
+		a.reads = append(a.reads, func() { field.Default = literal(field.Type, option) })
+		a.checks = append(a.checks, func() { c.checkDefault(field, option) })
 	}
 	if option, ok := options.Get("example"); ok {
 		for _, item := range c.items(option) {
@@ -55,7 +55,9 @@ func (c *constraints) checkDefault(field *ir.Field, option directive.Option) {
 		c.errorf(option, "a default cannot be null; use optional")
 		return
 	}
-	c.check(field.Type, field.Default, option)
+	if c.check(field.Type, field.Default, option) && c.defaultsWithin(field) > ir.MaxValues {
+		c.errorf(option, "default leaves fields to their own defaults, and those have no end or number more than %d; remove one of them", ir.MaxValues)
+	}
 }
 
 // check reports whether value is one that t takes.

@@ -3,7 +3,6 @@ package analyze
 import (
 	"go/constant"
 	"go/types"
-	"slices"
 	"strings"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/directive"
@@ -27,19 +26,20 @@ func (r *typer) enum(out *ir.Type, t *types.Named, marks directive.List) {
 // constants makes an integer type travel as its constants' names.
 func (r *typer) constants(out *ir.Type, t *types.Named) {
 	out.Kind, out.Name, out.Open = ir.Constants, typeName(t), !r.reading
+	taken := map[string]bool{}
 	for _, c := range r.distinctConstants(t) {
 		name := spell.Snake(c.Name())
 		if short := strings.TrimPrefix(name, spell.Snake(t.Obj().Name())+"_"); short != "" {
 			name = short
 		}
-		if slices.ContainsFunc(out.Values, func(v ir.Value) bool { return v.Name == name }) {
+		if taken[name] {
 			r.diags.Addf(c.Pos(), "two constants of %s would both travel as %q; rename one", t.Obj().Name(), name)
 		}
 		value := ir.Value{Name: name, Number: c.Val().ExactString(), Description: doc.Text(r.build.Comments(c))}
 		if r.canName(c) && r.source(c).Constraint == nil {
 			value.Const = c
 		}
-		out.Values = append(out.Values, value)
+		out.Values, taken[name] = append(out.Values, value), true
 	}
 }
 

@@ -46,15 +46,6 @@ func isGeneric(obj types.Object) bool {
 	return ok && generic.TypeParams().Len() > 0
 }
 
-// parts counts the types within one another that it takes to spell t.
-func parts(t types.Type) int {
-	spelled, n := t.String(), 1
-	for _, opening := range []string{"[", "*", "(", "{", "chan "} {
-		n += strings.Count(spelled, opening)
-	}
-	return n
-}
-
 func isBasic(t types.Type, info types.BasicInfo) bool {
 	basic, ok := t.Underlying().(*types.Basic)
 	return ok && basic.Info()&info != 0

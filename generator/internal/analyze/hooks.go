@@ -1,7 +1,6 @@
 package analyze
 
 import (
-	"go/ast"
 	"go/types"
 	"slices"
 
@@ -76,19 +75,6 @@ func (a *analyzer) findHook(d *declaration, option directive.Option) *types.Func
 		a.diags.Addf(option.ValuePos(), "%s %s%s", where, option.Value, a.suggestFunc(option.Value, d.tool.Receiver))
 	}
 	return fn
-}
-
-// suggestFunc looks among the package's functions, and among methods too if there is a receiver.
-func (a *analyzer) suggestFunc(name string, recv *ir.Receiver) string {
-	var names []string
-	for _, file := range a.build.Visible {
-		for _, decl := range file.Syntax.Decls {
-			if fn, ok := decl.(*ast.FuncDecl); ok && (fn.Recv == nil || recv != nil) && fn.Name.Name != name {
-				names = append(names, fn.Name.Name)
-			}
-		}
-	}
-	return spell.Suggest(name, names)
 }
 
 func (a *analyzer) hookParam(tool *ir.Tool, key string, v *types.Var, fail func(string, ...any)) *ir.Param {

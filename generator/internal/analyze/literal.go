@@ -80,8 +80,10 @@ func (c *constraints) items(list directive.Option) []directive.Option {
 		}
 	}
 	var items []directive.Option
-	for i, text := range texts {
-		if !slices.Contains(texts[:i], text) {
+	seen := map[string]bool{}
+	for _, text := range texts {
+		if !seen[text] {
+			seen[text] = true
 			items = append(items, directive.Option{Key: list.Key, Value: text, Form: directive.Bare, Pos: list.Pos})
 		}
 	}

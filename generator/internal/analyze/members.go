@@ -3,10 +3,15 @@ package analyze
 import (
 	"cmp"
 	"go/types"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
 	"unicode"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 )
 
 // A member is a field that encoding/json would see in a struct, perhaps through embedded ones.
@@ -22,19 +27,19 @@ type member struct {
 func (m member) field() *types.Var { return m.route[len(m.route)-1] }
 
 // members returns a struct's JSON members in source order, by encoding/json's rules: of those with one
-// name the shallowest wins, then a tagged one, and a tie hides them all.
-func members(t types.Type) []member {
-	var all []member
-	collectMembers(&all, t, member{}, nil)
-	byName := map[string][]member{}
+// name the shallowest wins, then a tagged one, and a tie hides them all. It returns false if t embeds too deeply.
+func members(t types.Type) ([]member, bool) {
+	all, ok := candidates(t)
+	winners, tied := map[string]member{}, map[string]bool{}
 	for _, m := range all {
-		byName[m.name] = append(byName[m.name], m)
+		if best, taken := winners[m.name]; !taken || compareClaims(m, best) < 0 {
+			winners[m.name], tied[m.name] = m, false
+		} else if compareClaims(m, best) == 0 {
+			tied[m.name] = true
+		}
 	}
-	return slices.DeleteFunc(all, func(m member) bool {
-		return slices.ContainsFunc(byName[m.name], func(rival member) bool {
-			return !slices.Equal(rival.index, m.index) && compareClaims(rival, m) <= 0
-		})
-	})
+	maps.DeleteFunc(winners, func(name string, _ member) bool { return tied[name] })
+	return slices.SortedFunc(maps.Values(winners), func(a, b member) int { return slices.Compare(a.index, b.index) }), ok
 }
 
 func compareClaims(a, b member) int {
@@ -47,17 +52,41 @@ func compareClaims(a, b member) int {
 	return cmp.Compare(rank(a), rank(b))
 }
 
-func collectMembers(all *[]member, t types.Type, outer member, open []types.Type) {
-	if slices.ContainsFunc(open, func(o types.Type) bool { return types.Identical(o, t) }) {
-		return
+// candidates returns the fields of t and of the structs that it embeds, the shallowest first. A struct
+// is entered only at the first depth that has it, as its fields would lose further down, and only twice
+// there, which is enough for a tie.
+func candidates(t types.Type) (all []member, ok bool) {
+	type visit struct{ depth, times int }
+	var visits typeutil.Map
+	visits.Set(t, &visit{})
+	for queue := fieldsOf(t, member{}); len(queue) > 0; queue = queue[1:] {
+		m := queue[0]
+		if len(m.index) > ir.MaxLevels {
+			return nil, false
+		}
+		inner := embeddedStruct(m.field())
+		if m.tagged || inner == nil {
+			all = append(all, m)
+			continue
+		}
+		v, visited := visits.At(inner).(*visit)
+		if !visited {
+			v = &visit{depth: len(m.index)}
+			visits.Set(inner, v)
+		}
+		if v.times++; v.depth == len(m.index) && v.times <= 2 {
+			queue = append(queue, fieldsOf(inner, m)...)
+		}
 	}
+	return all, true
+}
+
+// fieldsOf returns the fields that encoding/json looks at in the struct t, which outer leads to.
+func fieldsOf(t types.Type, outer member) (found []member) {
 	fields := t.Underlying().(*types.Struct)
 	for i := range fields.NumFields() {
 		field, tag := fields.Field(i), reflect.StructTag(fields.Tag(i))
-		inner, _ := deref(field.Type())
-		_, isStruct := inner.Underlying().(*types.Struct)
-		embedsStruct := field.Embedded() && isStruct
-		if tag.Get("json") == "-" || tag.Get("jsonschema") == "-" || !field.Exported() && !embedsStruct {
+		if tag.Get("json") == "-" || tag.Get("jsonschema") == "-" || !field.Exported() && embeddedStruct(field) == nil {
 			continue
 		}
 		parts := strings.Split(tag.Get("json"), ",")
@@ -65,15 +94,21 @@ func collectMembers(all *[]member, t types.Type, outer member, open []types.Type
 			name: parts[0], tagged: isJSONName(parts[0]), options: parts[1:], tag: tag,
 			index: append(slices.Clip(outer.index), i), route: append(slices.Clip(outer.route), field),
 		}
-		if !m.tagged && embedsStruct {
-			collectMembers(all, inner, m, append(slices.Clip(open), t))
-			continue
-		}
 		if !m.tagged {
 			m.name = field.Name()
 		}
-		*all = append(*all, m)
+		found = append(found, m)
 	}
+	return found
+}
+
+// embeddedStruct returns the struct that field embeds, perhaps through a pointer, or nil.
+func embeddedStruct(field *types.Var) types.Type {
+	inner, _ := deref(field.Type())
+	if _, isStruct := inner.Underlying().(*types.Struct); isStruct && field.Embedded() {
+		return inner
+	}
+	return nil
 }
 
 // isJSONName reports whether encoding/json takes name from a tag. Such a name needs no escapes.

@@ -14,7 +14,12 @@ type site struct {
 	path string    // such as "Search: filter.ranges[].from"
 }
 
+// step cuts a very long path short. Every level of a type keeps its own copy.
 func (s site) step(suffix string) site {
+	const longest = 1000
+	if len(s.path) >= longest {
+		s.path, suffix = strings.TrimSuffix(s.path, "…"), "…"
+	}
 	s.path += suffix
 	return s
 }

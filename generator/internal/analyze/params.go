@@ -114,9 +114,9 @@ func (a *analyzer) declaredParameters(d *declaration) parameters {
 // addOptions hands each param directive to its parameter. Those that use a Go name
 // go first, as one of them may set the JSON name that another uses.
 func (a *analyzer) addOptions(d *declaration, params parameters) {
-	directives := d.directives.Of(directive.Param)
+	directives, goNames := d.directives.Of(directive.Param), params.names()
 	rank := func(x directive.Directive) int {
-		if slices.Contains(params.names(), x.Subject) {
+		if slices.Contains(goNames, x.Subject) {
 			return 0
 		}
 		return 1
@@ -125,7 +125,7 @@ func (a *analyzer) addOptions(d *declaration, params parameters) {
 	for _, given := range directives {
 		p := params.find(given.Subject)
 		if p == nil {
-			advice := cmp.Or(spell.Suggest(given.Subject, params.names()), "; for a field of a struct, use //toolgen:field there")
+			advice := cmp.Or(spell.Suggest(given.Subject, goNames), "; for a field of a struct, use //toolgen:field there")
 			a.diags.Addf(given.SubjectPos, "%s has no parameter %q%s", d.fn.Name(), given.Subject, advice)
 			continue
 		}

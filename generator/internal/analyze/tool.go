@@ -11,7 +11,6 @@ import (
 	"github.com/toolgen-dev/toolgen/generator/internal/doc"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/generator/internal/load"
-	"github.com/toolgen-dev/toolgen/generator/internal/schema"
 	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 	"github.com/toolgen-dev/toolgen/generator/internal/validate"
 )
@@ -51,6 +50,9 @@ func (a *analyzer) tool(d *declaration) {
 	a.hooks(d)
 	a.examples(d)
 	a.limitSize(d.tool.Input.Object, site{d.tool.Pos, d.tool.FullName() + ": arguments"})
+	if d.tool.Ask != nil {
+		a.limitSize(d.tool.Ask.Object, site{d.tool.Pos, d.tool.FullName() + ": the user's values"})
+	}
 	a.limitSize(d.tool.Output, site{d.tool.Pos, d.tool.FullName() + ": result"})
 	if d.tool.Ask != nil && d.options.On("external") {
 		a.diags.Addf(d.fn.Pos(), "%s cannot both ask the user and be external, as the user's values are never stored; remove one", d.fn.Name())
@@ -107,18 +109,10 @@ func (a *analyzer) examples(d *declaration) {
 		var compact bytes.Buffer
 		_ = json.Compact(&compact, []byte(example.Subject)) // the directive's parser has checked it
 		d.tool.Examples = append(d.tool.Examples, compact.Bytes())
-		a.last = append(a.last, func() {
+		a.checks = append(a.checks, func() {
 			if err := validate.Value(d.tool.Input.Object, compact.Bytes()); err != nil {
 				a.diags.Addf(example.SubjectPos, "the example does not fit %s: %s", d.tool.Name, oneLine(err))
 			}
 		})
-	}
-}
-
-// limitSize refuses a schema that would take long to write and that no model could read.
-func (a *analyzer) limitSize(t *ir.Type, at site) {
-	const limit = 100_000
-	if t != nil && schema.Size(t) > limit {
-		a.errorf(at, "its schema would describe more than %d values; use a smaller type", limit)
 	}
 }

@@ -15,10 +15,11 @@ import (
 // A typer works out how Go types travel in one direction.
 type typer struct {
 	*analyzer
-	reading  bool // arguments, not results
-	mappings *typeutil.Map
-	named    typeutil.Map // of *ir.Type; an entry is there before it is complete, which closes cycles
-	endless  map[*types.Named]bool
+	reading   bool // arguments, not results
+	mappings  *typeutil.Map
+	named     typeutil.Map          // of *ir.Type; an entry is there before it is complete, which closes cycles
+	endless   map[*types.Named]bool // generic types that have been refused
+	instances int                   // of generic types, since the outermost one on the way here
 }
 
 // of returns how t travels. After a mistake, which it reports, the kind is Invalid.
@@ -36,7 +37,8 @@ func (r *typer) of(t types.Type, at site) *ir.Type {
 	case hidden != nil:
 		r.errorf(at, "generated code cannot name %s.%s, which is unexported or internal; use a type of your own, or adapt the type around it with //toolgen:map",
 			hidden.Pkg().Name(), hidden.Name())
-	case isNamed && r.isEndless(named):
+	case isNamed && named.TypeArgs().Len() > 0:
+		r.instance(out, named, at)
 	case r.mapped(out, at):
 	case isNamed:
 		r.ofNamed(out, named, at)
@@ -44,16 +46,6 @@ func (r *typer) of(t types.Type, at site) *ir.Type {
 		r.ofKind(out, at)
 	}
 	return out
-}
-
-// isEndless reports a generic type whose every instance holds a larger one, which the compiler refuses too.
-func (r *typer) isEndless(t *types.Named) bool {
-	const most = 100
-	if t.TypeArgs().Len() > 0 && !r.endless[t.Origin()] && parts(t) > most {
-		r.endless[t.Origin()] = true
-		r.diags.Addf(t.Obj().Pos(), "%s has an instantiation cycle: each instance holds a larger one; give its fields fixed type arguments", t.Obj().Name())
-	}
-	return r.endless[t.Origin()]
 }
 
 // resolveAlias returns what an alias stands for, unless the alias is the only way to name that.

@@ -142,5 +142,9 @@ func (c *comparer) values(path string, old, now []string) {
 }
 
 func without(values, others []string) []string {
-	return slices.DeleteFunc(slices.Clone(values), func(value string) bool { return slices.Contains(others, value) })
+	unwanted := indexBy(others, func(value string) string { return value })
+	return slices.DeleteFunc(slices.Clone(values), func(value string) bool {
+		_, ok := unwanted[value]
+		return ok
+	})
 }

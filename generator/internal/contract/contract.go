@@ -131,39 +131,3 @@ func join(path, name string) string {
 	}
 	return path + "." + name
 }
-
-// fields pairs two objects' fields by their JSON names, reports those that are gone, and returns the new ones.
-func (c *comparer) fields(path string, old, now *ir.Type, both func(path string, old, now *ir.Field)) []*ir.Field {
-	named := func(fields []*ir.Field, name string) int {
-		return slices.IndexFunc(fields, func(f *ir.Field) bool { return f.Name == name })
-	}
-	added := slices.DeleteFunc(slices.Clone(now.Fields), func(f *ir.Field) bool { return named(old.Fields, f.Name) >= 0 })
-	for _, field := range old.Fields {
-		at := join(path, field.Name)
-		if i := named(now.Fields, field.Name); i >= 0 {
-			both(at, field, now.Fields[i])
-		} else if i := slices.IndexFunc(added, func(f *ir.Field) bool { return f.Selector == field.Selector }); i >= 0 {
-			c.report(true, at, "renamed to %s", added[i].Name)
-			added = slices.Delete(added, i, i+1)
-		} else {
-			c.report(true, at, "removed")
-		}
-	}
-	return added
-}
-
-// variants pairs two unions' variants by name. One that is gone only breaks those who send it.
-func (c *comparer) variants(path string, old, now *ir.Type, sent bool, both func(path string, old, now *ir.Type)) {
-	added := slices.Clone(now.Variants)
-	for _, variant := range old.Variants {
-		if i := slices.IndexFunc(added, func(v ir.Variant) bool { return v.Name == variant.Name }); i >= 0 {
-			both(path+"("+variant.Name+")", variant.Type, added[i].Type)
-			added = slices.Delete(added, i, i+1)
-		} else {
-			c.report(sent, path, "variant %s removed", variant.Name)
-		}
-	}
-	for _, variant := range added {
-		c.report(false, path, "variant %s added", variant.Name)
-	}
-}

@@ -15,16 +15,17 @@ import (
 // is, it returns that one's errors. It is an error too if obj is a type, or a
 // field of one, that the package declares otherwise for some of b's builds.
 func (b *Build) Errors(obj types.Object) []diag.Diagnostic {
-	return append(b.errors(obj, map[types.Object]bool{}), b.divergence(obj.Pos())...)
+	found := b.ownErrors(obj)
+	if d := b.declOf(obj); len(found) == 0 && d != nil && isBroken(obj) {
+		found = b.causes(d)
+	}
+	return slices.Concat(found, b.divergence(obj.Pos()))
 }
 
-func (b *Build) errors(obj types.Object, seen map[types.Object]bool) []diag.Diagnostic {
-	if seen[obj] {
-		return nil
-	}
-	seen[obj] = true
+// ownErrors returns the errors within each declaration of obj's name.
+func (b *Build) ownErrors(obj types.Object) []diag.Diagnostic {
 	decls := b.declsOf(obj)
-	if len(decls) == 0 {
+	if len(decls) < 2 {
 		return b.errorsAt(obj.Pos())
 	}
 	var found []diag.Diagnostic
@@ -35,19 +36,28 @@ func (b *Build) errors(obj types.Object, seen map[types.Object]bool) []diag.Diag
 			}
 		}
 	}
-	if len(found) == 0 && isBroken(obj) {
-		return b.causes(decls[0], seen)
-	}
 	return found
 }
 
-// causes returns the errors of the broken declarations that d uses.
-func (b *Build) causes(d *decl, seen map[types.Object]bool) []diag.Diagnostic {
-	var found []diag.Diagnostic
+// causes returns the errors of the broken declarations that d uses. They are worked out once, as d may be thousands of constants.
+func (b *Build) causes(d *decl) []diag.Diagnostic {
+	if d.causes == nil {
+		d.causes = b.addCauses([]diag.Diagnostic{}, d, map[*decl]bool{d: true})
+	}
+	return d.causes
+}
+
+func (b *Build) addCauses(found []diag.Diagnostic, d *decl, seen map[*decl]bool) []diag.Diagnostic {
 	for _, used := range append([]*decl{d}, d.uses...) { // d for the constant that others repeat
 		for _, name := range used.names() {
-			if obj := b.world.info.Defs[name]; obj != nil && isBroken(obj) {
-				found = append(found, b.errors(obj, seen)...)
+			obj := b.world.info.Defs[name]
+			if obj == nil || !isBroken(obj) {
+				continue
+			}
+			own := b.ownErrors(obj)
+			if found = append(found, own...); len(own) == 0 && !seen[used] {
+				seen[used] = true
+				found = b.addCauses(found, used, seen)
 			}
 		}
 	}

@@ -19,7 +19,7 @@ func (f *fileScope) pruned() *ast.File {
 	for _, d := range f.decls {
 		if d.fn != nil {
 			if d.depth > unreached {
-				out.Decls = append(out.Decls, d.fn)
+				out.Decls = append(out.Decls, d.prunedFunc())
 			}
 			continue
 		}
@@ -44,6 +44,15 @@ func (f *fileScope) prunedImports() *ast.GenDecl {
 	return imports
 }
 
+func (d *decl) prunedFunc() *ast.FuncDecl {
+	if !d.oversized {
+		return d.fn
+	}
+	fn := *d.fn
+	fn.Type = &ast.FuncType{Func: fn.Type.Func, Params: &ast.FieldList{Opening: fn.Type.Params.Opening, Closing: fn.Type.Params.Closing}}
+	return &fn
+}
+
 func (d *decl) prunedSpecs() []ast.Spec {
 	switch {
 	case d.depth == unreached && d.group.Tok == token.CONST && len(d.group.Specs) > 1:
@@ -52,7 +61,9 @@ func (d *decl) prunedSpecs() []ast.Spec {
 		return nil
 	case d.group.Tok == token.TYPE:
 		spec := *d.typeSpec()
-		spec.Type = d.prunedType()
+		if spec.Type = d.prunedType(); d.oversized {
+			spec.Type = &ast.BadExpr{From: spec.Type.Pos(), To: spec.Type.End()}
+		}
 		return []ast.Spec{&spec}
 	}
 	return d.specs

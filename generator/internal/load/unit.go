@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"golang.org/x/tools/go/packages"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/diag"
 )
 
 // A unit is a package in one world: an index of its declarations, which grows as
@@ -46,8 +48,10 @@ type decl struct {
 	specs []ast.Spec
 
 	depth     depth
+	oversized bool // it has been reported, and go/types sees only its name
 	uses      []*decl
-	constants []*decl // of a type: the constants that may have it
+	causes    []diag.Diagnostic // nil until asked for
+	constants []*decl           // of a type: the constants that may have it
 }
 
 func (d *decl) typeSpec() *ast.TypeSpec {

@@ -55,6 +55,7 @@ func (w *world) checkBuilds() error {
 		r.roots(b.unit, b.Visible)
 	}
 	r.finish()
+	refuseOversized(r.queue)
 	for _, b := range w.builds {
 		b.Types, _ = b.unit.check() // only a package that cannot be imported fails
 	}

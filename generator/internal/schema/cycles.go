@@ -44,29 +44,3 @@ func (f *cycleFinder) visit(t *ir.Type) int {
 	f.stack = f.stack[:own-1]
 	return finished
 }
-
-// Size estimates how many schemas the document for t holds. A type that is used
-// twice is written twice, so a few levels of that can make it huge.
-func Size(t *ir.Type) int {
-	const plenty = 1 << 24
-	cyclic, sizes := cycles(t), map[*ir.Type]int{}
-	total := 0
-	var size func(*ir.Type) int
-	size = func(t *ir.Type) int {
-		if sizes[t] > 0 {
-			return sizes[t]
-		}
-		n := 1
-		sizes[t] = 1
-		for _, child := range t.Children() {
-			n = min(n+size(child), plenty)
-		}
-		if cyclic[t] {
-			total = min(total+n, plenty)
-			return 1
-		}
-		sizes[t] = n
-		return n
-	}
-	return size(t) + total
-}

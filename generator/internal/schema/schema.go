@@ -27,12 +27,13 @@ type builder struct {
 	reading bool
 	cyclic  map[*ir.Type]bool
 	names   map[*ir.Type]string
+	taken   map[string]bool // the values of names
 	defs    properties
 }
 
 // root writes t out even if it is recursive, as providers want a plain object at the top.
 func (b *builder) root(t *ir.Type, description string) Schema {
-	b.cyclic, b.names = cycles(t), map[*ir.Type]string{}
+	b.cyclic, b.names, b.taken = cycles(t), map[*ir.Type]string{}, map[string]bool{}
 	s := describe(b.inline(t), t, description)
 	if len(b.defs) > 0 {
 		s = s.with("$defs", b.defs)
@@ -47,10 +48,10 @@ func (b *builder) of(t *ir.Type) Schema {
 	}
 	if b.names[t] == "" {
 		name := t.Name
-		for n := 2; Schema(b.defs).index(name) >= 0; n++ {
+		for n := 2; b.taken[name]; n++ {
 			name = fmt.Sprint(t.Name, n)
 		}
-		b.names[t] = name
+		b.names[t], b.taken[name] = name, true
 		at := len(b.defs)
 		b.defs = append(b.defs, member{key: name})
 		def := describe(b.inline(t), t, "")
@@ -164,8 +165,8 @@ func describe(s Schema, t *ir.Type, description string) Schema {
 			break
 		}
 	}
-	for _, note := range notes(t) {
-		description = strings.TrimPrefix(description+"\n"+note, "\n")
+	if lines := notes(t); lines != nil {
+		description = strings.TrimPrefix(description+"\n"+strings.Join(lines, "\n"), "\n")
 	}
 	if description == "" {
 		return s

@@ -47,7 +47,7 @@ func check(d *codec.Decoder, v any, t *ir.Type) any {
 
 // operand reads a rule's value, which the analyzer has checked against the same type.
 func operand[T any](t *ir.Type, value json.RawMessage) T {
-	v, _ := codec.Decode(value, true, reader(t.Elem))
+	v, _ := codec.Decode(value, true, new(reading).reader(t.Elem))
 	return v.(T)
 }
 

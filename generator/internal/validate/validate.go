@@ -14,67 +14,83 @@ import (
 
 // Value checks that t takes value.
 func Value(t *ir.Type, value json.RawMessage) error {
-	_, err := codec.Decode(value, true, reader(t))
+	_, err := codec.Decode(value, true, new(reading).reader(t))
 	return err
 }
 
-func reader(t *ir.Type) func(*codec.Decoder) any {
-	return func(d *codec.Decoder) any { return read(d, t) }
+// Defaulted returns the fields within value that it leaves to their defaults, once for each time that it does.
+func Defaulted(t *ir.Type, value json.RawMessage) []*ir.Field {
+	var r reading
+	_, _ = codec.Decode(value, true, r.reader(t)) // mistakes are for Value to report
+	return r.defaulted
+}
+
+// A reading notes the defaults that a call would fill in. It does not follow them, as they may have no end.
+type reading struct{ defaulted []*ir.Field }
+
+func (r *reading) reader(t *ir.Type) func(*codec.Decoder) any {
+	return func(d *codec.Decoder) any { return r.read(d, t) }
 }
 
 // read returns the value in the form that check expects of its kind.
-func read(d *codec.Decoder, t *ir.Type) any {
+func (r *reading) read(d *codec.Decoder, t *ir.Type) any {
 	switch t.Kind {
 	case ir.Slice:
-		return codec.Slice(d, element(t.Elem))
+		return codec.Slice(d, r.element(t.Elem))
 	case ir.Array:
-		return codec.Array(d, t.Len, element(t.Elem))
+		return codec.Array(d, t.Len, r.element(t.Elem))
 	case ir.Map:
-		return codec.Map(d, func(d *codec.Decoder) *any { return new(read(d, t.Key)) }, element(t.Elem))
+		return codec.Map(d, func(d *codec.Decoder) *any { return new(r.read(d, t.Key)) }, r.element(t.Elem))
 	case ir.Object:
-		return readObject(d, t)
+		return r.readObject(d, t)
 	case ir.Union:
-		return readUnion(d, t)
+		return r.readUnion(d, t)
 	case ir.Pointer, ir.Nullable, ir.Mapped:
-		return read(d, t.Elem)
+		return r.read(d, t.Elem)
 	case ir.Quoted:
 		if t.Elem.Core().Kind == ir.Int {
-			return codec.QuotedInt(d, reader(t.Elem))
+			return codec.QuotedInt(d, r.reader(t.Elem))
 		}
-		return codec.Quoted(d, reader(t.Elem))
+		return codec.Quoted(d, r.reader(t.Elem))
 	case ir.Checked:
-		return check(d, read(d, t.Elem), t)
+		return check(d, r.read(d, t.Elem), t)
 	}
 	return readScalar(d, t)
 }
 
-func element(t *ir.Type) func(*codec.Decoder) any {
+func (r *reading) element(t *ir.Type) func(*codec.Decoder) any {
 	return func(d *codec.Decoder) any {
 		if t.Kind == ir.Pointer && d.Null() {
 			return nil
 		}
-		return read(d, t)
+		return r.read(d, t)
 	}
 }
 
-func readObject(d *codec.Decoder, t *ir.Type) any {
-	fields := make([]codec.Field, len(t.Fields))
+func (r *reading) readObject(d *codec.Decoder, t *ir.Type) any {
+	fields, byName, given := make([]codec.Field, len(t.Fields)), map[string]*ir.Field{}, map[string]bool{}
 	for i, f := range t.Fields {
-		fields[i] = codec.Field{Name: f.Name, Default: string(f.Default), Required: f.Required}
+		fields[i], byName[f.Name] = codec.Field{Name: f.Name, Required: f.Required}, f
 	}
 	for o := d.Object(fields); o.Next(); {
-		read(d, t.Fields[slices.IndexFunc(t.Fields, func(f *ir.Field) bool { return f.Name == o.Key })].Type)
+		r.read(d, byName[o.Key].Type)
+		given[o.Key] = true
+	}
+	for _, f := range t.Fields {
+		if f.Default != nil && !given[f.Name] {
+			r.defaulted = append(r.defaulted, f)
+		}
 	}
 	return nil
 }
 
-func readUnion(d *codec.Decoder, t *ir.Type) any {
+func (r *reading) readUnion(d *codec.Decoder, t *ir.Type) any {
 	var names []string
 	for _, variant := range t.Variants {
 		names = append(names, variant.Name)
 	}
 	if i := slices.Index(names, d.Variant(t.Tag, names...)); i >= 0 {
-		return read(d, t.Variants[i].Type)
+		return r.read(d, t.Variants[i].Type)
 	}
 	return nil
 }
