@@ -29,7 +29,7 @@ type Answer struct {
 	Body    string `json:"body"`
 }
 
-func newDigest(ctx context.Context, writer *agent.Agent, mailer *email.Mailer) (*flow.Flow, error) {
+func newDigest(ctx context.Context, writer *agent.Agent, mailer *email.Client) (*flow.Flow, error) {
 	send := flow.ToolNode{
 		Tool:         mailer.SendEmailTool(),
 		InputMap:     []flow.Assignment{{Target: "to", Expression: "item"}}, // subject and body come by name

@@ -9,7 +9,7 @@ import (
 )
 
 func ExampleImport() {
-	tools, err := openapitool.Import(openapitool.API{
+	tools, err := openapitool.Import(openapitool.Config{
 		ID:          "pets",
 		Spec:        "testdata/shelter.yaml",
 		Include:     []string{"tag:pets"},

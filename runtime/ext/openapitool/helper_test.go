@@ -20,12 +20,12 @@ func serve(t *testing.T, handler http.HandlerFunc) string {
 }
 
 // inline returns an API of one 3.1 document with these paths, and a key that goes in the query.
-func inline(baseURL, paths string) openapitool.API {
+func inline(baseURL, paths string) openapitool.Config {
 	doc := fmt.Sprintf("openapi: 3.1.0\ninfo: {title: t, version: '1'}\ncomponents: {securitySchemes: {key: {type: apiKey, in: query, name: key}}}\npaths: %s\n", paths)
-	return openapitool.API{ID: "t", Spec: "api.yaml", FS: fstest.MapFS{"api.yaml": {Data: []byte(doc)}}, BaseURL: baseURL}
+	return openapitool.Config{ID: "t", Spec: "api.yaml", FS: fstest.MapFS{"api.yaml": {Data: []byte(doc)}}, BaseURL: baseURL}
 }
 
-func toolsOf(t *testing.T, api openapitool.API) map[string]*runtime.Tool {
+func toolsOf(t *testing.T, api openapitool.Config) map[string]*runtime.Tool {
 	t.Helper()
 	tools, err := openapitool.Import(api)
 	if err != nil {

@@ -32,7 +32,7 @@ func sameJSON(t *testing.T, got json.RawMessage, want string) {
 }
 
 func TestDefinitions(t *testing.T) {
-	tools := toolsOf(t, openapitool.API{ID: "pets", Spec: "testdata/shelter.yaml"})
+	tools := toolsOf(t, openapitool.Config{ID: "pets", Spec: "testdata/shelter.yaml"})
 	sameJSON(t, tools["addPet"].InputSchema, `{
 		"type": "object", "additionalProperties": false, "required": ["body"],
 		"properties": {"body": {"$ref": "#/$defs/Pet"}},
@@ -75,7 +75,7 @@ func TestSharedSchemasAreWrittenOnce(t *testing.T) {
 	for i := range 60 {
 		doc += fmt.Sprintf("  S%d: {properties: {a: {$ref: '#/components/schemas/S%d'}, b: {$ref: '#/components/schemas/S%[2]d'}}}\n", i, i+1)
 	}
-	api := openapitool.API{ID: "t", Spec: "a", FS: fstest.MapFS{"a": {Data: []byte(doc)}}, BaseURL: "https://t.example"}
+	api := openapitool.Config{ID: "t", Spec: "a", FS: fstest.MapFS{"a": {Data: []byte(doc)}}, BaseURL: "https://t.example"}
 	if size := len(toolsOf(t, api)["post_p"].InputSchema); size > len(doc) {
 		t.Errorf("the schema has %d bytes, and the document %d", size, len(doc))
 	}
@@ -90,7 +90,7 @@ func TestFilters(t *testing.T) {
 		{[]string{"tag:pets", "PUT *"}, []string{"tag:admin"}, "listPets putPhoto"},
 		{nil, []string{"* /pets*"}, "bookVisit putPhoto"},
 	} {
-		tools := toolsOf(t, openapitool.API{ID: "pets", Spec: "testdata/shelter.yaml", Include: c.include, Exclude: c.exclude})
+		tools := toolsOf(t, openapitool.Config{ID: "pets", Spec: "testdata/shelter.yaml", Include: c.include, Exclude: c.exclude})
 		if got := strings.Join(slices.Sorted(maps.Keys(tools)), " "); got != c.want {
 			t.Errorf("%+v: got %s", c, got)
 		}
@@ -105,12 +105,12 @@ func TestTheDocumentsOwnServer(t *testing.T) {
 	client := &http.Client{Transport: transport(func(r *http.Request) (*http.Response, error) {
 		return nil, runtime.Permanent(fmt.Errorf("asked for %s", r.URL))
 	})}
-	_, err := toolsOf(t, openapitool.API{ID: "pets", Spec: "testdata/shelter.yaml", HTTPClient: client})["listPets"].Invoke(t.Context(), nil)
+	_, err := toolsOf(t, openapitool.Config{ID: "pets", Spec: "testdata/shelter.yaml", HTTPClient: client})["listPets"].Invoke(t.Context(), nil)
 	wantError(t, err, "asked for https://eu.shelter.example/v1/pets")
 }
 
 func TestMistakes(t *testing.T) {
-	_, err := openapitool.Import(openapitool.API{
+	_, err := openapitool.Import(openapitool.Config{
 		ID: "pets", Spec: "testdata/shelter.yaml", Exclude: []string{"addPets"},
 		Credentials: map[string]string{"tokn": "x", "login": "hunter2"}, Headers: map[string]string{"X": "a\nb"},
 	})
@@ -127,7 +127,7 @@ func TestMistakes(t *testing.T) {
 		"openapi: 3.0.0\npaths: {/p: {$ref: '" + remote + "/p.yaml'}}": "nothing is fetched",
 		"openapi: 3.0.0\npaths: {/p: {$ref: gone.yaml}}":               "gone.yaml",
 	} {
-		_, err := openapitool.Import(openapitool.API{ID: "t", Spec: "a", FS: fstest.MapFS{"a": {Data: []byte(doc)}}})
+		_, err := openapitool.Import(openapitool.Config{ID: "t", Spec: "a", FS: fstest.MapFS{"a": {Data: []byte(doc)}}})
 		wantError(t, err, want)
 	}
 }
@@ -135,6 +135,6 @@ func TestMistakes(t *testing.T) {
 func TestJSONAsWindowsSavesIt(t *testing.T) {
 	doc := "\uFEFF{\r\n\t\"openapi\": \"3.0.0\",\r\n\t\"paths\": {\"\\/p\": {\"get\": {\"summary\": \"\\ud83d\\udc36\", \"parameters\": [" +
 		`{"name": "n", "in": "query", "schema": {"maximum": 9223372036854775807}}]}}}}`
-	tool := toolsOf(t, openapitool.API{ID: "t", Spec: "a", FS: fstest.MapFS{"a": {Data: []byte(doc)}}, BaseURL: "https://t.example"})["get_p"]
+	tool := toolsOf(t, openapitool.Config{ID: "t", Spec: "a", FS: fstest.MapFS{"a": {Data: []byte(doc)}}, BaseURL: "https://t.example"})["get_p"]
 	sameJSON(t, tool.InputSchema, `{"type":"object","additionalProperties":false,"properties":{"n":{"maximum":9223372036854775807}}}`)
 }

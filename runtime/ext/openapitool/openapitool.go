@@ -14,8 +14,8 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime"
 )
 
-// An API is a web service, and the document that describes it. ID and Spec are required.
-type API struct {
+// Config names a web service, and the document that describes it. ID and Spec are required.
+type Config struct {
 	// ID goes before the name of each operation: "pets" gives "pets__listPets".
 	ID string
 
@@ -45,22 +45,22 @@ type API struct {
 var validID = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
 
 // Import reads the document and returns its operations as tools, sorted by path. It sends no request.
-func Import(api API) ([]*runtime.Tool, error) {
-	if !validID.MatchString(api.ID) {
-		return nil, fmt.Errorf("id: want letters, digits, _ and -, got %q", api.ID)
+func Import(config Config) ([]*runtime.Tool, error) {
+	if !validID.MatchString(config.ID) {
+		return nil, fmt.Errorf("id: want letters, digits, _ and -, got %q", config.ID)
 	}
-	doc, err := load(api.FS, api.Spec)
+	doc, err := load(config.FS, config.Spec)
 	if err != nil {
 		return nil, fmt.Errorf("spec: %w", err)
 	}
-	operations, filterErr := filter(operationsOf(doc), api.Include, api.Exclude)
-	s, err := newService(api, doc)
+	operations, filterErr := filter(operationsOf(doc), config.Include, config.Exclude)
+	s, err := newService(config, doc)
 	if err = errors.Join(filterErr, err); err != nil {
 		return nil, err
 	}
 	tools := make([]*runtime.Tool, len(operations))
 	for i, op := range operations {
-		if tools[i], err = s.tool(api.ID, op); err != nil {
+		if tools[i], err = s.tool(config.ID, op); err != nil {
 			return nil, err
 		}
 	}

@@ -45,7 +45,7 @@ func shelter(t *testing.T) map[string]*runtime.Tool {
 			})
 		}
 	}
-	return toolsOf(t, openapitool.API{
+	return toolsOf(t, openapitool.Config{
 		ID: "pets", Spec: "testdata/shelter.yaml", BaseURL: serve(t, mux.ServeHTTP) + "/v1/",
 		Credentials: map[string]string{"key": "k1", "visa": "v 1", "token": "t1\n", "login": "ann:pw"},
 	})

@@ -34,12 +34,12 @@ type setting struct{ in, name, value string }
 
 var credentialHeader = regexp.MustCompile(`(?i)auth|token|key|secret|passw|cookie|session`)
 
-func newService(api API, doc *openapi3.T) (*service, error) {
+func newService(config Config, doc *openapi3.T) (*service, error) {
 	s := &service{
 		doc:         doc,
-		baseURL:     api.BaseURL,
-		client:      *cmp.Or(api.HTTPClient, http.DefaultClient),
-		limit:       min(cmp.Or(api.MaxResponseBytes, 1<<20), math.MaxInt64-1), // one byte more is read
+		baseURL:     config.BaseURL,
+		client:      *cmp.Or(config.HTTPClient, http.DefaultClient),
+		limit:       min(cmp.Or(config.MaxResponseBytes, 1<<20), math.MaxInt64-1), // one byte more is read
 		credentials: map[string]setting{},
 	}
 	s.client.CheckRedirect = sameOrigin
@@ -47,8 +47,8 @@ func newService(api API, doc *openapi3.T) (*service, error) {
 	if s.limit < 0 {
 		errs = append(errs, errors.New("max_response_bytes: want a positive number"))
 	}
-	for _, name := range slices.Sorted(maps.Keys(api.Headers)) {
-		value := strings.TrimSpace(api.Headers[name])
+	for _, name := range slices.Sorted(maps.Keys(config.Headers)) {
+		value := strings.TrimSpace(config.Headers[name])
 		if !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
 			errs = append(errs, fmt.Errorf("headers[%q]: HTTP does not allow this name or its value", name))
 		}
@@ -57,8 +57,8 @@ func newService(api API, doc *openapi3.T) (*service, error) {
 			s.keepSecret(value[strings.LastIndex(value, " ")+1:])
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(api.Credentials)) {
-		if err := s.addCredential(name, strings.TrimSpace(api.Credentials[name])); err != nil {
+	for _, name := range slices.Sorted(maps.Keys(config.Credentials)) {
+		if err := s.addCredential(name, strings.TrimSpace(config.Credentials[name])); err != nil {
 			errs = append(errs, fmt.Errorf("credentials[%q]: %w", name, err))
 		}
 	}

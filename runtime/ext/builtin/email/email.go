@@ -47,14 +47,14 @@ const (
 	implicitTLSPort = 465
 )
 
-// A Mailer has the tool send_email.
-type Mailer struct {
+// A Client has the tool send_email.
+type Client struct {
 	server server
 	from   *mail.Address
 }
 
 // New returns a mailer. It connects to nothing.
-func New(config Config) (*Mailer, error) {
+func New(config Config) (*Client, error) {
 	s := server{
 		host:        strings.TrimSpace(config.Host),
 		port:        cmp.Or(config.Port, submissionPort),
@@ -75,7 +75,7 @@ func New(config Config) (*Mailer, error) {
 	if err != nil && config.FromAddr != "" {
 		return nil, fmt.Errorf("from_addr %q is not an address: %w", config.FromAddr, err)
 	}
-	return &Mailer{server: s, from: from}, nil
+	return &Client{server: s, from: from}, nil
 }
 
 type receipt struct {
@@ -96,15 +96,15 @@ type receipt struct {
 //toolgen:param to maxlen=10000
 //toolgen:param subject maxlen=500
 //toolgen:param body maxlen=1000000
-func (m *Mailer) sendEmail(ctx context.Context, to, subject, body string) (receipt, error) {
-	if m.from == nil {
+func (c *Client) sendEmail(ctx context.Context, to, subject, body string) (receipt, error) {
+	if c.from == nil {
 		return receipt{}, runtime.Permanent(errors.New("no sender is configured; ask the user to set from_addr"))
 	}
-	msg, err := compose(m.from, to, subject, body)
+	msg, err := compose(c.from, to, subject, body)
 	if err != nil {
 		return receipt{}, runtime.Hint(err)
 	}
-	if err := m.server.deliver(ctx, msg); err != nil {
+	if err := c.server.deliver(ctx, msg); err != nil {
 		return receipt{}, err
 	}
 	sent := receipt{MessageID: msg.GetMessageID()}

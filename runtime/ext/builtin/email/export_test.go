@@ -1,4 +1,4 @@
 package email
 
 // UseImplicitTLS has m behave as on port 465, where a test cannot listen.
-func (m *Mailer) UseImplicitTLS() { m.server.implicitTLS = true }
+func (c *Client) UseImplicitTLS() { c.server.implicitTLS = true }

@@ -13,15 +13,15 @@ import (
 // If this does not compile, the toolgen module is older than the generator that wrote this file.
 const _ = codec.Format1
 
-// Tools returns the methods of Mailer as tools, in source order. Each call makes new ones.
-func (m *Mailer) Tools() []*runtime.Tool {
+// Tools returns the methods of Client as tools, in source order. Each call makes new ones.
+func (c *Client) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		m.SendEmailTool(),
+		c.SendEmailTool(),
 	}
 }
 
-// SendEmailTool returns [Mailer.sendEmail] as the tool send_email.
-func (m *Mailer) SendEmailTool() *runtime.Tool {
+// SendEmailTool returns [Client.sendEmail] as the tool send_email.
+func (c *Client) SendEmailTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "send_email",
 		Description: "send_email sends a plain-text email at once. It cannot be taken back.",
@@ -45,10 +45,10 @@ func (m *Mailer) SendEmailTool() *runtime.Tool {
 			"additionalProperties": false
 		}`),
 		TakesContext: true,
-	}, runtime.Binding[*mailerSendEmailArgs]{
-		Decode: codec.Arguments(decodeMailerSendEmailArgs),
-		Run: func(ctx context.Context, args *mailerSendEmailArgs) (runtime.Result, error) {
-			result, err := m.sendEmail(ctx, args.to, args.subject, args.body)
+	}, runtime.Binding[*clientSendEmailArgs]{
+		Decode: codec.Arguments(decodeClientSendEmailArgs),
+		Run: func(ctx context.Context, args *clientSendEmailArgs) (runtime.Result, error) {
+			result, err := c.sendEmail(ctx, args.to, args.subject, args.body)
 			return codec.Result(err, func(e *codec.Encoder) {
 				encodeReceipt(e, &result)
 			})
@@ -79,14 +79,14 @@ func configFromJSON(data []byte) (config, error) {
 	return codec.Decode(data, false, decodeConfig)
 }
 
-type mailerSendEmailArgs struct {
+type clientSendEmailArgs struct {
 	to      string
 	subject string
 	body    string
 }
 
-func decodeMailerSendEmailArgs(d *codec.Decoder, args *mailerSendEmailArgs) {
-	o := d.Object(mailerSendEmailArgsFields)
+func decodeClientSendEmailArgs(d *codec.Decoder, args *clientSendEmailArgs) {
+	o := d.Object(clientSendEmailArgsFields)
 	for o.Next() {
 		switch o.Key {
 		case "to":
@@ -99,7 +99,7 @@ func decodeMailerSendEmailArgs(d *codec.Decoder, args *mailerSendEmailArgs) {
 	}
 }
 
-var mailerSendEmailArgsFields = []codec.Field{
+var clientSendEmailArgsFields = []codec.Field{
 	{Name: "to", Required: true},
 	{Name: "subject", Required: true},
 	{Name: "body", Required: true},

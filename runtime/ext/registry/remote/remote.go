@@ -52,7 +52,7 @@ func newOpenAPI(env registry.Env, c openAPIConfig) (runtime.Source, error) {
 	if c.Spec != "" && !strings.Contains(c.Spec, "://") {
 		c.Spec = env.Path(c.Spec)
 	}
-	tools, err := openapitool.Import(openapitool.API{
+	tools, err := openapitool.Import(openapitool.Config{
 		ID: c.ID, Spec: c.Spec, BaseURL: c.BaseURL,
 		Include: c.Include, Exclude: c.Exclude,
 		Credentials: c.Credentials, Headers: c.Headers,
