@@ -102,7 +102,7 @@ type parsedSchema struct {
 // One that is not JSON constrains nothing here; NewToolset refuses it.
 func lazySchema(schema json.RawMessage) func() parsedSchema {
 	return sync.OnceValue(func() parsedSchema {
-		tree, err := jsontree.Parse(string(schema))
+		tree, err := jsontree.ParseSchema(schema)
 		if err != nil {
 			return parsedSchema{}
 		}

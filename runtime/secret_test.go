@@ -126,3 +126,15 @@ level=INFO msg="tool call" tool=ask call_id=4 outcome=pending duration=0s attemp
 		}
 	})
 }
+
+// Its schema has twice as many levels as the arguments, and so more than they may have.
+func TestASecretFarDownIsMasked(t *testing.T) {
+	const levels = 200
+	nest := func(open, inner, end string) []byte {
+		return []byte(strings.Repeat(open, levels) + inner + strings.Repeat(end, levels))
+	}
+	tool := runtime.NewTool(runtime.Tool{Name: "deep", InputSchema: nest(`{"type":"object","properties":{"a":`, `{"writeOnly":true}`, `}}`)}, nil, nil)
+	if got := tool.Mask(nest(`{"a":`, `"hunter2"`, `}`)); string(got) != string(nest(`{"a":`, `"***"`, `}`)) {
+		t.Errorf("got %s", got)
+	}
+}

@@ -47,7 +47,7 @@ func lower(schema json.RawMessage, examples []json.RawMessage, f *form) *lowered
 	if len(schema) > maxSchemaSize {
 		return refuse(fmt.Sprintf("has a schema of more than %d bytes", maxSchemaSize))
 	}
-	document, err := jsontree.Parse(cmp.Or(string(schema), `{"properties":{}}`))
+	document, err := jsontree.ParseSchema([]byte(cmp.Or(string(schema), `{"properties":{}}`)))
 	if err != nil {
 		return refuse("has a schema that is not JSON: " + err.Error())
 	}

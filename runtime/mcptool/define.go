@@ -30,9 +30,9 @@ func define(tool *runtime.Tool, stateless bool) *mcp.Tool {
 	return d
 }
 
-// parse reads JSON that is known to be valid. Past the parser's limits it gives nil, which reads as absent.
+// parse reads a schema that a toolset has accepted.
 func parse(data []byte) *jsontree.Value {
-	v, _ := jsontree.Parse(string(data))
+	v, _ := jsontree.ParseSchema(data)
 	return v
 }
 

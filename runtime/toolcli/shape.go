@@ -22,7 +22,7 @@ type property struct {
 }
 
 func parseShape(schema json.RawMessage) shape {
-	root, err := jsontree.Parse(string(schema))
+	root, err := jsontree.ParseSchema(schema)
 	if err != nil {
 		return shape{}
 	}

@@ -12,7 +12,7 @@ import (
 //
 // Paused batches store a digest of the result, so it must stay the same for every schema that a release has seen.
 func Rules(schema []byte) []byte {
-	tree, err := jsontree.Parse(string(schema))
+	tree, err := jsontree.ParseSchema(schema)
 	if err != nil {
 		return schema
 	}

@@ -52,8 +52,16 @@ type Member struct {
 }
 
 // Parse reads one JSON value.
-func Parse(text string) (*Value, error) {
-	in := scan.Scanner{Text: text}
+func Parse(text string) (*Value, error) { return parseAll(scan.Scanner{Text: text}) }
+
+// ParseSchema is Parse for a schema, which takes several levels to describe one level of a value.
+// It goes as deep as encoding/json does, so it reads whatever a toolset has accepted.
+func ParseSchema(schema []byte) (*Value, error) {
+	const maxDepth = 10_000
+	return parseAll(scan.Scanner{Text: string(schema), Depth: scan.MaxDepth - maxDepth})
+}
+
+func parseAll(in scan.Scanner) (*Value, error) {
 	v := parse(&in)
 	in.End()
 	return v, in.Err
