@@ -81,6 +81,9 @@ func (c *call) decide(request Request) (Decision, error) {
 	return decision, nil
 }
 
+// maxTries is how often an approver may give an answer that cannot be used.
+const maxTries = 3
+
 // ask uses up the decision that Resume brought for request, or else turns to the approver.
 // With no answer from either, the decision is empty.
 func (c *call) ask(request Request, accept func(Request, Decision) (Decision, error)) (Decision, error) {
@@ -101,8 +104,7 @@ func (c *call) ask(request Request, accept func(Request, Decision) (Decision, er
 		}
 		defer asking.yield()
 	}
-	const tries = 3
-	for range tries {
+	for range maxTries {
 		if err := c.ctx.Err(); err != nil {
 			return Decision{}, notRun(err)
 		}

@@ -197,7 +197,41 @@ func TestInputAndApprovalAreAskedTogether(t *testing.T) {
 	batch = must(set.Resume(runtime.Provide(t.Context(), bank("second-bank")), stored(batch), pin))
 	wantOutcomes(t, batch, "10 to ada 4711 second-bank", "<bad_arguments>", "<pending>")
 	pin.ID = "3"
-	wantError(t, resume(t, set, batch, pin).Outcomes()[2].Err, runtime.Failed, "the host provided no")
+	_, err = set.Resume(t.Context(), batch, pin)
+	wantMessage(t, err, "the host provided no")
+	wantOutcomes(t, must(set.Resume(ctx, batch, pin)), "10 to ada 4711 second-bank", "<bad_arguments>", "10 to ada 4711 first-bank")
+}
+
+func TestResumingNeedsNoInjectedValueToDenyOrIfMiddlewareProvidesIt(t *testing.T) {
+	tool, _ := pay(gated, injectBank)
+	ctx := runtime.Provide(t.Context(), bank("first-bank"))
+	wantOutcomes(t, resume(t, toolset(tool), must(toolset(tool).Run(ctx, calls("pay"))), runtime.Deny("1", "")), "<denied>")
+
+	set := must(runtime.NewToolset([]*runtime.Tool{tool}, runtime.Use(func(next runtime.Handler) runtime.Handler {
+		return func(ctx context.Context, call runtime.Call) (runtime.Result, error) {
+			return next(runtime.Provide(ctx, bank("own-bank")), call)
+		}
+	})))
+	wantOutcomes(t, resume(t, set, must(set.Run(t.Context(), calls("pay"))), runtime.Approve("1")), "10 to ada own-bank")
+}
+
+func TestAFunctionThatRefusesEveryAnswerStaysPaused(t *testing.T) {
+	asked := 0
+	ctx := runtime.WithApprover(t.Context(), func(context.Context, runtime.Request) (runtime.Decision, error) {
+		asked++
+		return runtime.Decision{Approve: true}, nil
+	})
+	stubborn := simple("stubborn", unset, func(ctx context.Context) error {
+		request := runtime.Request{ID: "a", Approval: true}
+		if state, _ := runtime.ContextOf(ctx).Resumed(); state != nil {
+			request.Problem = "the store is down"
+		}
+		return runtime.Suspend([]byte("state"), request)
+	})
+	batch := must(toolset(stubborn).Run(ctx, calls("stubborn")))
+	if got := batch.Requests(); asked != 3 || len(got) != 1 || got[0].Problem != "the store is down" {
+		t.Errorf("asked %d times, and left with %+v", asked, got)
+	}
 }
 
 func TestInputIsNeverStored(t *testing.T) {

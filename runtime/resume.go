@@ -34,6 +34,9 @@ func (s *Toolset) Resume(ctx context.Context, b *Batch, decisions ...Decision) (
 	if err := r.assign(decisions, approverOf(ctx) != nil); err != nil {
 		return nil, err
 	}
+	if err := r.checkProvided(ctx); err != nil {
+		return nil, err
+	}
 	first, err := s.claims.Claim(ctx, b.id, b.expires)
 	if err != nil {
 		return nil, fmt.Errorf("claim the batch: %w", err)
@@ -126,6 +129,34 @@ func (p *pause) collect(open decisionsByID, tool *Tool) (decisionsByID, error) {
 		own[d.ID] = d
 	}
 	return own, nil
+}
+
+// checkProvided finds a missing injected value while that costs no approval.
+// It cannot judge a tool behind middleware, which may yet provide the value.
+func (r *runner) checkProvided(ctx context.Context) error {
+	for i, e := range r.entries {
+		j := &r.jobs[i]
+		if e.pause == nil || j.resting || (*j.ticket.decisions.Load())[e.requestID].Deny {
+			continue
+		}
+		tool := j.ticket.tool
+		if tool.binding.inject == nil || len(tool.layers) > 0 {
+			continue
+		}
+		if err := tool.tryInject(ctx, e.pause.args); err != nil {
+			return fmt.Errorf("%s: %w", tool.Name, err)
+		}
+	}
+	return nil
+}
+
+// tryInject leaves any other failure for the call itself to report.
+func (t *Tool) tryInject(ctx context.Context, args []byte) (err error) {
+	defer func() { _ = recover() }() // in a type's own decoding
+	if decoded, invalid := t.decode(args, nil); invalid == nil {
+		err = t.binding.inject(ctx, decoded)
+	}
+	return err
 }
 
 // schemaDigests says which schemas the tools of one batch have, and reads each tool's only once.

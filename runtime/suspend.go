@@ -2,6 +2,7 @@ package runtime
 
 import (
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -47,7 +48,7 @@ func (c *call) execute() (Result, error) {
 	} else if on(c.ctx.Tool.Config.External) || c.prior != nil && c.prior.admitted {
 		return c.external()
 	}
-	for ctx := &c.ctx; ; {
+	for ctx, refusals := &c.ctx, 0; ; {
 		if waiting != nil {
 			var err error
 			if ctx, err = c.wake(waiting); err != nil {
@@ -64,6 +65,12 @@ func (c *call) execute() (Result, error) {
 		}
 		if waiting, err = c.suspended(suspended); err != nil {
 			return Result{}, err
+		}
+		// An approver that always gives the answer which the function refuses would be asked for ever.
+		if !slices.ContainsFunc(waiting.requests, func(r Request) bool { return r.Problem != "" }) {
+			refusals = 0
+		} else if refusals++; refusals == maxTries {
+			return Result{}, c.pause(waiting)
 		}
 	}
 }
