@@ -21,12 +21,14 @@ func Package(fset *token.FileSet, pkg *load.Package, diags *diag.List) *ir.Packa
 		Scope: pkg.Declared, Imports: pkg.Imported, Outputs: pkg.Outputs, Constraint: pkg.Constraint(),
 	}
 	shared := &packageState{fset: fset, diags: diags, pkg: pkg, out: out, scanned: map[*load.File]*directive.File{}}
+	shared.injections.injectedBy = map[nameAndType]string{}
 	shared.readDefaults()
 	for _, build := range pkg.Builds {
 		newAnalyzer(shared, build).run()
 	}
 	slices.SortStableFunc(out.Tools, func(a, b *ir.Tool) int { return cmp.Compare(a.File, b.File) })
 	shared.checkNames()
+	shared.checkInjections()
 	return out
 }
 
@@ -38,6 +40,8 @@ type packageState struct {
 	out      *ir.Package
 	scanned  map[*load.File]*directive.File
 	defaults directive.Options
+
+	injections injections
 }
 
 func (p *packageState) scan(file *load.File) *directive.File {

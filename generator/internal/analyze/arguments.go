@@ -37,7 +37,7 @@ func isStruct(t *ir.Type) bool {
 // flatten makes a lone struct's fields the arguments. They are copied, as the tool's comment may describe them.
 func (a *analyzer) flatten(p *parameter) *ir.Arguments {
 	for _, option := range p.options {
-		if option.Key != "ask" && option.Key != "nested" {
+		if option.Key != "ask" && option.Key != "inject" && option.Key != "nested" {
 			a.diags.Addf(option.Pos, "%s does not apply to %s, whose fields are the arguments; add nested, or use //toolgen:field on a field", option.Key, p.Name)
 		}
 	}

@@ -14,8 +14,9 @@ import (
 // A constraints holds the options of one parameter or field that its type has not taken yet.
 type constraints struct {
 	*analyzer
-	path string
-	left directive.Options
+	path    string
+	left    directive.Options
+	inSlice bool
 }
 
 var ruleKeys = []string{
@@ -99,6 +100,7 @@ func (c *constraints) apply(t *ir.Type) *ir.Type {
 	case ir.Slice:
 		c.lengths(&rules, "minlen", "maxlen")
 		c.unique(&rules, t)
+		c.inSlice = true
 		t = c.applyWithin(t)
 	case ir.Map, ir.Bytes:
 		c.lengths(&rules, "minlen", "maxlen")
@@ -115,8 +117,13 @@ func (c *constraints) apply(t *ir.Type) *ir.Type {
 	case ir.Time, ir.URL, ir.Text:
 		c.ownFormat(t)
 	}
+	hasLength := c.inSlice || t.Kind == ir.String || t.Kind == ir.Map || t.Kind == ir.Bytes
 	for _, option := range c.left {
-		c.errorf(option, "%s does not apply to %s; remove it, or change the type", asWritten(option), c.spell(t.Go))
+		advice := "remove it, or change the type"
+		if (option.Key == "min" || option.Key == "max") && hasLength {
+			advice = "to bound a length, write " + option.Key + "len"
+		}
+		c.errorf(option, "%s does not apply to %s; %s", asWritten(option), c.spell(t.Go), advice)
 	}
 	if c.left = nil; rules.IsZero() {
 		return t

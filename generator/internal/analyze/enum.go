@@ -1,8 +1,11 @@
 package analyze
 
 import (
+	"go/ast"
 	"go/constant"
+	"go/token"
 	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/directive"
@@ -14,7 +17,11 @@ import (
 // enum infers a string type's values from its constants. A result may hold any string, so there they are only examples.
 func (r *typer) enum(out *ir.Type, t *types.Named, marks directive.List) {
 	var values []ir.Value
-	for _, c := range r.distinctConstants(t) {
+	constants := r.distinctConstants(t)
+	if len(constants) == 1 && r.reading {
+		r.checkUntypedValues(constants[0])
+	}
+	for _, c := range constants {
 		values = append(values, ir.Value{Name: constant.StringVal(c.Val()), Description: doc.Text(r.build.Comments(c))})
 	}
 	if out.Kind = ir.String; len(values) >= 2 || len(values) == 1 && len(marks) > 0 {
@@ -54,4 +61,32 @@ func (a *analyzer) distinctConstants(t *types.Named) []*types.Const {
 		distinct, seen[c.Val().ExactString()] = append(distinct, c), true
 	}
 	return distinct
+}
+
+// checkUntypedValues reports a group of constants in which only the first has the type that all were meant to have.
+// Go gives the others no type, so they would be missing from the enum.
+func (a *analyzer) checkUntypedValues(first *types.Const) {
+	file := a.build.Source(first.Pos())
+	if !slices.Contains(a.pkg.Files, file) {
+		return
+	}
+	for _, decl := range file.Syntax.Decls {
+		group, ok := decl.(*ast.GenDecl)
+		if !ok || group.Tok != token.CONST || len(group.Specs) < 2 || group.Specs[0].Pos() != first.Pos() {
+			continue
+		}
+		if !slices.ContainsFunc(group.Specs[1:], func(spec ast.Spec) bool { return !isUntypedLike(spec.(*ast.ValueSpec), first) }) {
+			second := group.Specs[1].(*ast.ValueSpec).Names[0]
+			a.diags.Addf(second.Pos(), "%s is no value of %s, as only %s has that type; write it on each constant, or move the others out of the group",
+				second.Name, a.spell(first.Type()), first.Name())
+		}
+	}
+}
+
+func isUntypedLike(spec *ast.ValueSpec, first *types.Const) bool {
+	if spec.Type != nil || len(spec.Values) != 1 || spec.Names[0].IsExported() != first.Exported() {
+		return false
+	}
+	literal, ok := spec.Values[0].(*ast.BasicLit)
+	return ok && literal.Kind == token.STRING
 }

@@ -62,6 +62,7 @@ func (a *analyzer) parameters(d *declaration) {
 	a.addOptions(d, params)
 	for _, p := range params {
 		a.assignRole(d, p)
+		a.injections.note(d, p)
 		d.tool.Params = append(d.tool.Params, p.Param)
 	}
 	var unmatched []doc.Entry

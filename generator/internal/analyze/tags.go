@@ -53,6 +53,9 @@ func (a *analyzer) readTags(tag reflect.StructTag, at site) tagged {
 	if tag.Get("jsonschema_extras") != "" {
 		a.errorf(at, "toolgen cannot enforce what a jsonschema_extras tag says; use //toolgen:field, or remove the tag")
 	}
+	if _, guessed := tag.Lookup("toolgen"); guessed {
+		a.errorf(at, "toolgen reads no tag of its own name; write the options in a //toolgen:field comment")
+	}
 	if text == "" {
 		return out
 	}
