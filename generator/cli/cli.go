@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"sync"
 
 	"github.com/spf13/cobra"
@@ -66,7 +67,11 @@ type app struct {
 
 // analyze returns the packages in their intermediate form, or their mistakes as the error.
 func (a *app) analyze(ctx context.Context, patterns []string) ([]*ir.Package, error) {
-	return project.Load(ctx, load.Config{Patterns: patterns, Tags: a.tags}, a.targets.check)
+	packages, err := project.Load(ctx, load.Config{Patterns: patterns, Tags: a.tags}, a.targets.check)
+	if _, loaded := errors.AsType[diag.Mistakes](err); err != nil && !loaded {
+		err = explainPatterns(patterns, err)
+	}
+	return packages, err
 }
 
 func newRoot() *cobra.Command {
@@ -75,6 +80,9 @@ func newRoot() *cobra.Command {
 	root.Version = version()
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		if strings.Contains(err.Error(), "unknown shorthand flag: 'p'") && strings.HasSuffix(cmd.Use, "[packages]") {
+			return fmt.Errorf("%w; only call and serve take -p, so name the packages without it", err)
+		}
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
 	root.PersistentFlags().Var((*tagList)(&a.tags), "tags", "build tags, separated by commas")

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -43,10 +42,7 @@ func explainWord(root *cobra.Command, patterns []string, err error) error {
 	for _, cmd := range root.Commands() {
 		names = append(names, cmd.Name())
 	}
-	if info, statErr := os.Stat(word); statErr == nil && info.IsDir() {
-		return fmt.Errorf("%w; for the package in that folder, write ./%s", err, word)
-	}
-	if advice := spell.Suggest(word, names); advice != "" {
+	if advice := spell.Suggest(word, names); advice != "" && !isDir(word) {
 		return fmt.Errorf("%q is neither a command nor a package%s", word, advice)
 	}
 	return err

@@ -40,6 +40,12 @@ func (a *app) serveCommand() *cobra.Command {
 		}
 		return serve(cmd, args)
 	}
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) > 0 {
+			return fmt.Errorf("serve takes no arguments; for a package, write -p %s", shellWord(args[0]))
+		}
+		return nil
+	}
 	cmd.Long += callHelp
 	cmd.Flags().StringVarP(&pattern, "package", "p", ".", "the `package` that has the tools; may be a pattern such as ./...")
 	_ = cmd.MarkFlagDirname("package") // the flag exists

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"go/types"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -114,11 +115,27 @@ func (w *wiring) missing(tool *ir.Tool, what string, t types.Type) error {
 		}
 		return pkg.Name()
 	})
-	for _, p := range w.Package.Providers {
-		if typeKey(p.Type) == typeKey(t) {
-			return fmt.Errorf("%s needs a %s for %s, and %s provides one only in builds for %s", tool.Name, spelled, what, p.Name, p.When())
+	need := fmt.Sprintf("%s needs a value of type %s for %s", tool.Name, spelled, what)
+	if p := providerOf(w.Package, t); p != nil {
+		return fmt.Errorf("%s, and %s provides one only in builds for %s", need, p.Name, p.When())
+	}
+	for _, pkg := range w.Build.packages {
+		if p := providerOf(pkg, t); p != nil {
+			need += fmt.Sprintf(", and %s.%s provides one only to the tools of its own package", pkg.Name, p.Name)
+			break
 		}
 	}
-	return fmt.Errorf("%s needs a %s for %s; add a function to package %s that returns one:\n\n\t//toolgen:provide\n\tfunc provide(ctx context.Context) (%[2]s, error)",
-		tool.Name, spelled, what, w.Package.Name)
+	return fmt.Errorf("%s; add a function to package %s that returns one:\n\n\t//toolgen:provide\n\tfunc provide%s(ctx context.Context) (%s, error)",
+		need, w.Package.Name, lastName.FindString(strings.Split(spelled, "[")[0]), spelled)
+}
+
+var lastName = regexp.MustCompile(`[\pL\pN_]*$`)
+
+func providerOf(pkg *ir.Package, t types.Type) *ir.Provider {
+	for _, p := range pkg.Providers {
+		if typeKey(p.Type) == typeKey(t) {
+			return p
+		}
+	}
+	return nil
 }
