@@ -26,7 +26,7 @@ func (c commands) describe() (string, error) {
 
 	var lines []string
 	for name, m := range map[string]module{"toolgen": c.core, "toolrun": c.ext} {
-		if _, err := output("go", "build", "-C", m.dir, "-ldflags=-s -w", "-o", bin, "./cmd/"+name); err != nil {
+		if _, err := output("go", "build", "-C", m.dir, "-buildvcs=false", "-ldflags=-s -w", "-o", bin, "./cmd/"+name); err != nil {
 			return "", err
 		}
 		found, err := commandLines(name, help)

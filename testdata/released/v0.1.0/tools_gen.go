@@ -248,7 +248,7 @@ func LocateTool() *runtime.Tool {
 	})
 }
 
-// NewPicture returns [picture] as the tool picture.
+// NewPicture returns picture as the tool picture.
 func NewPicture() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "picture",
