@@ -2,6 +2,7 @@ package emit
 
 import (
 	"fmt"
+	"go/token"
 	"time"
 
 	"github.com/dave/jennifer/jen"
@@ -24,7 +25,11 @@ func (f *file) tool(tool *ir.Tool, from *ir.Receiver) (call jen.Code) {
 	default:
 		head, call = jen.Func().Params(f.receiverParam(recv)).Id(name).Params(), f.receiverVar(from).Dot(name).Call()
 	}
-	f.declare(fmt.Sprintf("%s returns [%s] as the tool %s.", name, tool.FullName(), tool.Name),
+	function := tool.FullName()
+	if token.IsExported(tool.GoName) { // go doc links no other, and would show the brackets
+		function = "[" + function + "]"
+	}
+	f.declare(fmt.Sprintf("%s returns %s as the tool %s.", name, function, tool.Name),
 		head.Op("*").Add(f.runtime("Tool")).Block(
 			jen.Return(f.runtime("Bind").Call(f.definition(tool), newBinder(f, tool).binding())),
 		))

@@ -20,7 +20,7 @@ func Tools() []*runtime.Tool {
 	}
 }
 
-// CalculatorTool returns [calculator] as the tool calculator.
+// CalculatorTool returns calculator as the tool calculator.
 func CalculatorTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name: "calculator",
@@ -53,7 +53,7 @@ func CalculatorTool() *runtime.Tool {
 	})
 }
 
-// PythonEvalTool returns [pythonEval] as the tool python_eval.
+// PythonEvalTool returns pythonEval as the tool python_eval.
 func PythonEvalTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name: "python_eval",

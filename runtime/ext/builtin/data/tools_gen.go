@@ -21,7 +21,7 @@ func (c *CSV) Tools() []*runtime.Tool {
 	}
 }
 
-// CSVQueryTool returns [CSV.csvQuery] as the tool csv_query.
+// CSVQueryTool returns CSV.csvQuery as the tool csv_query.
 func (c *CSV) CSVQueryTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "csv_query",
@@ -95,7 +95,7 @@ func Tools() []*runtime.Tool {
 	}
 }
 
-// JSONParseTool returns [jsonParse] as the tool json_parse.
+// JSONParseTool returns jsonParse as the tool json_parse.
 func JSONParseTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "json_parse",
@@ -122,7 +122,7 @@ func JSONParseTool() *runtime.Tool {
 	})
 }
 
-// YAMLParseTool returns [yamlParse] as the tool yaml_parse.
+// YAMLParseTool returns yamlParse as the tool yaml_parse.
 func YAMLParseTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "yaml_parse",

@@ -20,7 +20,7 @@ func (c *Client) Tools() []*runtime.Tool {
 	}
 }
 
-// SendEmailTool returns [Client.sendEmail] as the tool send_email.
+// SendEmailTool returns Client.sendEmail as the tool send_email.
 func (c *Client) SendEmailTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "send_email",

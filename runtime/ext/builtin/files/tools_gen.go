@@ -24,7 +24,7 @@ func (f *Files) Tools() []*runtime.Tool {
 	}
 }
 
-// ListDirTool returns [Files.listDir] as the tool list_dir.
+// ListDirTool returns Files.listDir as the tool list_dir.
 func (f *Files) ListDirTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "list_dir",
@@ -75,7 +75,7 @@ func (f *Files) ListDirTool() *runtime.Tool {
 	})
 }
 
-// GlobTool returns [Files.glob] as the tool glob.
+// GlobTool returns Files.glob as the tool glob.
 func (f *Files) GlobTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "glob",
@@ -114,7 +114,7 @@ func (f *Files) GlobTool() *runtime.Tool {
 	})
 }
 
-// ReadFileTool returns [Files.readFile] as the tool read_file.
+// ReadFileTool returns Files.readFile as the tool read_file.
 func (f *Files) ReadFileTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "read_file",
@@ -156,7 +156,7 @@ func (f *Files) ReadFileTool() *runtime.Tool {
 	})
 }
 
-// WriteFileTool returns [Files.writeFile] as the tool write_file.
+// WriteFileTool returns Files.writeFile as the tool write_file.
 func (f *Files) WriteFileTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "write_file",
@@ -195,7 +195,7 @@ func (f *Files) WriteFileTool() *runtime.Tool {
 	})
 }
 
-// EditFileTool returns [Files.editFile] as the tool edit_file.
+// EditFileTool returns Files.editFile as the tool edit_file.
 func (f *Files) EditFileTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "edit_file",

@@ -20,7 +20,7 @@ func (r *Repo) Tools() []*runtime.Tool {
 	}
 }
 
-// GitTool returns [Repo.git] as the tool git.
+// GitTool returns Repo.git as the tool git.
 func (r *Repo) GitTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "git",

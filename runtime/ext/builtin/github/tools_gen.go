@@ -24,7 +24,7 @@ func (c *Client) Tools() []*runtime.Tool {
 	}
 }
 
-// ListOpenPRsTool returns [Client.listOpenPRs] as the tool github_list_open_prs.
+// ListOpenPRsTool returns Client.listOpenPRs as the tool github_list_open_prs.
 func (c *Client) ListOpenPRsTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "github_list_open_prs",
@@ -79,7 +79,7 @@ func (c *Client) ListOpenPRsTool() *runtime.Tool {
 	})
 }
 
-// GetPRChangesTool returns [Client.getPRChanges] as the tool github_get_pr_changes.
+// GetPRChangesTool returns Client.getPRChanges as the tool github_get_pr_changes.
 func (c *Client) GetPRChangesTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "github_get_pr_changes",
@@ -141,7 +141,7 @@ func (c *Client) GetPRChangesTool() *runtime.Tool {
 	})
 }
 
-// PostCommentTool returns [Client.postComment] as the tool github_post_comment.
+// PostCommentTool returns Client.postComment as the tool github_post_comment.
 func (c *Client) PostCommentTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "github_post_comment",
@@ -177,7 +177,7 @@ func (c *Client) PostCommentTool() *runtime.Tool {
 	})
 }
 
-// ApproveTool returns [Client.approve] as the tool github_approve.
+// ApproveTool returns Client.approve as the tool github_approve.
 func (c *Client) ApproveTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "github_approve",

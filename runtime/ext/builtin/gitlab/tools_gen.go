@@ -24,7 +24,7 @@ func (c *Client) Tools() []*runtime.Tool {
 	}
 }
 
-// ListOpenMRsTool returns [Client.listOpenMRs] as the tool gitlab_list_open_mrs.
+// ListOpenMRsTool returns Client.listOpenMRs as the tool gitlab_list_open_mrs.
 func (c *Client) ListOpenMRsTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "gitlab_list_open_mrs",
@@ -79,7 +79,7 @@ func (c *Client) ListOpenMRsTool() *runtime.Tool {
 	})
 }
 
-// GetMRChangesTool returns [Client.getMRChanges] as the tool gitlab_get_mr_changes.
+// GetMRChangesTool returns Client.getMRChanges as the tool gitlab_get_mr_changes.
 func (c *Client) GetMRChangesTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "gitlab_get_mr_changes",
@@ -141,7 +141,7 @@ func (c *Client) GetMRChangesTool() *runtime.Tool {
 	})
 }
 
-// PostNoteTool returns [Client.postNote] as the tool gitlab_post_note.
+// PostNoteTool returns Client.postNote as the tool gitlab_post_note.
 func (c *Client) PostNoteTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "gitlab_post_note",
@@ -176,7 +176,7 @@ func (c *Client) PostNoteTool() *runtime.Tool {
 	})
 }
 
-// ApproveTool returns [Client.approve] as the tool gitlab_approve.
+// ApproveTool returns Client.approve as the tool gitlab_approve.
 func (c *Client) ApproveTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "gitlab_approve",

@@ -21,7 +21,7 @@ func (c *Client) Tools() []*runtime.Tool {
 	}
 }
 
-// ImageTool returns [Client.image] as the tool image.
+// ImageTool returns Client.image as the tool image.
 func (c *Client) ImageTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "image",

@@ -20,7 +20,7 @@ func (s *Store) Tools() []*runtime.Tool {
 	}
 }
 
-// StoreTool returns [Store.kvStore] as the tool kv_store.
+// StoreTool returns Store.kvStore as the tool kv_store.
 func (s *Store) StoreTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "kv_store",

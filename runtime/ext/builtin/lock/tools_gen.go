@@ -21,7 +21,7 @@ func (l *Locker) Tools() []*runtime.Tool {
 	}
 }
 
-// LockTool returns [Locker.lock] as the tool lock.
+// LockTool returns Locker.lock as the tool lock.
 func (l *Locker) LockTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name: "lock",

@@ -22,7 +22,7 @@ func (r *Reader) Tools() []*runtime.Tool {
 	}
 }
 
-// ReadPDFTool returns [Reader.readPDF] as the tool read_pdf.
+// ReadPDFTool returns Reader.readPDF as the tool read_pdf.
 func (r *Reader) ReadPDFTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "read_pdf",
@@ -76,7 +76,7 @@ func (r *Reader) ReadPDFTool() *runtime.Tool {
 	})
 }
 
-// PDFTool returns [Reader.pdf] as the tool pdf.
+// PDFTool returns Reader.pdf as the tool pdf.
 func (r *Reader) PDFTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "pdf",

@@ -21,7 +21,7 @@ func (c *Client) Tools() []*runtime.Tool {
 	}
 }
 
-// RedisTool returns [Client.redis] as the tool redis.
+// RedisTool returns Client.redis as the tool redis.
 func (c *Client) RedisTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name: "redis",

@@ -21,7 +21,7 @@ func (g *Ingest) Tools() []*runtime.Tool {
 	}
 }
 
-// RAGIngestTool returns [Ingest.ragIngest] as the tool rag_ingest.
+// RAGIngestTool returns Ingest.ragIngest as the tool rag_ingest.
 func (g *Ingest) RAGIngestTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "rag_ingest",
@@ -70,7 +70,7 @@ func (m *Memory) Tools() []*runtime.Tool {
 	}
 }
 
-// MemoryTool returns [Memory.memory] as the tool memory.
+// MemoryTool returns Memory.memory as the tool memory.
 func (m *Memory) MemoryTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "memory",
@@ -133,7 +133,7 @@ func (r *RAG) Tools() []*runtime.Tool {
 	}
 }
 
-// RAGTool returns [RAG.rag] as the tool rag.
+// RAGTool returns RAG.rag as the tool rag.
 func (r *RAG) RAGTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "rag",

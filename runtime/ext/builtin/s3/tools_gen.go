@@ -22,7 +22,7 @@ func (c *Client) Tools() []*runtime.Tool {
 	}
 }
 
-// ListTool returns [Client.list] as the tool s3_list.
+// ListTool returns Client.list as the tool s3_list.
 func (c *Client) ListTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "s3_list",
@@ -72,7 +72,7 @@ func (c *Client) ListTool() *runtime.Tool {
 	})
 }
 
-// GetTool returns [Client.get] as the tool s3_get.
+// GetTool returns Client.get as the tool s3_get.
 func (c *Client) GetTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "s3_get",
@@ -113,7 +113,7 @@ func (c *Client) GetTool() *runtime.Tool {
 	})
 }
 
-// PutTool returns [Client.put] as the tool s3_put.
+// PutTool returns Client.put as the tool s3_put.
 func (c *Client) PutTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "s3_put",

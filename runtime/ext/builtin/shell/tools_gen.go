@@ -20,7 +20,7 @@ func (r *runner) Tools() []*runtime.Tool {
 	}
 }
 
-// shellTool returns [runner.shell] as the tool shell.
+// shellTool returns runner.shell as the tool shell.
 func (r *runner) shellTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "shell",

@@ -20,7 +20,7 @@ func (c *Client) Tools() []*runtime.Tool {
 	}
 }
 
-// SendTool returns [Client.slackSend] as the tool slack_send.
+// SendTool returns Client.slackSend as the tool slack_send.
 func (c *Client) SendTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "slack_send",

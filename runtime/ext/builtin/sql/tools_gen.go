@@ -23,7 +23,7 @@ func (c *Client) Tools() []*runtime.Tool {
 	}
 }
 
-// ListTablesTool returns [Client.listTables] as the tool sql_list_tables.
+// ListTablesTool returns Client.listTables as the tool sql_list_tables.
 func (c *Client) ListTablesTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "sql_list_tables",
@@ -67,7 +67,7 @@ func (c *Client) ListTablesTool() *runtime.Tool {
 	})
 }
 
-// DescribeTool returns [Client.describe] as the tool sql_describe.
+// DescribeTool returns Client.describe as the tool sql_describe.
 func (c *Client) DescribeTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "sql_describe",
@@ -122,7 +122,7 @@ func (c *Client) DescribeTool() *runtime.Tool {
 	})
 }
 
-// QueryTool returns [Client.query] as the tool sql_query.
+// QueryTool returns Client.query as the tool sql_query.
 func (c *Client) QueryTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "sql_query",

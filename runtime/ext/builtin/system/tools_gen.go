@@ -20,7 +20,7 @@ func (c *Clock) Tools() []*runtime.Tool {
 	}
 }
 
-// CurrentTimeTool returns [Clock.currentTime] as the tool current_time.
+// CurrentTimeTool returns Clock.currentTime as the tool current_time.
 func (c *Clock) CurrentTimeTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "current_time",
@@ -64,7 +64,7 @@ func (e *Env) Tools() []*runtime.Tool {
 	}
 }
 
-// GetenvTool returns [Env.getenv] as the tool getenv.
+// GetenvTool returns Env.getenv as the tool getenv.
 func (e *Env) GetenvTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "getenv",

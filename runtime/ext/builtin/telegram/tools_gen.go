@@ -20,7 +20,7 @@ func (c *Client) Tools() []*runtime.Tool {
 	}
 }
 
-// SendTelegramTool returns [Client.sendTelegram] as the tool send_telegram.
+// SendTelegramTool returns Client.sendTelegram as the tool send_telegram.
 func (c *Client) SendTelegramTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "send_telegram",

@@ -21,7 +21,7 @@ func (w *Waiter) Tools() []*runtime.Tool {
 	}
 }
 
-// WaitForTool returns [Waiter.waitFor] as the tool wait_for.
+// WaitForTool returns Waiter.waitFor as the tool wait_for.
 func (w *Waiter) WaitForTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "wait_for",

@@ -22,7 +22,7 @@ func (c *Client) Tools() []*runtime.Tool {
 	}
 }
 
-// FetchURLTool returns [Client.fetchURL] as the tool fetch_url.
+// FetchURLTool returns Client.fetchURL as the tool fetch_url.
 func (c *Client) FetchURLTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "fetch_url",
@@ -64,7 +64,7 @@ func (c *Client) FetchURLTool() *runtime.Tool {
 	})
 }
 
-// HTTPRequestTool returns [Client.httpRequest] as the tool http_request.
+// HTTPRequestTool returns Client.httpRequest as the tool http_request.
 func (c *Client) HTTPRequestTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "http_request",
@@ -117,7 +117,7 @@ func (s *Search) Tools() []*runtime.Tool {
 	}
 }
 
-// SearchTool returns [Search.webSearch] as the tool web_search.
+// SearchTool returns Search.webSearch as the tool web_search.
 func (s *Search) SearchTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "web_search",
