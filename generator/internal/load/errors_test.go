@@ -226,6 +226,9 @@ package nested
 		"example.com/other":  "no required module provides",
 		"./nested":           "does not contain package",
 		"a/a.go":             "name a directory",
+		"./a log":            "log names the standard library",
+		"database/...":       "database/... names the standard library",
+		"cmd/...":            "cmd/... names the standard library",
 	} {
 		_, err := try(t, load.Config{Dir: dir, Patterns: strings.Fields(patterns)})
 		if err == nil || !strings.Contains(err.Error(), want) {

@@ -20,7 +20,7 @@ func (l *loader) find() ([]*Package, error) {
 	walking.Go(func() { walked, walkErr = l.walk(wildcards) })
 	roots, err := l.worlds[0].list(l.cfg.Patterns)
 	walking.Wait()
-	if err := cmp.Or(err, walkErr); err != nil {
+	if err := cmp.Or(err, walkErr, refuseStandard(l.cfg, roots)); err != nil {
 		return nil, err
 	}
 	if err := l.match(roots, walked); err != nil {
@@ -36,6 +36,20 @@ func (l *loader) find() ([]*Package, error) {
 		return nil, fmt.Errorf("%s matches no packages", l.cfg.Patterns[0])
 	}
 	return pkgs, nil
+}
+
+// refuseStandard catches a folder that is named without its ./, such as internal/... or log.
+// The go command takes it for the standard library's, where a check would always pass.
+func refuseStandard(cfg Config, roots []*packages.Package) error {
+	for _, pattern := range cfg.Patterns {
+		w := newWildcard(pattern, cfg.Dir)
+		for _, root := range roots {
+			if root.Module == nil && root.Dir != "" && w.re.MatchString(root.PkgPath) {
+				return fmt.Errorf("%s names the standard library, which has no tools", pattern)
+			}
+		}
+	}
+	return nil
 }
 
 func (l *loader) sortedMatches() []*Package {
