@@ -24,13 +24,10 @@ func proxy(h *host, d driver.Definition) *runtime.Tool {
 			return c.relay(runtime.ContextOf(ctx), d.Name, args)
 		},
 	}
-	if d.MayPause { // so that the proxy says so too
-		code.NeedsApproval = func(context.Context, []byte) (bool, error) { return false, nil }
-	}
 	return runtime.Bind(runtime.Tool{
 		Name: d.Name, Title: d.Title, Description: d.Description,
 		InputSchema: d.InputSchema, OutputSchema: d.OutputSchema, Examples: d.Examples,
-		TakesContext: d.TakesContext,
+		TakesContext: d.TakesContext, MaySuspend: d.MayPause,
 		Config: runtime.Config{
 			Timeout: new(time.Duration(0)), Retries: new(0),
 			ReadOnly: d.ReadOnly, Idempotent: d.Idempotent, Destructive: d.Destructive,
