@@ -164,7 +164,12 @@ func TestAPauseAtAnyDepthIsRefusedAsACallback(t *testing.T) {
 	gated := typed("pay", nil, nil)
 	gated.Config.Approval = new(true)
 	helper, _ := agent.New(agent.Config{Name: "helper", Model: tooltest.Script(), Tools: []*runtime.Tool{gated}})
-	for _, node := range []flow.Node{flow.InputNode{Name: "ok"}, flow.ToolNode{Tool: gated}, flow.AgentNode{Agent: helper, Message: "Pay."}} {
+	for _, node := range []flow.Node{
+		flow.InputNode{Name: "ok"},
+		flow.ToolNode{Tool: gated},
+		flow.AgentNode{Agent: helper, Message: "Pay."},
+		flow.ToolNode{Tool: helper.Tool("Pays."), InputMap: []flow.Assignment{{Target: "prompt", Expression: `"Pay."`}}},
+	} {
 		inner := build(t, flow.Definition{Nodes: []flow.Node{flow.LoopNode{Name: "again", Max: 1, Body: suite.Body(node)}}})
 		outer := build(t, flow.Definition{Nodes: []flow.Node{flow.ToolNode{Tool: inner.Tool(nil)}}})
 		wantMistakes(t, flow.Definition{Nodes: suite.Chain(1), Callbacks: []flow.Callback{{Tool: outer.Tool(nil), Events: []flow.Event{"flow_ended"}}}}, `
