@@ -248,6 +248,21 @@ func TestHostileReferences(t *testing.T) {
 	}
 }
 
+func TestADeepSchemaIsLeftOutForItsDepth(t *testing.T) {
+	nested := func(levels int) *runtime.Tool {
+		return tool("f", strings.Repeat(`{"type":"object","properties":{"a":`, levels-1)+`{"type":"string"}`+strings.Repeat("}}", levels-1))
+	}
+	for _, d := range []dialect.Dialect{dialect.OpenAI, dialect.Anthropic, dialect.Gemini} {
+		if set := lower(t, d, nested(64)); len(set.Problems) != 0 {
+			t.Errorf("%s, 64 levels: %v", d, set.Problems)
+		}
+		set := lower(t, d, nested(65))
+		if len(set.Definitions) != 0 || !strings.Contains(fmt.Sprint(set.Problems), "more than 64 levels") {
+			t.Errorf("%s, 65 levels: %d definitions, %v", d, len(set.Definitions), set.Problems)
+		}
+	}
+}
+
 func TestASmallSchemaCannotMakeALargeRoot(t *testing.T) {
 	const branch = `{"$ref":"#/big","minProperties":1}`
 	for _, big := range []string{

@@ -76,9 +76,12 @@ func (l *lowered) write(root slot, allowance budget) {
 		w = newWriter(l, allowance, true)
 		document = w.document(root)
 	}
-	if l.obstacles, l.tally = w.obstacles, w.tally; w.budget < 0 {
+	switch l.obstacles, l.tally = w.obstacles, w.tally; {
+	case w.tooDeep:
+		l.obstacles = []obstacle{{reason: fmt.Sprintf("has a schema of more than %d levels", maxDepth)}}
+	case w.budget < 0:
 		l.obstacles = []obstacle{{reason: tooComplex}}
-	} else if l.obstacles == nil {
+	case l.obstacles == nil:
 		l.json = document.String()
 	}
 }

@@ -23,6 +23,7 @@ type writer struct {
 	path      []string
 	levels    int // of objects
 	depth     int
+	tooDeep   bool
 	obstacles []obstacle
 
 	tally                  tally
@@ -174,7 +175,7 @@ func (w *writer) say(d *draft, m jsontree.Member) {
 // spell writes a shape out in full.
 func (w *writer) spell(s *shape) draft {
 	if w.depth++; w.depth > maxDepth {
-		w.budget = -1
+		w.budget, w.tooDeep = -1, true
 	}
 	defer func() { w.depth-- }()
 	d := draft{schema: object()}
