@@ -71,7 +71,8 @@ func (t *Tool) Abandoned() int {
 	return int(t.binding.abandoned.Load())
 }
 
-// MayPause reports whether the tool asks for approval, user input or an external result, always or at times.
+// MayPause reports whether the tool asks for approval, user input or an external result, always or at times,
+// or has MaySuspend set.
 func (t *Tool) MayPause() bool {
 	if t.MaySuspend || t.binding == nil {
 		return t.MaySuspend

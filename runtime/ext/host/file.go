@@ -47,7 +47,7 @@ type File struct {
 }
 
 // Load reads and checks the file at path. It starts no server and calls no model.
-// Its error lists every mistake, one a line, as file:line:column: message.
+// Its error lists up to 50 mistakes, one a line, as file:line:column: message.
 func Load(path string) (*File, error) {
 	data, err := read(path)
 	if err != nil {

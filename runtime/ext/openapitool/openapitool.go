@@ -38,7 +38,8 @@ type Config struct {
 
 	// MaxResponseBytes is the most that a response may hold. The default is 1 MiB.
 	MaxResponseBytes int64
-	// HTTPClient makes the requests. The default is [http.DefaultClient]. No redirect to another host is followed.
+	// HTTPClient makes the requests. The default is [http.DefaultClient].
+	// No redirect to another scheme, host or port is followed.
 	HTTPClient *http.Client
 }
 

@@ -14,7 +14,8 @@
 // comma-separated file has decimal points, and any other needs the argument decimal_mark. Dates are text.
 //
 // The result's notes tell of all that was left out or assumed: a title, a row of totals at the end, and cells that are
-// empty or not numbers. The limits are 1 MiB a row, 100,000 groups, and 1,000 rows or about 50,000 bytes a result.
+// empty or not numbers. The limits are 1 MiB a row, and 100,000 groups with 8 MiB of names. A result has at most 1,000
+// rows or about 50,000 bytes, and 2,000 bytes of each cell.
 package data
 
 //go:generate go tool toolgen

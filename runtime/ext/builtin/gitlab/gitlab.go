@@ -8,7 +8,7 @@
 // that was reviewed, gitlab_approve refuses if another has been pushed since.
 //
 // Pages are followed. One result holds about 60,000 bytes of diffs, and says where the next begins; only a single
-// file's diff that is longer than that is cut.
+// file's diff that is longer than that is cut, as is a description of more than 8,000 bytes.
 //
 // Package builtin gives the limits of a request, and the rules for retries.
 //

@@ -1,7 +1,7 @@
 // Package kv has the tool kv_store, which keeps JSON values from one run to the next.
 //
 // The store is one SQLite file. Several processes may use it at once, and a value that has been set survives a kill or
-// a power cut. A key has at most 500 characters, and a value 1 MiB.
+// a power cut. A key has at most 500 characters, a value 1 MiB, and a listing 1,000 keys.
 //
 // Every caller of a tool sees the same keys, whatever its scope. For facts that belong to one user, see the memory
 // tool.
