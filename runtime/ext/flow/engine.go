@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -35,6 +36,8 @@ type Engine interface {
 	Resume(ctx context.Context, f *Flow, id string, decisions ...runtime.Decision) (*Run, error)
 	// Status returns a run as it stands.
 	Status(ctx context.Context, id string) (*Run, error)
+	// Unfinished returns the sorted ids of the scope's runs that have not ended. On Temporal, the list may lag behind.
+	Unfinished(ctx context.Context) ([]string, error)
 	// Abort ends a run for good, unless it has ended, and cancels the calls under way.
 	Abort(ctx context.Context, f *Flow, id string) error
 	// Close waits up to 30 s for the callbacks that are due, and releases the store. Call it once no run is under way.
@@ -124,6 +127,24 @@ func (e engine) Status(ctx context.Context, id string) (*Run, error) {
 		return nil, about(id, err)
 	}
 	return newRun(run, report), nil
+}
+
+func (e engine) Unfinished(ctx context.Context) (own []string, err error) {
+	ids, err := e.backend.Unfinished(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, id := range ids {
+		run, err := e.backend.Find(ctx, id)
+		if err != nil {
+			return nil, about(id, err)
+		}
+		if run.Scope == runtime.ScopeOf(ctx) {
+			own = append(own, id)
+		}
+	}
+	slices.Sort(own)
+	return own, nil
 }
 
 // Abort does not mind a changed definition, so that such a run can be got rid of.

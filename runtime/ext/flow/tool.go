@@ -37,7 +37,7 @@ type suspension struct {
 	Lines    int               `json:"lines,omitempty"` // of progress so far, whose count must keep rising
 }
 
-// maxToolRefusals is generous, as the answers may be those of a person who mistypes.
+// maxToolRefusals ends a host's loop of asking and resuming. It is generous, as the answers may be those of a person who mistypes.
 const maxToolRefusals = 10
 
 func (t flowTool) call(ctx context.Context, input json.RawMessage) (runtime.Result, error) {

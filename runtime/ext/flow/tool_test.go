@@ -26,13 +26,25 @@ func TestAToolsProgressRisesAcrossPauses(t *testing.T) {
 	}
 }
 
-func TestAToolGivesUpOnAUselessApprover(t *testing.T) {
+func TestAToolGivesUpOnUselessAnswers(t *testing.T) {
 	f := build(t, flow.Definition{Nodes: []flow.Node{flow.InputNode{Name: "ask", OutputSchema: suite.Object("n:integer")}}})
-	err := tooltest.Fail(t, runtime.Failed, f.Tool(open(t, t.TempDir())), "{}", func(ctx context.Context) context.Context {
-		return runtime.WithApprover(ctx, func(context.Context, runtime.Request) (runtime.Decision, error) { return runtime.Approve(""), nil })
+	set, _ := runtime.NewToolset([]*runtime.Tool{f.Tool(open(t, t.TempDir()))})
+	answers := 0
+	asking := runtime.WithApprover(t.Context(), func(context.Context, runtime.Request) (runtime.Decision, error) {
+		answers++
+		return runtime.Approve(""), nil
 	})
-	if !strings.Contains(err.Error(), "no decision that could be used") {
-		t.Error(err)
+	batch, err := set.Run(asking, []runtime.Call{{ID: "call", Name: "main"}})
+	if err != nil || !batch.Paused() || answers != 3 {
+		t.Fatalf("after %d answers from the approver, got %+v and the error %v", answers, batch, err)
+	}
+	for ; batch.Paused() && answers < 100; answers++ {
+		if batch, err = set.Resume(t.Context(), batch, runtime.Approve("call/ask")); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if err := batch.Outcomes()[0].Err; answers != 10 || err == nil || !strings.Contains(err.Error(), "no decision that could be used") {
+		t.Errorf("after %d answers, got %v", answers, err)
 	}
 }
 

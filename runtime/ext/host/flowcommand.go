@@ -8,7 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
+	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 	"go.temporal.io/sdk/client"
@@ -39,6 +41,8 @@ The flags answer one request, which need not be named if it is the only one.`
 	maxFlowInputBytes = 16 << 20
 )
 
+var keyAndValue = regexp.MustCompile(`^[\w.-]+=`)
+
 // A flowProgram is the flow commands, with the flags that they share.
 type flowProgram struct {
 	*program
@@ -53,7 +57,7 @@ func (p *program) flowCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }, // so that a misspelt command is an error
 	}
 	fp.addTemporalFlags(cmd)
-	cmd.AddCommand(fp.runCommand(), fp.resumeCommand(), fp.statusCommand(), fp.abortCommand(), fp.graphCommand(), fp.workerCommand())
+	cmd.AddCommand(fp.runCommand(), fp.resumeCommand(), fp.listCommand(), fp.statusCommand(), fp.abortCommand(), fp.graphCommand(), fp.workerCommand())
 	return cmd
 }
 
@@ -85,6 +89,9 @@ func (p *flowProgram) runCommand() *cobra.Command {
 		yes bool
 	)
 	cmd := p.command("run NAME [JSON | -]", "Run a flow and print its output", 1, 2, func(cmd *cobra.Command, f *File, words []string) error {
+		if keyAndValue.MatchString(words[1]) {
+			return errors.New(`the input is one JSON object, such as '{"name": "value"}'; for key=value, use "call"`)
+		}
 		ff, err := f.flowNamed(words[0])
 		input := []byte(words[1])
 		if err == nil && words[1] == "-" {
@@ -161,6 +168,10 @@ func decisionsFor(run *flow.Run, request string, d runtime.Decision, input, resu
 		return nil, errors.New("answer the request with --approve, --deny, --input or --result")
 	case !answered:
 		return nil, nil
+	case run.State != flow.Paused && run.State != flow.Running:
+		return nil, endedAlready(run)
+	case input != "" && !json.Valid([]byte(input)):
+		return nil, errors.New(`--input takes one JSON object, such as '{"name": "value"}'`)
 	case request == "" && len(run.Requests) != 1:
 		return nil, fmt.Errorf("run %s has %d open requests; \"flow status\" shows them, and resume takes the one to answer", run.ID, len(run.Requests))
 	case request == "":
@@ -170,6 +181,25 @@ func decisionsFor(run *flow.Run, request string, d runtime.Decision, input, resu
 		d.Result = &runtime.Result{JSON: json.RawMessage(result)}
 	}
 	return []runtime.Decision{d}, nil
+}
+
+func endedAlready(run *flow.Run) error {
+	return fmt.Errorf("run %s has ended already, as %s", run.ID, run.State)
+}
+
+func (p *flowProgram) listCommand() *cobra.Command {
+	return p.command("list", "List the runs that have not ended", 0, 0, func(cmd *cobra.Command, f *File, _ []string) error {
+		ids, err := f.engine.Unfinished(cmd.Context())
+		table := tabwriter.NewWriter(cmd.OutOrStdout(), 0, 0, 2, ' ', 0)
+		for _, id := range ids {
+			if run, unread := f.engine.Status(cmd.Context(), id); unread != nil {
+				err = errors.Join(err, unread)
+			} else {
+				fmt.Fprintf(table, "%s\t%s\t%s\n", run.ID, run.Flow, run.State)
+			}
+		}
+		return errors.Join(err, table.Flush())
+	})
 }
 
 func (p *flowProgram) statusCommand() *cobra.Command {
@@ -192,7 +222,7 @@ func (p *flowProgram) abortCommand() *cobra.Command {
 			return err
 		}
 		if run.State == flow.Done || run.State == flow.Failed {
-			return fmt.Errorf("run %s has ended already, as %s", run.ID, run.State)
+			return endedAlready(run)
 		}
 		return f.engine.Abort(cmd.Context(), draft, run.ID)
 	})

@@ -103,3 +103,11 @@ func (e *fileEngine) Status(ctx context.Context, id string) (*flow.Run, error) {
 	}
 	return engine.Status(ctx, id)
 }
+
+func (e *fileEngine) Unfinished(ctx context.Context) ([]string, error) {
+	engine, err := e.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return engine.Unfinished(ctx)
+}

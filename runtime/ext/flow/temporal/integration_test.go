@@ -73,7 +73,7 @@ func TestIntegration(t *testing.T) {
 	t.Run("sample", func(t *testing.T) { t.Parallel(); testSample(t, c) })
 	t.Run("changed worker", func(t *testing.T) { t.Parallel(); testChangedWorker(t, c) })
 	suite.Run(t, func(t *testing.T) (flow.Engine, func(...*flow.Flow)) {
-		queue := rand.Text()
+		queue := rand.Text() + `\' OR "` // any text will do
 		return temporal.NewEngine(c, queue), func(flows ...*flow.Flow) { serve(t, c, queue, flows...) }
 	})
 }

@@ -14,6 +14,7 @@ import (
 
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/serviceerror"
+	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/temporal"
 
@@ -70,6 +71,25 @@ func (b backend) Find(ctx context.Context, id string) (run driver.Header, err er
 		return run, fmt.Errorf("the workflow of that id is no run of a flow: %w", err)
 	}
 	return run, nil
+}
+
+// Unfinished keeps the task queue out of the query, where the server fails to match a name with quotes and backslashes.
+func (b backend) Unfinished(ctx context.Context) (ids []string, err error) {
+	request := &workflowservice.ListWorkflowExecutionsRequest{Query: "ExecutionStatus = 'Running'"}
+	for {
+		page, err := b.client.ListWorkflow(ctx, request)
+		if err != nil {
+			return nil, err
+		}
+		for _, workflow := range page.GetExecutions() {
+			if workflow.GetTaskQueue() == b.taskQueue && workflow.GetMemo().GetFields()[memoName] != nil {
+				ids = append(ids, workflow.GetExecution().GetWorkflowId())
+			}
+		}
+		if request.NextPageToken = page.GetNextPageToken(); len(request.NextPageToken) == 0 {
+			return ids, nil
+		}
+	}
 }
 
 func (b backend) Advance(ctx context.Context, _ driver.Program, run driver.Header, decisions []runtime.Decision, caller driver.Caller) (driver.Report, error) {

@@ -74,6 +74,8 @@ type Backend interface {
 	Create(ctx context.Context, run Header) (Header, error)
 	// Find returns a stored run, perhaps without its input, or ErrNoRun.
 	Find(ctx context.Context, id string) (Header, error)
+	// Unfinished returns the ids of the runs that have not ended, of every scope.
+	Unfinished(ctx context.Context) ([]string, error)
 	// Advance returns once the run is resting, and the caller has no answer.
 	Advance(ctx context.Context, program Program, run Header, decisions []runtime.Decision, caller Caller) (Report, error)
 	Report(ctx context.Context, run Header) (Report, error)

@@ -60,6 +60,23 @@ func (s *store) Find(ctx context.Context, id string) (run driver.Header, err err
 	return run, err
 }
 
+// Unfinished implements part of [driver.Backend].
+func (s *store) Unfinished(ctx context.Context) (ids []string, err error) {
+	rows, err := s.db.QueryContext(ctx, `SELECT id FROM flow_runs WHERE ending IS NULL`)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var id string
+		if err := rows.Scan(&id); err != nil {
+			return nil, err
+		}
+		ids = append(ids, id)
+	}
+	return ids, rows.Err()
+}
+
 // Report implements part of [driver.Backend]. The steps are whole.
 func (s *store) Report(ctx context.Context, run driver.Header) (report driver.Report, err error) {
 	// The end is read first, so that a run which has one has all its steps.

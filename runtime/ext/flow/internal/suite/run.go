@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -30,6 +31,28 @@ var runTests = map[string]func(*rig){
 		r.that(r.engine.Resume(runtime.WithScope(r.ctx, "eve"), f, r.id, runtime.Approve("ok"))).fails("another scope")
 		retitled := r.build(flow.Definition{Description: "New words.", Nodes: []flow.Node{flow.InputNode{Name: "ok", DisplayName: "OK"}}})
 		r.that(r.resume(retitled, runtime.Approve("ok"))).gives("null")
+	},
+	"a scope's unfinished runs are listed": func(r *rig) {
+		lists := func(want ...string) {
+			r.Helper()
+			for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) { // Temporal's list lags
+				ids, err := r.engine.Unfinished(r.ctx)
+				if r.equal(err, nil); slices.Equal(ids, want) || time.Now().After(deadline) {
+					r.equal(ids, want)
+					return
+				}
+			}
+		}
+		f := r.nodes(flow.InputNode{Name: "ok"})
+		r.start()
+		r.that(r.engine.Run(runtime.WithScope(r.ctx, "eve"), f, r.id+"e", nil)).waitsFor("ok")
+		r.that(r.engine.Run(r.ctx, f, r.id+"b", nil)).waitsFor("ok")
+		r.that(r.run(f, "")).waitsFor("ok")
+		lists(r.id, r.id+"b")
+		r.that(r.resume(f, runtime.Approve("ok"))).gives("null")
+		lists(r.id + "b")
+		r.equal(r.engine.Abort(r.ctx, f, r.id+"b"), nil)
+		lists()
 	},
 	"a run with a changed definition can be aborted": func(r *rig) {
 		r.that(r.run(r.nodes(flow.InputNode{Name: "ok"}), "")).waitsFor("ok")
