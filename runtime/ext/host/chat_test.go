@@ -102,6 +102,13 @@ func TestChatNeedsAModelAndAKey(t *testing.T) {
 	runOn(t, writeTools(t, "model: {provider: anthropic, name: m}"), "chat", "hello").has(t, 2, "", "set ANTHROPIC_API_KEY")
 }
 
+func TestChatAdvisesOnAWrongAddress(t *testing.T) {
+	server := httptest.NewServer(http.NotFoundHandler())
+	defer server.Close()
+	path := writeTools(t, fmt.Sprintf("model: {provider: openai, name: small, base_url: %q}", server.URL))
+	runOn(t, path, "chat", "hello").has(t, 1, "", "base_url, which usually ends in /v1")
+}
+
 func TestChatReachesEachProvider(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "text/event-stream")

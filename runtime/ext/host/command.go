@@ -6,12 +6,15 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/toolcli"
 )
+
+const modulePath = "github.com/toolgen-dev/toolgen/runtime/ext"
 
 const rootHelp = `Run the tools, agents and flows of a YAML file.
 
@@ -49,12 +52,24 @@ type program struct {
 }
 
 func (p *program) commands() *cobra.Command {
-	root := &cobra.Command{Use: "toolrun", Long: rootHelp, SilenceErrors: true, SilenceUsage: true}
+	root := &cobra.Command{Use: "toolrun", Long: rootHelp, Version: version(), SilenceErrors: true, SilenceUsage: true}
 	root.PersistentFlags().StringVarP(&p.path, "file", "f", "tools.yaml", "the `path` of the file")
 	_ = root.MarkPersistentFlagFilename("file", "yaml", "yml", "json") // the flag exists
 	root.AddCommand(toolcli.List(p.list), toolcli.Schema(p.list), p.callCommand(), toolcli.Serve(p.open))
 	root.AddCommand(p.chatCommand(), p.flowCommand(), typesCommand())
 	return root
+}
+
+// version returns the release of this module that the program was built from.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, module := range append(info.Deps, &info.Main) {
+			if module.Path == modulePath && module.Version != "" && module.Replace == nil {
+				return module.Version
+			}
+		}
+	}
+	return "(devel)"
 }
 
 // file loads the file on first use. It is closed when the command ends.

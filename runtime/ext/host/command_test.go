@@ -25,6 +25,7 @@ func TestCommands(t *testing.T) {
 	runOn(t, path, "call", "prob").has(t, 2, "", `did you mean "probe"?`)
 	runOn(t, path, "call", "gated").has(t, 3, "", "waits for approval")
 	runOn(t, path, "call", "gated", "--yes").has(t, 0, "{}\n", "")
+	runOn(t, path, "--version").has(t, 0, "toolrun version (devel)\n", "")
 	runOn(t, path, "lst").has(t, 2, "", "unknown command")
 	if open := probesOpen.Load(); open != 0 {
 		t.Errorf("%d tools were left open", open)

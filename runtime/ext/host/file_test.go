@@ -50,7 +50,7 @@ tools.yaml:2:32: the variable TOOLRUN_UNSET is not set; set it, or write ${TOOLR
 tools.yaml:2:62: base_url: want an address that begins with https:// or http://
 tools.yaml:4:11: there is no type "prob"; did you mean "probe"?
 tools.yaml:7:7: approvl: unknown key; did you mean "approval"?
-tools.yaml:8:16: timeout: want a valid value, got "10"; write a duration with a unit, such as 10s, or none
+tools.yaml:8:16: timeout: want a valid value, got "10"; write a duration in ms, s, m or h, such as 10s, or none
 tools.yaml:9:17: retry_on: want one of "any", "transient", got "never"
 tools.yaml:10:5: line 5 has a tool named "probe" already; give one of them another name
 tools.yaml:10:27: cache_dir and cache_shared need cache; add cache: true, or a duration
@@ -58,7 +58,7 @@ tools.yaml:12:5: name is for one tool, and this is a group; its tools are named 
 tools.yaml:17:7: comand: unknown key; did you mean "command"?
 tools.yaml:18:31: client_info.verzion: unknown key; did you mean "version"?
 tools.yaml:20:27: spec: open gone.yaml: no such file or directory
-tools.yaml:21:5: want an object, got a string
+tools.yaml:21:5: want a mapping, as in "- type: calculator"
 tools.yaml:24:13: there is no tool "prbe"; did you mean "probe"?
 tools.yaml:24:19: there is no tool "fils__*"; did you mean "files__*"?
 tools.yaml:24:30: there is no tool "files"; for all of that group, write "files__*"
@@ -86,6 +86,15 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 		{"tools: []\nstate_dir:\u00a0a\n", "tools.yaml:2:1: non-map value is specified; this line has a no-break space"},
 		{"```yaml\ntools: []\n```\n", "remove the Markdown fence"},
 		{"model: {name: ${MODEL}}\n", `put a variable in quotes`},
+		{"state_dir: \"C:\\Users\\me\"\n", "tools.yaml:1:15: in double quotes, a backslash begins an escape"},
+		{"x-a: \"a\\n\\u00e9\"\nstate_dir: \"data\\runs\\old\"\nx-b: \"b\"\n", "tools.yaml:2:22: in double quotes, a backslash begins an escape"},
+		{"flows:\n- nodes:\n  - user_input: {{ flow.input.a }} right?\n", "put a text that begins with {{ in quotes"},
+		{"model: gpt-5\n", "tools.yaml:1:8: model: want a mapping, as in {provider: openai"},
+		{"tools:\n- type: probe\n  approval: true\n", "tools.yaml:3:3: approval belongs under policy"},
+		{"tools:\n- type: probe\n  port: 1\n", "tools.yaml:3:3: port belongs under config"},
+		{"tools:\n- type: probe\n  policy:\n    approval:\n", "tools.yaml:4:5: approval needs a value"},
+		{"tools: [{type: google}]\n", "did you mean google_calendar or google_drive?"},
+		{"tools: [{type: calculator}]\n", "a program of your own must import their packages"},
 		{"tools: []\ntools: []\n", `tools.yaml:2:1: mapping key "tools" already defined`},
 		{"tools: []\n---\nagents: []\n", "a second document"},
 		{"- type: probe\n", "tools.yaml:1:1: want an object"},

@@ -1,16 +1,21 @@
 package host_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow"
 )
 
 const flowsFile = "testdata/flows.yaml"
@@ -47,6 +52,7 @@ func TestFlowRun(t *testing.T) {
 	runOn(t, path, "flow", "abort", "one").has(t, 2, "", "run one has ended already, as done")
 	runOn(t, path, "call", "count", "to=3").has(t, 0, `"ports":[81,82,83]`, "big: sleeping")
 	runOn(t, path, "flow", "run", "count", `{"to":"x"}`).has(t, 1, "", "count: invalid input: to: got string, want integer")
+	runOn(t, path, "flow", "run", "count", "to=3").has(t, 2, "", `for key=value, use "call"`)
 	runOn(t, path, "flow", "run", "cuont").has(t, 2, "", `did you mean "count"?`)
 	runOn(t, path, "flow", "run").has(t, 2, "", "usage: toolrun flow run NAME")
 	runOn(t, path, "flow", "rn").has(t, 2, "", `unknown command "rn"`)
@@ -62,12 +68,13 @@ func pauseAndResume(t *testing.T, path string, flags ...string) {
 	}
 	flow("run", "sign", "--id", "one").has(t, 3, "", `request who (--input JSON, or --deny): who {"prompt":"Who signs?"}`)
 	flow("resume", "one", "--input", `{"name":1}`).has(t, 3, "", "the last answer was refused: name: got number, want string")
+	flow("resume", "one", "--input", "name=Ann").has(t, 2, "", "--input takes one JSON object")
 	flow("resume", "one", "how", "--approve").has(t, 2, "", `no open request has the id "how"`)
 	flow("resume", "one", "--input", `{"name":"Ann"}`).has(t, 3, "", `request gated (--approve, or --deny): gated {"pin":"***"}`)
 	flow("status", "one").has(t, 0, "run one of sign: paused\n  who: done\n  gated: paused\nrequest gated", "")
 	flow("status", "one", "--json").has(t, 0, `"pin": "***"`, "")
 	flow("resume", "one", "--approve").has(t, 0, `{"by":"Ann","ports":[81]}`, "[one] count: done")
-	flow("resume", "one", "--approve").has(t, 2, "", "has 0 open requests")
+	flow("resume", "one", "--approve").has(t, 2, "", "run one has ended already, as done")
 
 	flow("run", "sign", "--id", "two", "--yes").has(t, 3, "", "request who")
 	flow("resume", "two", "--deny", "--reason", "not now").has(t, 1, "", "denied the request: not now")
@@ -77,6 +84,16 @@ func pauseAndResume(t *testing.T, path string, flags ...string) {
 }
 
 func TestFlowPauses(t *testing.T) { pauseAndResume(t, writeFlows(t)) }
+
+func TestFlowList(t *testing.T) {
+	path := writeFlows(t)
+	runOn(t, path, "flow", "run", "count", `{"to":2}`).has(t, 0, "", "")
+	runOn(t, path, "flow", "run", "sign", "--id", "three").has(t, 3, "", "")
+	runOn(t, path, "flow", "run", "sign", "--id", "one").has(t, 3, "", "")
+	if got, want := runOn(t, path, "flow", "list"), (outcome{stdout: "one    sign  paused\nthree  sign  paused\n"}); got != want {
+		t.Errorf("got %+v", got)
+	}
+}
 
 func TestCallNamesTheRunThatPauses(t *testing.T) {
 	path := writeFlows(t)
@@ -160,6 +177,39 @@ func TestSlipsInAFlow(t *testing.T) {
 		if got != (outcome{2, "", "tools.yaml:" + want + "\n"}) {
 			t.Errorf("%s: got %+v", keys, got)
 		}
+	}
+}
+
+func TestAFlowsSchemasHaveOnlyKnownKeywords(t *testing.T) {
+	withSchema := func(schema string) outcome {
+		return runOn(t, writeTools(t, "flows:\n- name: f\n  nodes: [{name: a, user_input: Who, output_schema: "+schema+"}]"), "list")
+	}
+	withSchema(`{type: object, requierd: [a]}`).has(t, 2, "", `3:68: requierd is no keyword of JSON Schema; did you mean "required"?`)
+	withSchema(`{properties: {a: {anyOf: [{items: {minLenght: 1}}]}}}`).has(t, 2, "", `did you mean "minLength"?`)
+	withSchema(`{type: object, city: {type: string}}`).has(t, 2, "", "a property goes under properties")
+	withSchema(`{x-mine: {a: 1}, properties: {requierd: {default: {b: 1}, example: 1}}, additionalProperties: false}`).has(t, 0, "f", "")
+}
+
+func TestARetryIntervalIsMillisecondsOrADuration(t *testing.T) {
+	t.Setenv("WAIT", "3600000")
+	waiting := func(interval string) string {
+		return writeTools(t, `{tools: [{type: probe}], flows: [{name: f, nodes: [{name: ask, user_input: Well},
+  {tool: probe, input_map: {fail: true}, error_handler: {max_retries: 1, retry_interval: `+interval+`}}],
+  edges: [[start, ask, end], [start, probe, end]]}]}`)
+	}
+	for _, hour := range []string{"3600000", "1h", `"${WAIT}"`} {
+		path := waiting(hour)
+		runOn(t, path, "flow", "run", "f", "--id", "one").has(t, 3, "", "probe: sleeping")
+		var run flow.Run
+		if err := json.Unmarshal([]byte(runOn(t, path, "flow", "status", "one", "--json").stdout), &run); err != nil {
+			t.Fatal(err)
+		}
+		if !slices.ContainsFunc(run.Steps, func(s flow.Step) bool { return time.Until(s.Until).Round(time.Hour) == time.Hour }) {
+			t.Errorf("%s: got %v", hour, run.Steps)
+		}
+	}
+	for _, wrong := range []string{"-1", "1m30", "soon"} {
+		runOn(t, waiting(wrong), "list").has(t, 2, "", "write milliseconds, or a duration such as 5s")
 	}
 }
 

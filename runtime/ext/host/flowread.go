@@ -2,12 +2,10 @@ package host
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime/agent"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow"
@@ -35,7 +33,7 @@ func (f *File) readFlow(entry *yamldoc.Node) flow.Definition {
 	body := f.readBody(entry)
 	d := flow.Definition{
 		Name: entry.Get("name").String(), Description: entry.Get("description").String(),
-		InputSchema: schemaAt(entry, "input_schema"), OutputSchema: schemaAt(entry, "output_schema"),
+		InputSchema: f.readSchema(entry.Get("input_schema")), OutputSchema: f.readSchema(entry.Get("output_schema")),
 		Nodes: body.Nodes, Edges: body.Edges, OutputMap: body.OutputMap,
 	}
 	if spec := f.loadModel(entry.Get("model")); spec != nil {
@@ -52,13 +50,6 @@ func (f *File) readFlow(entry *yamldoc.Node) flow.Definition {
 		d.Callbacks = append(d.Callbacks, callback)
 	}
 	return d
-}
-
-func schemaAt(entry *yamldoc.Node, key string) json.RawMessage {
-	if node := entry.Get(key); node != nil && node.Kind == yamldoc.Map {
-		return node.JSON(nil)
-	}
-	return nil
 }
 
 func (f *File) readBody(entry *yamldoc.Node) flow.Body {
@@ -85,11 +76,11 @@ func (f *File) readNode(entry *yamldoc.Node) flow.Node {
 	}
 	text := func(key string) string { return entry.Get(key).String() }
 	name, title, about := text("name"), text("display_name"), text("description")
-	input, output := schemaAt(entry, "input_schema"), schemaAt(entry, "output_schema")
+	input, output := f.readSchema(entry.Get("input_schema")), f.readSchema(entry.Get("output_schema"))
 	assignments := f.readAssignments(entry.Get("input_map"))
 	handler := flow.ErrorHandler{
 		Message: spec.ErrorHandler.ErrorMessage, MaxRetries: spec.ErrorHandler.MaxRetries,
-		RetryInterval: time.Duration(spec.ErrorHandler.RetryInterval) * time.Millisecond, To: entry.Get("error_handler").Get("to").String(),
+		RetryInterval: spec.ErrorHandler.RetryInterval.length, To: entry.Get("error_handler").Get("to").String(),
 	}
 	switch f.readKind(entry, ok) {
 	case "tool":

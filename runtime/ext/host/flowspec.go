@@ -2,6 +2,8 @@ package host
 
 import (
 	"encoding/json"
+	"errors"
+	"strings"
 	"time"
 )
 
@@ -62,12 +64,23 @@ type handlerSpec struct {
 	// Replaces the tool's own retries.
 	//
 	//toolgen:field min=0
-	MaxRetries *int `json:"max_retries"`
-	// The wait before each retry, in milliseconds.
-	//
-	//toolgen:field min=0 max=1000000000000
-	RetryInterval int64  `json:"retry_interval,omitempty"`
-	To            string `json:"to,omitempty"` // The node to go on with after a failure, or end.
+	MaxRetries    *int   `json:"max_retries"`
+	RetryInterval wait   `json:"retry_interval,omitzero"` // The wait before each retry: milliseconds, or a duration such as 5s.
+	To            string `json:"to,omitempty"`            // The node to go on with after a failure, or end.
+}
+
+//toolgen:schema {"type":["integer","string"]}
+type wait struct{ length time.Duration }
+
+func (w *wait) UnmarshalJSON(data []byte) (err error) {
+	text := strings.Trim(string(data), `"`) // a variable gives text
+	if strings.Trim(text, "0123456789") == "" {
+		text += "ms"
+	}
+	if w.length, err = time.ParseDuration(text); err != nil || w.length < 0 {
+		return errors.New("write milliseconds, or a duration such as 5s")
+	}
+	return nil
 }
 
 // Makes one node wait for another.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"os"
 	"strings"
@@ -27,6 +28,10 @@ import (
 func (f *File) loadModel(node *yamldoc.Node) *modelSpec {
 	if node == nil || node.Kind == yamldoc.Null {
 		return nil
+	}
+	if node.Kind == yamldoc.String {
+		f.doc.Errorf(node, "model: want a mapping, as in {provider: openai, name: gpt-5}")
+		return &modelSpec{}
 	}
 	spec, _ := yamldoc.Decode(f.doc, node, modelSpecSchema(), modelSpecFromJSON)
 	if base := node.Get("base_url"); base.String() != "" {
@@ -82,6 +87,9 @@ func (m model) Generate(ctx context.Context, prompt agent.Prompt) (reply agent.R
 	inner, err := m.open()
 	if err == nil {
 		reply, err = inner.Generate(ctx, prompt)
+	}
+	if refusal, ok := errors.AsType[*openai.Error](err); ok && refusal.StatusCode == http.StatusNotFound && m.spec.BaseURL != "" {
+		err = fmt.Errorf("%w; check the model's name, and its base_url, which usually ends in /v1", err)
 	}
 	if err != nil {
 		return reply, m.redact(err)

@@ -46,7 +46,7 @@ type timeout struct{ limit time.Duration }
 
 func (t *timeout) UnmarshalJSON(data []byte) error {
 	if t.limit = positiveDuration(data); t.limit == 0 && string(data) != `"none"` {
-		return errors.New("write a duration with a unit, such as 10s, or none")
+		return errors.New("write a duration in ms, s, m or h, such as 10s, or none")
 	}
 	return nil
 }
@@ -64,7 +64,7 @@ func (l *lifetime) UnmarshalJSON(data []byte) error {
 	case `false`, `"false"`:
 	default:
 		if l.on, l.ttl = true, positiveDuration(data); l.ttl == 0 {
-			return errors.New("write true, false, or a duration with a unit, such as 10m")
+			return errors.New("write true, false, or a duration in ms, s, m or h, such as 10m")
 		}
 	}
 	return nil

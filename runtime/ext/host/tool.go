@@ -8,6 +8,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -17,7 +19,7 @@ import (
 
 // loadTool adds the tools of one entry under tools.
 func (f *File) loadTool(entry *yamldoc.Node) {
-	yamldoc.Decode(f.doc, entry, toolSpecSchema(), toolSpecFromJSON)
+	f.checkEntry(entry)
 	rules := f.loadPolicy(entry.Get("policy"))
 	source, identity := f.create(entry)
 	if source == nil {
@@ -52,6 +54,32 @@ func (f *File) loadTool(entry *yamldoc.Node) {
 	}
 }
 
+// checkEntry records the mistakes in an entry's own keys, and says where those belong that stand a level too high.
+func (f *File) checkEntry(entry *yamldoc.Node) {
+	if entry.Kind == yamldoc.String {
+		f.doc.Errorf(entry, `want a mapping, as in "- type: calculator"`)
+		return
+	}
+	t, _ := findType(entry.Get("type").String()) // create reports it
+	rest := *entry
+	rest.Fields = slices.DeleteFunc(slices.Clone(entry.Fields), func(field yamldoc.Field) bool {
+		var homes []string
+		if key := field.Key.Text; !hasKey(toolSpecSchema(), key) {
+			if hasKey(t.ConfigSchema, key) {
+				homes = append(homes, "config")
+			}
+			if hasKey(policySchema(), key) {
+				homes = append(homes, "policy")
+			}
+		}
+		if homes != nil {
+			f.doc.Errorf(field.Key, "%s belongs under %s", field.Key.Text, strings.Join(homes, " or "))
+		}
+		return homes != nil
+	})
+	yamldoc.Decode(f.doc, &rest, toolSpecSchema(), toolSpecFromJSON)
+}
+
 func (f *File) refuseName(entry *yamldoc.Node) bool {
 	if entry.Get("name").String() == "" {
 		return false
@@ -63,6 +91,11 @@ func (f *File) refuseName(entry *yamldoc.Node) bool {
 func (f *File) loadPolicy(node *yamldoc.Node) policy {
 	if node == nil || node.Kind == yamldoc.Null {
 		return policy{}
+	}
+	for _, field := range node.Fields {
+		if field.Value.Kind == yamldoc.Null && hasKey(policySchema(), field.Key.Text) { // "approval:" must not mean none
+			f.doc.Errorf(field.Key, "%s needs a value", field.Key.Text)
+		}
 	}
 	rules, ok := yamldoc.Decode(f.doc, node, policySchema(), policyFromJSON)
 	if !ok {

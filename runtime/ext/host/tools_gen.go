@@ -76,7 +76,7 @@ func nodeSpecSchema() json.RawMessage {
 				"properties": {
 					"error_message": {"type": "string", "description": "Is put before the cause."},
 					"max_retries": {"type": "integer", "description": "Replaces the tool's own retries.", "minimum": 0},
-					"retry_interval": {"type": "integer", "description": "The wait before each retry, in milliseconds.", "minimum": 0, "maximum": 1000000000000},
+					"retry_interval": {"type": ["integer","string"], "description": "The wait before each retry: milliseconds, or a duration such as 5s."},
 					"to": {"type": "string", "description": "The node to go on with after a failure, or end."}
 				},
 				"additionalProperties": false
@@ -429,7 +429,7 @@ func decodeHandlerSpec(d *codec.Decoder) (v handlerSpec) {
 		case "max_retries":
 			v.MaxRetries = new(codec.Min(d, codec.Int[int](d), 0))
 		case "retry_interval":
-			v.RetryInterval = codec.Range(d, codec.Int[int64](d), 0, 1000000000000)
+			v.RetryInterval = codec.Unmarshal[wait](d)
 		case "to":
 			v.To = codec.String[string](d)
 		}

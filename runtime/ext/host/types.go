@@ -50,8 +50,18 @@ func findType(name string) (registry.Type, error) {
 	if i := slices.IndexFunc(types, func(t registry.Type) bool { return t.Name == name }); i >= 0 {
 		return types[i], nil
 	}
-	advice := cmp.Or(nearest.Hint(name, typeNames(types)), `"toolrun types" lists them`)
-	return registry.Type{}, fmt.Errorf("there is no type %q; %s", name, advice)
+	return registry.Type{}, fmt.Errorf("there is no type %q; %s", name, adviseType(name, typeNames(types)))
+}
+
+// adviseType knows that a family, such as files or sql, is easily taken for a type.
+func adviseType(name string, names []string) string {
+	kin := slices.DeleteFunc(slices.Clone(names), func(other string) bool {
+		return !slices.Contains(strings.Split(other, "_"), strings.TrimSuffix(name, "s"))
+	})
+	if len(kin) > 0 {
+		return "did you mean " + strings.Join(kin, " or ") + "?"
+	}
+	return cmp.Or(nearest.Hint(name, names), `"toolrun types" lists them, and a program of your own must import their packages`)
 }
 
 func typeNames(types []registry.Type) (names []string) {
@@ -74,6 +84,12 @@ type configKey struct {
 func configOf(t registry.Type) (config configKey) {
 	_ = json.Unmarshal(t.ConfigSchema, &config) // a part that has another form is not shown
 	return config
+}
+
+func hasKey(schema json.RawMessage, key string) bool {
+	var object struct{ Properties map[string]json.RawMessage }
+	_ = json.Unmarshal(schema, &object) // a schema of another form has no keys
+	return object.Properties[key] != nil
 }
 
 // names returns the required keys, and then the others.

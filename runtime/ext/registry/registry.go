@@ -11,8 +11,10 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -52,8 +54,13 @@ type Env struct {
 	File string
 }
 
-// Path resolves a configured path. An empty one is Dir itself.
+// Path resolves a configured path. An empty one is Dir itself, and ~ stands for the user's home, as in a shell.
 func (e Env) Path(path string) string {
+	if first, rest, _ := strings.Cut(filepath.ToSlash(path), "/"); first == "~" {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
 	if filepath.IsAbs(path) {
 		return path
 	}

@@ -3,6 +3,7 @@ package registry_test
 import (
 	"encoding/json"
 	"errors"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -92,4 +93,16 @@ func (f failing) Close() error { return errors.New(string(f)) }
 
 func TestSingleClosesEveryResource(t *testing.T) {
 	wantError(t, registry.Single(&runtime.Tool{}, failing("one"), failing("two")).Close(), "one\ntwo")
+}
+
+func TestATildeIsTheUsersHome(t *testing.T) {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		t.Skip(err)
+	}
+	for path, want := range map[string]string{"~": home, "~/a/b": home + "/a/b", "~a": "dir/~a", "./~/a": "dir/~/a"} {
+		if got := (registry.Env{Dir: "dir"}).Path(path); got != filepath.Clean(want) {
+			t.Errorf("%s: got %s, want %s", path, got, want)
+		}
+	}
 }

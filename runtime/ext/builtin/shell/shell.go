@@ -2,7 +2,8 @@
 //
 // Despite the name, no shell is involved. The command is split into words with POSIX quoting, and is refused if it holds
 // any of | & ; < > ( ) $ ` or a line break, quoted or not. Shells, sudo, dd, kill and their kin, and wrappers such as env
-// and xargs, are blocked by their base name. Without allowed_commands, a person must approve every call.
+// and xargs, are blocked by their base name. Without allowed_commands, a person must approve every call,
+// unless a policy turns approval off.
 //
 // Only allowed_commands is a real boundary. The block list catches accidents, and any interpreter gets round it.
 // root_dir is just where the program starts: it has all the rights of the host's user, and can read or write any file that

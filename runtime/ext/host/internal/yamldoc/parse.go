@@ -138,7 +138,12 @@ func tooWide(tokens token.Tokens) *token.Token {
 	return nil
 }
 
-var bareVariable = regexp.MustCompile(`[{\[].*[ \[,]\$\{`)
+var (
+	bareVariable = regexp.MustCompile(`[{\[].*[ \[,]\$\{`)
+	bareTemplate = regexp.MustCompile(`: +\{\{`)
+	// A backslash in double quotes that begins no escape. The parser may stumble only at a later quote.
+	strayBackslash = regexp.MustCompile(`^[^"'#]*[:,\[-] *"(?:[^"\\]|\\.)*?(\\(?:[^0abtnvfre "/\\N_LPxuU]|[xuU][[:xdigit:]]?[^[:xdigit:]]))`)
+)
 
 // syntaxError leaves out the parser's excerpt, which may show a credential.
 func (d *Document) syntaxError(err error, text string) {
@@ -147,8 +152,15 @@ func (d *Document) syntaxError(err error, text string) {
 		d.Errorf(nil, "this is not YAML")
 		return
 	}
-	where, advice := at(syntax.GetToken()), ""
-	if lines := strings.Split(text, "\n"); where.Line >= 1 && where.Line <= len(lines) {
+	where, advice, lines := at(syntax.GetToken()), "", strings.Split(text, "\n")
+	for i, line := range lines[:min(where.Line, len(lines))] {
+		if found := strayBackslash.FindStringSubmatchIndex(line); found != nil {
+			d.Errorf(&Node{Line: i + 1, Column: utf8.RuneCountInString(line[:found[2]]) + 1},
+				"in double quotes, a backslash begins an escape; put a path or a pattern in single quotes")
+			return
+		}
+	}
+	if where.Line >= 1 && where.Line <= len(lines) {
 		switch line := lines[where.Line-1]; {
 		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
 			advice = "; indent with spaces, not tabs"
@@ -156,6 +168,8 @@ func (d *Document) syntaxError(err error, text string) {
 			advice = "; this line has a no-break space, so type its spaces again"
 		case strings.HasPrefix(line, "```"):
 			advice = "; remove the Markdown fence"
+		case bareTemplate.MatchString(line):
+			advice = "; put a text that begins with {{ in quotes"
 		case bareVariable.MatchString(line):
 			advice = `; inside { } or [ ], put a variable in quotes: "${NAME}"`
 		}
