@@ -34,7 +34,7 @@ lint:
 	$(call each,$(GOLANGCI_LINT) run --build-tags integration ./...)
 
 vet:
-	$(call each,go build ./... && go vet -tags integration ./...)
+	$(call each,go build -o /dev/null ./... && go vet -tags integration ./...)
 
 # Refreshes generated code, golden files and reference pages.
 generate:
