@@ -53,7 +53,13 @@ func TestTypesPastTheLimitsAreRefused(t *testing.T) {
 	)
 	take := toolTaking("S0")
 	for name, c := range map[string]struct{ source, want string }{
-		"doubling by value":   {chain(17, "struct{ A, B S@ }") + take, tooMany},
+		"doubling by value": {chain(40, "struct{ A, B S@ }") + take, "tools.go:3:6: S0 holds " + tooMany},
+		"doubling aliases":  {chain(40, "= struct{ A, B *S@ }") + take, tooMany},
+		"doubling literal":  {toolTaking(strings.Repeat("struct{ A, B *", 40) + "int" + strings.Repeat("}", 40)), "Take holds " + tooMany},
+		"doubling arguments": {
+			"type P[T any] struct{ A, B T }\ntype S0 struct{ X " + strings.Repeat("P[", 40) + "int" + strings.Repeat("]", 40) + " }" + take, tooMany,
+		},
+		"very deep by value":  {chain(5000, "struct{ A S@ }") + take, "S0 nests " + tooDeep},
 		"doubling by pointer": {chain(40, "struct{ A, B *S@ }") + take, tooMany},
 		"doubling instances": {
 			repeat(40, "type S#[T any] struct{ A *S@[[]T]; B *S@[*T] }") + "type S40[T any] struct{ X T }" + toolTaking("S0[int]"),
@@ -91,8 +97,11 @@ func TestLargeTypesWithinTheLimits(t *testing.T) {
 		"deep by value":   {chain(255, "struct{ A S@ }") + take, "func decodeS255("},
 		"deep by pointer": {chain(255, "struct{ A *S@ }") + take, "func decodeS255("},
 		"long cycle":      {repeat(500, "type S# struct{ A, B *S@ }") + "type S500 struct{ X *S0 }" + take, `"#/$defs/S500"`},
-		"many fields":     {"type S0 struct {\n" + repeat(2000, "F# int") + "}" + take, `case "F1999":`},
-		"many constants":  {"//toolgen:enum\ntype S0 int\nconst (\nFirst S0 = iota\n" + repeat(5000, "C#") + ")" + take, `"c4999"`},
+		"long cycle of instances": {
+			"type L[T any] struct{ Items []T }\n" + repeat(40, "type S# struct{ A, B L[S@] }") + "type S40 struct{ X *S0 }" + take, `"#/$defs/S40"`,
+		},
+		"many fields":    {"type S0 struct {\n" + repeat(2000, "F# int") + "}" + take, `case "F1999":`},
+		"many constants": {"//toolgen:enum\ntype S0 int\nconst (\nFirst S0 = iota\n" + repeat(5000, "C#") + ")" + take, `"c4999"`},
 		// X is there 2^40 times, so they all hide one another.
 		"doubling embedding": {
 			chain(40, "struct{ *A#; *B#; Own# int }\ntype A# struct{ *S@ }\ntype B# struct{ *S@ }") + take,

@@ -52,8 +52,8 @@ type loader struct {
 //
 // Syntax errors in their files go to diags, as do directives in a file that can
 // never be compiled with its package. Type errors are kept for each Build's Errors.
-// The error is for a failure of the go command, a file that cannot be read, or a
-// pattern that matches nothing.
+// The error is for a failure of the go command, a file that cannot be read, a
+// pattern that matches nothing, or a type too large to check, which is a [diag.Mistakes].
 func Packages(ctx context.Context, cfg Config, fset *token.FileSet, diags *diag.List) ([]*source.Package, error) {
 	l, err := newLoader(ctx, cfg, fset)
 	if err != nil {

@@ -59,6 +59,9 @@ func (p *program) checkBuilds() error {
 		walk.roots(r.index, r.build.Visible)
 	}
 	walk.finish()
+	if err := p.refuseOversized(walk.queue); err != nil {
+		return err
+	}
 	for _, r := range p.resolvers {
 		r.build.Types, _ = r.index.check() // only a package that cannot be imported fails
 	}
