@@ -62,7 +62,7 @@ func holdsNull(t *ir.Type) bool {
 	case *types.Pointer, *types.Slice, *types.Map, *types.Interface:
 		return true
 	}
-	return t.Kind == ir.Nullable || t.Optional || t.Kind == ir.Invalid
+	return t.Kind == ir.Nullable || t.Optional || pgxColumn(t.Go) != "" || t.Kind == ir.Invalid
 }
 
 // checkPresence reports a directive's required or optional that the field's type, its tags or a default overrule.

@@ -36,14 +36,23 @@ var columnSchemas = map[string]struct{ read, written string }{
 	"Numeric":     {`{"type":"number"}`, `{"type":["number","string","null"]}`},
 }
 
+// pgxColumn returns the name of t if it is one of columnSchemas, or else "".
+func pgxColumn(t types.Type) string {
+	name, isPgx := strings.CutPrefix(qualified(t), "github.com/jackc/pgx/v5/pgtype.")
+	if _, known := columnSchemas[name]; !known || !isPgx {
+		return ""
+	}
+	return name
+}
+
 // column fills in out if t is a nullable column, and reports whether it is.
 func (r *converter) column(out *ir.Type, t *types.Named, at site) bool {
-	name, isPgx := strings.CutPrefix(qualified(t), "github.com/jackc/pgx/v5/pgtype.")
-	if schemas, ok := columnSchemas[name]; ok && isPgx {
+	if name := pgxColumn(t); name != "" {
+		schemas := columnSchemas[name]
 		out.Kind, out.Optional, out.Schema = ir.Declared, true, []byte(schemas.written)
 		if r.reading {
 			out.Schema, out.Decimal = []byte(schemas.read), name == "Numeric"
-			out.Optional = name != "UUID" || r.fromHost // a UUID is a key, and NULL matches no row
+			out.Optional = r.fromHost // these types serve NOT NULL columns too, so only an option lets an argument be NULL
 		}
 		return true
 	}

@@ -15,7 +15,7 @@ func (a *analyzer) settlePresence(field *ir.Field, p *parameter) {
 		}
 	}
 	switch t := p.Type; {
-	case t.Kind == ir.Nullable && !t.IsThreeState(), t.Kind == ir.Declared && t.Optional:
+	case t.Kind == ir.Nullable && !t.IsThreeState():
 		// A nullable column is often a query's key, so NULL has to be asked for.
 		field.Required, field.Nullable = true, true
 	case t.Kind == ir.Object && !slices.ContainsFunc(t.Fields, func(f *ir.Field) bool { return f.Required }):

@@ -27,6 +27,21 @@ func Patch(change Change) Change { return change }
 //toolgen:param parent optional
 func Delete(id, parent pgtype.UUID) string { return fmt.Sprint(id.Valid, parent.Valid) }
 
+// Booking is a row whose columns are NOT NULL, but for the last two.
+type Booking struct {
+	Day   pgtype.Date        `json:"day"`
+	Price pgtype.Numeric     `json:"price"`
+	Paid  pgtype.Timestamptz `json:"paid"` //toolgen:field optional
+	Ends  pgtype.Date        `json:"ends" jsonschema:"required,nullable"`
+}
+
+// Book says which of its values are not NULL.
+//
+//toolgen:tool
+func Book(booking Booking, start pgtype.Timestamp, end pgtype.Timestamptz) string {
+	return fmt.Sprint(booking.Day.Valid, booking.Price.Valid, booking.Paid.Valid, start.Valid, end.Valid)
+}
+
 // Refund returns its amount.
 //
 //toolgen:tool

@@ -20,6 +20,7 @@ func Tools() []*runtime.Tool {
 	return []*runtime.Tool{
 		PatchTool(),
 		DeleteTool(),
+		BookTool(),
 		RefundTool(),
 	}
 }
@@ -71,6 +72,43 @@ func DeleteTool() *runtime.Tool {
 		}),
 		Run: func(_ context.Context, args *deleteArgs) (runtime.Result, error) {
 			result := Delete(args.id, args.parent)
+			return codec.Result(nil, func(e *codec.Encoder) { codec.WriteString(e, &result) })
+		},
+	})
+}
+
+// BookTool returns [Book] as the tool book.
+func BookTool() *runtime.Tool {
+	return runtime.Bind(runtime.Tool{
+		Name:        "book",
+		Description: "book says which of its values are not NULL.",
+		InputSchema: codec.Schema(`{"type": "object", "properties": {
+			"booking": {"type": "object", "description": "Booking is a row whose columns are NOT NULL, but for the last two.", "properties": {
+				"day": {"type": "string", "format": "date"},
+				"price": {"type": "number"},
+				"paid": {"type": "string", "format": "date-time"},
+				"ends": {"type": ["string", "null"], "format": "date"}
+			}, "required": ["day", "price", "ends"], "additionalProperties": false},
+			"start": {"type": "string", "examples": ["2026-03-14T15:00:00"]},
+			"end": {"type": "string", "format": "date-time"}
+		}, "required": ["booking", "start", "end"], "additionalProperties": false}`),
+		OutputSchema: codec.Schema(`{"type": "string"}`),
+	}, runtime.Binding[*bookArgs]{
+		Origin: "github.com/toolgen-dev/toolgen/testdata/libraries/columns.Book",
+		Decode: codec.Arguments(func(d *codec.Decoder, args *bookArgs) {
+			for o := d.Object(bookArgsFields); o.Next(); {
+				switch o.Key {
+				case "booking":
+					args.booking = decodeBooking(d)
+				case "start":
+					args.start = codec.Unmarshal[pgtype.Timestamp](d)
+				case "end":
+					args.end = codec.Unmarshal[pgtype.Timestamptz](d)
+				}
+			}
+		}),
+		Run: func(_ context.Context, args *bookArgs) (runtime.Result, error) {
+			result := Book(args.booking, args.start, args.end)
 			return codec.Result(nil, func(e *codec.Encoder) { codec.WriteString(e, &result) })
 		},
 	})
@@ -135,6 +173,34 @@ type deleteArgs struct {
 }
 
 var deleteArgsFields = []codec.Field{{Name: "id", Required: true}, {Name: "parent"}}
+
+type bookArgs struct {
+	booking Booking
+	start   pgtype.Timestamp
+	end     pgtype.Timestamptz
+}
+
+var bookArgsFields = []codec.Field{{Name: "booking", Required: true}, {Name: "start", Required: true}, {Name: "end", Required: true}}
+
+func decodeBooking(d *codec.Decoder) (v Booking) {
+	for o := d.Object(bookingFields); o.Next(); {
+		switch o.Key {
+		case "day":
+			v.Day = codec.Unmarshal[pgtype.Date](d)
+		case "price":
+			v.Price = codec.Unmarshal[pgtype.Numeric](d)
+		case "paid":
+			v.Paid = codec.Unmarshal[pgtype.Timestamptz](d)
+		case "ends":
+			if !d.Null() {
+				v.Ends = codec.Unmarshal[pgtype.Date](d)
+			}
+		}
+	}
+	return
+}
+
+var bookingFields = []codec.Field{{Name: "day", Required: true}, {Name: "price", Required: true}, {Name: "paid"}, {Name: "ends", Required: true}}
 
 type refundArgs struct {
 	amount decimal.Decimal
