@@ -18,7 +18,7 @@ type Limits struct {
 	Tokens int
 	Cost   float64
 	// Retries is how often in a row the model may try again after bad arguments, an unknown tool,
-	// a [runtime.Hint] or a reply that was cut off. Zero means 3, and a negative number none.
+	// a [runtime.Hint] or a reply that was malformed or cut off. Zero means 3, and a negative number none.
 	Retries int
 }
 

@@ -103,6 +103,10 @@ func (l *loop) ask() (Reply, error) {
 func (l *loop) act(reply Reply) (done bool, err error) {
 	message := reply.Message
 	message.Role = runtime.RoleAssistant
+	if reply.Malformed {
+		l.correct("Your reply could not be read, so none of its calls ran. Call only the tools that you were given, with valid arguments, or answer in text.")
+		return false, nil
+	}
 	if reply.Truncated {
 		return l.truncated(message)
 	}

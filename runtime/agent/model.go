@@ -29,4 +29,6 @@ type Reply struct {
 	Usage   runtime.Usage
 	// Truncated says that a token limit cut the reply off. None of its calls then runs.
 	Truncated bool
+	// Malformed says that the provider could not read what the model wrote. The message is dropped, and the model tries again.
+	Malformed bool
 }
