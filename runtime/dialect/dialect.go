@@ -128,14 +128,33 @@ func (s *Set) report(tool *runtime.Tool, obstacles []obstacle, leftOut bool) {
 // Restore returns a call that the model made as the tool takes it: under the tool's own names, and without the
 // nulls that stand for absent values in OpenAI's strict mode. What it cannot read stays, for the tool to refuse.
 //
+// A name that no tool has is tried without the marks of a chat template, as in "functions.lookup<|channel|>commentary".
+//
 // Gemini's numbers are floats. If an integer is so large that it may have been rounded, the arguments become
 // a JSON string that says so, which no tool accepts.
 func (s *Set) Restore(call runtime.Call) runtime.Call {
-	call.Name = s.names.ours(call.Name)
+	if call.Name = s.names.ours(call.Name); s.schemas[call.Name] == nil {
+		call.Name = s.unmarked(call.Name)
+	}
 	if schema := s.schemas[call.Name]; schema != nil {
 		call.Args = schema.restore(call.Args)
 	}
 	return call
+}
+
+// unmarked returns the tool that a name stands for without a chat template's marks, or else the name.
+func (s *Set) unmarked(name string) string {
+	bare := name
+	if _, recipient, found := strings.Cut(bare, "to="); found {
+		bare = recipient
+	}
+	bare, _, _ = strings.Cut(bare, "<|")
+	for _, namespace := range []string{"", "functions.", "default_api.", "default_api:"} {
+		if own := s.names.ours(strings.TrimPrefix(strings.TrimSpace(bare), namespace)); s.schemas[own] != nil {
+			return own
+		}
+	}
+	return name
 }
 
 // Translate is the reverse of [Set.Restore], for sending a conversation that began elsewhere.

@@ -36,6 +36,7 @@ type form struct {
 	smallMinItems bool // only 0 or 1
 	ordering      bool // the order of properties is spelled out, as the SDK keeps them in a map
 	floats        bool // the arguments' numbers pass through float64
+	noEmptyEnum   bool // "" cannot be a value of an enum
 	examples      bool
 
 	maxProperties, maxLevels, maxEnumValues int
@@ -81,14 +82,14 @@ var gemini = &provider{
 		formats:  geminiFormats,
 		enums:    []string{"string"},
 		names:    geminiNames,
-		openAPI:  true, noCycles: true, simpleRegexps: true, ordering: true, floats: true,
+		openAPI:  true, noCycles: true, simpleRegexps: true, ordering: true, floats: true, noEmptyEnum: true,
 	}, {
 		// The SDK lists the keywords only for a response's JSON Schema, so parametersJsonSchema keeps to those.
 		keywords: strings.Fields("title format minimum maximum minItems maxItems"),
 		formats:  geminiFormats,
 		enums:    []string{"string", "integer", "number"},
 		names:    geminiNames,
-		bareRefs: true, optionalCycle: true, ordering: true, floats: true,
+		bareRefs: true, optionalCycle: true, ordering: true, floats: true, noEmptyEnum: true,
 	}},
 }
 
@@ -106,6 +107,8 @@ func (f *form) takes(rule jsontree.Member) bool {
 	switch text := rule.Value.Text; {
 	case f.keywords != nil && !slices.Contains(f.keywords, rule.Key):
 		return false
+	case f.floats && !fitsGo(rule):
+		return false
 	case rule.Key == "format":
 		return f.formats == nil || slices.Contains(f.formats, text)
 	case rule.Key == "minItems" && f.smallMinItems:
@@ -115,6 +118,27 @@ func (f *form) takes(rule jsontree.Member) bool {
 		return err == nil && !fancyRegexp.MatchString(text)
 	}
 	return true
+}
+
+// takesEnum reports whether the form can list these values of a type.
+func (f *form) takesEnum(kind string, enum jsontree.Member) bool {
+	isEmpty := func(v *value) bool { return v.Kind == jsontree.String && v.Text == "" }
+	switch {
+	case kind == "object" || kind == "array" || f.enums != nil && !slices.Contains(f.enums, kind):
+		return false
+	case f.noEmptyEnum && slices.ContainsFunc(enum.Value.Items, isEmpty):
+		return false
+	}
+	return !f.floats || fitsGo(enum)
+}
+
+// fitsGo reports whether an SDK that keeps counts as int64 and other numbers as float64 can hold a keyword.
+func fitsGo(rule jsontree.Member) bool {
+	var target any = new(any)
+	if keywords[rule.Key].holds == "integer" {
+		target = new(int64)
+	}
+	return json.Unmarshal(rule.Value.Append(nil), target) == nil
 }
 
 // A tally counts what Anthropic limits across a request's strict tools.

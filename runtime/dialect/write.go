@@ -213,8 +213,8 @@ func (w *writer) enum(d *draft, s *shape) {
 	}
 	values := array(s.enum...)
 	w.budget.spend(len(values.String()))
-	if s.kind == "object" || s.kind == "array" || w.form.enums != nil && !slices.Contains(w.form.enums, s.kind) {
-		d.lines = append(d.lines, inWords(jsontree.Member{Key: "enum", Value: values}))
+	if enum := (jsontree.Member{Key: "enum", Value: values}); !w.form.takesEnum(s.kind, enum) {
+		d.lines = append(d.lines, inWords(enum))
 		return
 	}
 	w.enumValues += len(s.enum)
