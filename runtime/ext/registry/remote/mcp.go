@@ -57,11 +57,14 @@ type preset struct {
 	oauth   string // begins the names of the variables that hold its credentials
 }
 
+// The SQLite server is archived. It sets no upper bound on Python's mcp package, and cannot start on version 2 of that.
+var sqliteCommand = []string{"uvx", "--with", "mcp<2", "mcp-server-sqlite"}
+
 var presets = map[string]preset{
 	"git":             {command: []string{"uvx", "mcp-server-git"}},
 	"fetch":           {summary: "The MCP server that fetches web pages. Needs uvx.", command: []string{"uvx", "mcp-server-fetch"}},
 	"time":            {summary: "The MCP server for times and time zones. Needs uvx.", command: []string{"uvx", "mcp-server-time"}},
-	"sqlite":          {summary: "The MCP server for a SQLite database. Needs uvx.", command: []string{"uvx", "mcp-server-sqlite"}},
+	"sqlite":          {summary: "The MCP server for a SQLite database. Needs uvx.", command: sqliteCommand},
 	"google_drive":    {summary: "Google's MCP server for Drive.", url: "https://drivemcp.googleapis.com/mcp/v1", oauth: "GOOGLE_DRIVE_"},
 	"gmail":           {summary: "Google's MCP server for Gmail.", url: "https://gmailmcp.googleapis.com/mcp/v1", oauth: "GOOGLE_GMAIL_"},
 	"google_calendar": {summary: "Google's MCP server for Calendar.", url: "https://calendarmcp.googleapis.com/mcp/v1", oauth: "GOOGLE_CALENDAR_"},

@@ -69,7 +69,7 @@ func TestPresetsRunUvx(t *testing.T) {
 		{"mcp", `{"preset":"git"}`, "git__tool [mcp-server-git] project"},
 		{"fetch", `{}`, "fetch__tool [mcp-server-fetch] project"},
 		{"time", `{"id":"clock","cwd":"bin","env":{"COLOUR":"red"}}`, "clock__tool [mcp-server-time] bin red"},
-		{"sqlite", `{}`, "sqlite__tool [mcp-server-sqlite] project"},
+		{"sqlite", `{}`, "sqlite__tool [--with mcp<2 mcp-server-sqlite] project"},
 		{"sqlite", `{"command":["bin/uvx","--db-path","a b"],"cwd":"bin"}`, "sqlite__tool [--db-path a b] bin"},
 	} {
 		tools, err := list(t, dir, c.kind, c.config)
