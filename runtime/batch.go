@@ -85,7 +85,7 @@ func successText(tool *Tool, result Result) string {
 	case on(tool.Config.ShowResult):
 		return "Done. The result was shown to the user."
 	case tool.OutputSchema == nil && string(result.JSON) == "null":
-		return "Done."
+		return withAttachments("Done.", result.Media)
 	}
-	return tool.forModel(result).Text()
+	return withAttachments(tool.forModel(result).Text(), result.Media)
 }

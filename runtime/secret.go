@@ -3,7 +3,6 @@ package runtime
 import (
 	"encoding/json"
 	"slices"
-	"strings"
 
 	"github.com/toolgen-dev/toolgen/runtime/internal/conform"
 	"github.com/toolgen-dev/toolgen/runtime/internal/secret"
@@ -81,11 +80,6 @@ func (r Result) Masked(mask func(text string) string) Result {
 		masked.Media = append(masked.Media, media)
 	}
 	return masked
-}
-
-func (m Media) isText() bool {
-	kind, _, _ := strings.Cut(m.MIMEType, ";")
-	return m.Data != nil && (strings.HasPrefix(kind, "text/") || strings.HasSuffix(kind, "json") || strings.HasSuffix(kind, "xml"))
 }
 
 // forModel returns a result without the values that the tool's output schema marks as secret.

@@ -3,7 +3,6 @@ package mcptool
 import (
 	"cmp"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -24,17 +23,16 @@ func toContent(m runtime.Media, fallbackURI string) mcp.Content {
 		return &mcp.TextContent{Text: cmp.Or(m.Name, "The attachment") + " is empty."}
 	}
 	resource := &mcp.ResourceContents{URI: cmp.Or(m.URI, fallbackURI), MIMEType: m.MIMEType}
-	if (family == "text" || strings.Contains(m.MIMEType, "json")) && utf8.Valid(m.Data) {
-		resource.Text = string(m.Data)
+	if text, ok := m.Text(); ok {
+		resource.Text = text
 	} else {
 		resource.Blob = m.Data
 	}
 	return &mcp.EmbeddedResource{Resource: resource}
 }
 
-// fromContent parts the blocks of a result into its text and its media.
-func fromContent(blocks []mcp.Content) (words string, media []runtime.Media) {
-	var texts []string
+// fromContent parts the blocks of a result into its texts and its media.
+func fromContent(blocks []mcp.Content) (texts []string, media []runtime.Media) {
 	for _, block := range blocks {
 		switch b := block.(type) {
 		case *mcp.TextContent:
@@ -47,11 +45,20 @@ func fromContent(blocks []mcp.Content) (words string, media []runtime.Media) {
 			media = append(media, runtime.Media{MIMEType: b.MIMEType, URI: b.URI, Name: b.Name})
 		case *mcp.EmbeddedResource:
 			if r := b.Resource; r != nil && r.Text != "" {
-				media = append(media, runtime.Media{MIMEType: cmp.Or(r.MIMEType, "text/plain"), URI: r.URI, Data: []byte(r.Text)})
+				media = append(media, fromText(r))
 			} else if r != nil {
 				media = append(media, runtime.Media{MIMEType: r.MIMEType, URI: r.URI, Data: r.Blob})
 			}
 		}
 	}
-	return strings.Join(texts, "\n"), media
+	return texts, media
+}
+
+// fromText returns a resource that came as text, and marks it as that if its type does not, as with application/x-sh.
+func fromText(r *mcp.ResourceContents) runtime.Media {
+	m := runtime.Media{MIMEType: cmp.Or(r.MIMEType, "text/plain"), URI: r.URI, Data: []byte(r.Text)}
+	if _, ok := m.Text(); !ok {
+		m.MIMEType += "; charset=utf-8"
+	}
+	return m
 }

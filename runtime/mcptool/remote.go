@@ -8,11 +8,13 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/internal/jsontree"
 	"github.com/toolgen-dev/toolgen/runtime/schema"
 )
 
@@ -22,6 +24,8 @@ type remote struct {
 	name   string // the server's
 	tool   *runtime.Tool
 	output func(json.RawMessage) error // nil if the result has no fixed shape
+	// secrets returns the output schema if that marks any value as secret.
+	secrets func() *jsontree.Value
 }
 
 func newRemote(s *source, d definition) *remote {
@@ -38,6 +42,7 @@ func newRemote(s *source, d definition) *remote {
 	if isObject(d.OutputSchema) {
 		tool.OutputSchema, r.output = d.OutputSchema, schema.Validator(d.OutputSchema, schema.Lenient, schema.NoFormats)
 	}
+	r.secrets = sync.OnceValue(func() *jsontree.Value { return outputOf(r.tool).secrets })
 	r.tool = runtime.NewTool(tool, validate, r.run)
 	return r
 }
@@ -88,32 +93,4 @@ func (r *remote) failure(call *runtime.Context, x *exchange, err error) error {
 		return runtime.Transient(r.source.wrapError(err))
 	}
 	return runtime.InDoubt(r.source.wrapError(fmt.Errorf("%w; the call may have run", err)))
-}
-
-func (r *remote) result(answer *mcp.CallToolResult, x *exchange) (runtime.Result, error) {
-	var exact struct {
-		StructuredContent json.RawMessage `json:"structuredContent"`
-	}
-	if err := x.decode(&exact); err != nil {
-		return runtime.Result{}, runtime.InDoubt(r.source.wrapError(err))
-	}
-	value := exact.StructuredContent
-	words, media := fromContent(answer.Content)
-	switch {
-	case answer.IsError:
-		return runtime.Result{}, errors.New(cmp.Or(words, string(value), "the tool failed and gave no reason"))
-	case r.output == nil && (value == nil || string(value) == "null"):
-		if words == "" {
-			return runtime.Result{Media: media}, nil
-		}
-		return runtime.TextResult(words, media...), nil
-	case r.output == nil:
-	case value == nil:
-		return runtime.Result{}, runtime.InDoubt(fmt.Errorf("the call ran, but gave no structured result though its schema promises one; it said: %s", words))
-	default:
-		if err := r.output(value); err != nil {
-			return runtime.Result{}, runtime.InDoubt(fmt.Errorf("the call ran, but its result does not fit its schema: %w\nThe result was: %s", err, value))
-		}
-	}
-	return runtime.Result{JSON: value, Media: media}, nil
 }

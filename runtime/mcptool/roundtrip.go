@@ -64,31 +64,11 @@ func (t roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 	return resp, nil
 }
 
-// A statusError is the HTTP status of a failed request.
-type statusError int
-
-func (e statusError) Error() string {
-	return fmt.Sprintf("it answered %d %s", int(e), http.StatusText(int(e)))
-}
-
-// refusal returns the error for a failed request, or nil if the body has one that the SDK should see.
-func refusal(req *http.Request, resp *http.Response, x *exchange) error {
-	switch status := statusError(resp.StatusCode); {
-	// The protocol says 404 for a session that the server does not know, and many servers say 400.
-	case req.Header.Get(headerSession) != "" && (status == http.StatusNotFound || status == http.StatusBadRequest):
-		return fmt.Errorf("%w: %w", status, mcp.ErrSessionMissing)
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		return fmt.Errorf("%w; check the credentials", status)
-	case status/100 != 4 || status == http.StatusTooManyRequests || readAnswer(resp, x) != nil:
-		return status
-	}
-	return nil
-}
-
 // readAnswer checks that the body is a response, and leaves it to be read again.
 func readAnswer(resp *http.Response, x *exchange) error {
 	defer resp.Body.Close()
 	data, err := io.ReadAll(io.LimitReader(resp.Body, maxMessage+1))
+	resp.Body = io.NopCloser(bytes.NewReader(data))
 	next := decodeLine(data, len(data) <= maxMessage)
 	response, ok := next.message.(*jsonrpc.Response)
 	if !ok {
@@ -96,7 +76,6 @@ func readAnswer(resp *http.Response, x *exchange) error {
 	}
 	x.response.Store(response)
 	resp.Header.Set("Content-Type", "application/json")
-	resp.Body = io.NopCloser(bytes.NewReader(data))
 	return nil
 }
 

@@ -21,6 +21,9 @@ func Content(outcome runtime.Outcome, types ...string) (text string, media []run
 		return outcome.Text, nil
 	}
 	for _, m := range outcome.Result.Media {
+		if _, isText := m.Text(); isText { // the outcome's text has it
+			continue
+		}
 		m.MIMEType, _, _ = mime.ParseMediaType(m.MIMEType)
 		if len(m.Data) > 0 && slices.Contains(types, m.MIMEType) {
 			media = append(media, m)
