@@ -3,6 +3,7 @@ package generator_test
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"math/rand/v2"
 	"regexp"
@@ -57,7 +58,38 @@ func TestRunTimeSchemaAgreesWithDecoder(t *testing.T) {
 	}
 }
 
-// loosened writes a value as a careless model does: some parts as JSON text, and some as null.
+func TestWordsForNullAndBooleansAreAbsorbedUnlessStrict(t *testing.T) {
+	const rest = `"Int":0,"Int8":0,"Uint":0,"Uint8":0,"Float32":0,"Float64":0}`
+	generated := sample.EchoScalarsTool()
+	dynamic := runtime.NewTool(runtime.Tool{Name: "dynamic", InputSchema: generated.InputSchema}, schema.Validator(generated.InputSchema),
+		func(ctx context.Context, args json.RawMessage) (runtime.Result, error) {
+			return generated.Invoke(ctx, args)
+		})
+	generated.Config.Strict = new(true) // so that it absorbs nothing for the dynamic tool
+	for _, tool := range []*runtime.Tool{sample.EchoScalarsTool(), dynamic} {
+		for args, want := range map[string]string{
+			`{"Bool":"True","String":"True",`:                `{"Bool":true,"String":"True",`,
+			`{"Bool":"FALSE","String":"",`:                   `{"Bool":false,`,
+			`{"Bool":true,"String":"null","Int32":"null",`:   `"String":"null","Int":0,"Int8":0,"Int32":null,`,
+			`{"Bool":true,"String":"None","Int16":"None",`:   `"String":"None","Int":0,"Int8":0,"Int32":null,`,
+			`{"Bool":"null","String":"",`:                    `Bool: want true or false, got "null"`,
+			`{"Bool":"yes","String":"",`:                     `Bool: want true or false, got "yes"`,
+			`{"Bool":true,"String":"","Int32":"none",`:       `Int32: want an integer, got "none"`,
+			`{"Bool":true,"String":"","Int32":"null","x":1,`: `invalid arguments: x: unknown key`,
+		} {
+			tool.Config.Strict = nil
+			if result, err := tool.Invoke(t.Context(), []byte(args+rest)); !strings.Contains(fmt.Sprint(result.Text(), err), want) {
+				t.Errorf("%s, %s: got %s, %v; want %s", tool.Name, args, result.JSON, err, want)
+			}
+			tool.Config.Strict = new(true)
+			if _, err := tool.Invoke(t.Context(), []byte(args+rest)); runtime.KindOf(err) != runtime.BadArguments {
+				t.Errorf("%s, %s: when strict, got %v", tool.Name, args, err)
+			}
+		}
+	}
+}
+
+// loosened writes a value as a careless model does: some parts as JSON text, some as null, and some as a word.
 func loosened(random *rand.Rand, value any) string {
 	var parts []string
 	text := quote(value)
@@ -76,6 +108,8 @@ func loosened(random *rand.Rand, value any) string {
 	switch _, isString := value.(string); {
 	case random.IntN(40) == 0:
 		return "null"
+	case text[0] != '{' && random.IntN(60) == 0:
+		return quote(pick(random, "null", "None", "NULL", "none", "True", "FALSE"))
 	case !isString && random.IntN(6) == 0:
 		return quote(pick(random, "", "", "", "", " ") + text)
 	}

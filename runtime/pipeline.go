@@ -111,6 +111,11 @@ func (t *Tool) decode(args, input []byte) (any, error) {
 		return nil, badArguments(fmt.Errorf("they are larger than the limit of %d MiB", scan.MaxSize>>20))
 	}
 	decoded, err := t.binding.decode(args, on(t.Config.Strict))
+	if err != nil && !t.binding.raw && !on(t.Config.Strict) {
+		if plain := conform.QuotedNulls(t.binding.schema().tree, args); plain != nil {
+			decoded, err = t.binding.decode(plain, false)
+		}
+	}
 	if err != nil {
 		return nil, badArguments(err)
 	}

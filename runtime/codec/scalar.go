@@ -31,10 +31,11 @@ func (d *Decoder) boolean() bool {
 		d.in.Word("false")
 	case c == '"' && !d.strict:
 		text := d.in.ReadString()
-		if text != "true" && text != "false" {
+		value, ok := scan.Boolean(text)
+		if !ok {
 			d.refuse(want, mistake.Quote(text), "")
 		}
-		return text == "true"
+		return value
 	default:
 		d.mismatch(want)
 	}

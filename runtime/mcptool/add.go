@@ -24,6 +24,8 @@ type Config struct {
 	// Logger gets what clients are not told: a panic's value and stack, and why tools are missing from a list.
 	// The default is [slog.Default].
 	Logger *slog.Logger
+	// DropKeys is [runtime.DropKeys] for this server's clients alone.
+	DropKeys []string
 }
 
 const keySize = 32
@@ -34,6 +36,7 @@ const keySize = 32
 // open with the first request that needs them, and closing set is left to the host.
 func Add(server *mcp.Server, set *runtime.Toolset, config Config) error {
 	s := &service{server: server, set: set, key: slices.Clone(config.Key), logger: cmp.Or(config.Logger, slog.Default())}
+	s.dropped = slices.Clone(config.DropKeys)
 	if s.key == nil {
 		s.key = make([]byte, keySize)
 		rand.Read(s.key)
@@ -87,11 +90,12 @@ type probeKey struct{}
 
 // A service is one toolset on one server.
 type service struct {
-	server *mcp.Server
-	set    *runtime.Toolset
-	key    []byte
-	logger *slog.Logger
-	taken  map[string]bool // the names that the server had before
+	server  *mcp.Server
+	set     *runtime.Toolset
+	key     []byte
+	logger  *slog.Logger
+	taken   map[string]bool // the names that the server had before
+	dropped []string        // keys that clients add to every call
 
 	registering sync.Mutex
 	registered  sync.Map // of *mcp.Tool, by name; any caller may have brought one in

@@ -9,6 +9,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/internal/conform"
 )
 
 // call answers one request for a tool.
@@ -31,6 +32,9 @@ func (s *service) call(ctx context.Context, req *mcp.CallToolRequest) (result *m
 		r := newReporter(ctx, req.Session, token)
 		defer r.finish()
 		ctx = runtime.WithProgress(ctx, r.report)
+	}
+	if len(s.dropped) > 0 {
+		req.Params.Arguments = conform.Drop(parse(tool.InputSchema), req.Params.Arguments, s.dropped)
 	}
 	c := &call{service: s, req: req, tool: tool, stateless: req.ProtocolVersion() >= firstStateless}
 	if req.Params.RequestState != "" {

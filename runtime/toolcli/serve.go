@@ -52,6 +52,7 @@ func Serve(open func(ctx context.Context) (*runtime.Toolset, error)) *cobra.Comm
 type serveFlags struct {
 	address, tokenFile, keyFile, claims string
 	authenticatedElsewhere              bool
+	dropKeys                            []string
 }
 
 func newServe(open opener) *cobra.Command {
@@ -69,6 +70,7 @@ func newServe(open opener) *cobra.Command {
 	cmd.Flags().BoolVar(&f.authenticatedElsewhere, "authenticated-elsewhere", false, "let in any caller, as a gateway in front authenticates them")
 	cmd.Flags().StringVar(&f.keyFile, "key-file", "", "a `file` with the key that seals calls while they wait for the user")
 	cmd.Flags().StringVar(&f.claims, "claims", "", "a `folder` that records which of those calls have gone on")
+	cmd.Flags().StringSliceVar(&f.dropKeys, "drop-keys", nil, "`keys` that the client adds to every call, such as sessionId,toolCallId")
 	return cmd
 }
 
@@ -98,7 +100,8 @@ func (f *serveFlags) serve(cmd *cobra.Command, open opener) (err error) {
 	server := mcp.NewServer(&mcp.Implementation{Name: root.Name(), Version: cmp.Or(root.Version, "0")},
 		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
 	server.AddReceivingMiddleware(onlyTools)
-	if err := mcptool.Add(server, set, mcptool.Config{Key: key, Logger: slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))}); err != nil {
+	logger := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+	if err := mcptool.Add(server, set, mcptool.Config{Key: key, Logger: logger, DropKeys: f.dropKeys}); err != nil {
 		return err
 	}
 	return run(server)

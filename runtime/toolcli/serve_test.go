@@ -55,6 +55,15 @@ func TestServeSharesPausedCallsByKeyAndClaims(t *testing.T) {
 	}
 }
 
+func TestServeDropsTheNamedKeys(t *testing.T) {
+	request := strings.Replace(mcpCall(""), `{"a":1}`, `{"sessionId":"s","a":1,"toolCallId":"c","b":2}`, 1)
+	set := newSet(t, verbatim(`{"type":"object","properties":{"a":{}}}`))
+	got := run(t.Context(), set, strings.NewReader(request), "serve", "--drop-keys", "sessionId,a", "--drop-keys", "toolCallId").stdout
+	if want := `"text":"{\"a\":1,\"b\":2}"`; !strings.Contains(got, want) {
+		t.Errorf("got %s, want %s in it", got, want)
+	}
+}
+
 func serveGated() int {
 	gated := verbatim(`{"type":"object"}`)
 	gated.Config.Approval = new(true)

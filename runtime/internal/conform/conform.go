@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/toolgen-dev/toolgen/runtime/internal/jsontree"
@@ -42,6 +43,8 @@ type walker struct {
 	// pointersOnly is set for a result that is stored, as a cache key or a meaning. Those must stay the same
 	// for every schema that a release has seen, so they follow no anchor or "$id".
 	pointersOnly jsontree.Index
+
+	unquotedNull bool // a string has been read as null
 
 	masking bool
 	secrets []string
@@ -90,6 +93,12 @@ func (w *walker) value(out []byte, in *scan.Scanner, schema *jsontree.Value) []b
 func (w *walker) unwrap(out []byte, in *scan.Scanner, schema *jsontree.Value) []byte {
 	const maxWrappers = 8
 	text := in.ReadString()
+	if value, ok := scan.Boolean(text); ok && !w.Strict && w.admits(schema, jsontree.Boolean) {
+		return strconv.AppendBool(out, value)
+	}
+	if w.names(schema, jsontree.Null) && w.readsAsNull(text) {
+		return append(out, "null"...)
+	}
 	inner := scan.Scanner{Text: text, Depth: in.Depth}
 	kind := jsontree.KindAt(inner.Peek())
 	padded := kind != jsontree.Object && kind != jsontree.Array && text != strings.TrimSpace(text)
@@ -210,13 +219,4 @@ func (w *walker) property(object *jsontree.Value, key string) (int, *jsontree.Va
 		others = secretSchema
 	}
 	return len(properties.Entries()), others
-}
-
-// meansAbsent reports whether the next value is a null for an optional key that has no use for one.
-func (w *walker) meansAbsent(in *scan.Scanner, object *jsontree.Value, key string) bool {
-	if in.Peek() != 'n' {
-		return false
-	}
-	schema := object.Get("properties").Get(key)
-	return schema != nil && !object.Get("required").Has(key) && !w.names(schema, jsontree.Null)
 }

@@ -51,3 +51,20 @@ func TestWhatIsStoredFollowsNoAnchor(t *testing.T) {
 		t.Errorf("the cache's form is %s, %v", key, err)
 	}
 }
+
+func TestWordsForNullAndBooleans(t *testing.T) {
+	schema, _ := jsontree.ParseSchema([]byte(`{"required":["must"],"properties":{"must":{"type":["integer","null"]},
+		"n":{"type":"integer","default":1},"text":{"type":["string","null"]},"any":{},"list":{"type":"array","items":{"type":"boolean"}}}}`))
+	for args, want := range map[string]string{
+		`{"must":"null","n":"None","list":"NULL"}`:  `{"must":null,"n":1}`,
+		`{"n":"","text":"null","any":"None"}`:       `{"n":"","text":"null","any":"None"}`,
+		`{"any":"True","list":["True","null","1"]}`: `{"n":1,"any":"True","list":[true,"null","1"]}`,
+	} {
+		if got, err := conform.Arguments(schema, []byte(args), conform.Options{Defaults: true}); err != nil || string(got) != want {
+			t.Errorf("%s: got %s, %v; want %s", args, got, err, want)
+		}
+		if got, err := conform.Arguments(schema, []byte(args), conform.Options{Strict: true}); err != nil || string(got) != args {
+			t.Errorf("%s: when strict, got %s, %v", args, got, err)
+		}
+	}
+}
