@@ -31,7 +31,7 @@ type response struct {
 }
 
 // httpRequest sends an HTTP request and returns the status, headers and body, whatever the status.
-// It follows redirects. Use it for APIs; the body comes back raw, HTML included.
+// It follows redirects, but a write that gets 301 or 302 fails. Use it for APIs; the body comes back raw, HTML included.
 //
 // Args:
 //   - url: An http or https URL.
@@ -102,6 +102,10 @@ func (c *Client) send(req *http.Request, repeatable bool) (*http.Response, error
 	}
 	resp, err := client.Do(req)
 	switch {
+	case err == nil && !repeatable && httpcall.DropsWrite(resp.Request.Method, resp) && !whole.IsNode(req.Context()):
+		defer resp.Body.Close() // A flow's node has its own rule for a status.
+		return nil, httpcall.InDoubt(fmt.Errorf("%s answered the %s with %d and the address %.500q, which was not followed",
+			resp.Request.URL.Host, req.Method, resp.StatusCode, resp.Header.Get("Location")))
 	case err == nil:
 		return resp, nil
 	case redirected && !repeatable:

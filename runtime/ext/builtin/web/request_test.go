@@ -87,3 +87,23 @@ func TestRequestIsRetriedOnlyWhenSafe(t *testing.T) {
 	_ = calltest.Fail(t, tool, object{"url": stopped.URL, "method": "POST"}, runtime.MarkTransient, "cannot connect")
 	_ = calltest.Fail(t, tool, object{"url": redirecting.URL, "method": "POST"}, runtime.MarkPermanent, "do not repeat it")
 }
+
+func TestARedirectedWriteIsNoSuccess(t *testing.T) {
+	for status, want := range map[int]string{301: "", 302: "", 303: "GET", 307: "POST", 308: "POST"} {
+		url, tool := site(t, "http_request", func(w http.ResponseWriter, r *http.Request) {
+			if r.URL.Path != "/new" {
+				http.Redirect(w, r, "/new", status)
+			} else if _, _ = w.Write([]byte(r.Method)); want == "" {
+				t.Errorf("%d was followed", status)
+			}
+		})
+		args := object{"url": url, "method": "POST", "body": "x"}
+		if want == "" {
+			if err := calltest.Fail(t, tool, args, runtime.MarkPermanent, `"/new", which was not followed`); !runtime.OutcomeUnknown(err) {
+				t.Errorf("%d: %v is not in doubt", status, err)
+			}
+		} else if got := calltest.Call[response](t, tool, args); got.Body != want {
+			t.Errorf("%d: got %+v", status, got)
+		}
+	}
+}

@@ -61,7 +61,7 @@ func (c *Client) FetchURLTool() *runtime.Tool {
 func (c *Client) HTTPRequestTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "http_request",
-		Description: "http_request sends an HTTP request and returns the status, headers and body, whatever the status. It follows redirects. Use it for APIs; the body comes back raw, HTML included.",
+		Description: "http_request sends an HTTP request and returns the status, headers and body, whatever the status. It follows redirects, but a write that gets 301 or 302 fails. Use it for APIs; the body comes back raw, HTML included.",
 		InputSchema: codec.Schema(`{"type": "object", "properties": {
 			"url": {"type": "string", "description": "An http or https URL."},
 			"method": {"type": "string", "description": "The request's method.", "enum": ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"], "default": "GET"},

@@ -10,7 +10,8 @@
 // half of the text, all but menus and footers. http_request reads no more than max_chars can need, and is retried only
 // if nothing was sent or the method is GET, HEAD or OPTIONS. Both follow up to 10 redirects, and decode the character
 // set that the server or the page declares. In a flow, a status outside 200 to 299 fails an http_request node unless that
-// has any_status, and so does a binary body unless it has max_chars.
+// has any_status, and so does a binary body unless it has max_chars. A write that is answered with 301 or 302 is not
+// followed, as it would become a GET: the call fails, and names the new address.
 //
 // web_search asks the configured provider, to which the address rule does not apply. DuckDuckGo needs no key, but it
 // is read from its HTML page, which may change, and it blocks heavy use. A SearXNG instance must have json among its

@@ -22,8 +22,21 @@ func SameOrigin(a, b *url.URL) bool {
 	return a.Scheme == b.Scheme && strings.EqualFold(a.Host, b.Host)
 }
 
+// DropsWrite reports whether resp answers a write with 301 or 302. Following that would turn the write into a GET, whose
+// success says nothing about it. With 303 the server says that it has dealt with the write, and 307 and 308 repeat it.
+func DropsWrite(method string, resp *http.Response) bool {
+	if resp == nil || method == http.MethodGet || method == http.MethodHead {
+		return false
+	}
+	return resp.StatusCode == http.StatusMovedPermanently || resp.StatusCode == http.StatusFound
+}
+
 // FollowWeb is the CheckRedirect of a client that may go to any site. The other rules narrow it.
+// A redirect that [DropsWrite] becomes the answer.
 func FollowWeb(next *http.Request, via []*http.Request) error {
+	if DropsWrite(via[len(via)-1].Method, next.Response) {
+		return http.ErrUseLastResponse
+	}
 	if len(via) > maxRedirects {
 		return runtime.Permanent(fmt.Errorf("it redirects more than %d times", maxRedirects))
 	}
@@ -35,7 +48,7 @@ func FollowWeb(next *http.Request, via []*http.Request) error {
 
 // FollowOrigin keeps a credential with its server. A custom header or a body would follow a redirect anywhere.
 func FollowOrigin(next *http.Request, via []*http.Request) error {
-	if !SameOrigin(next.URL, via[0].URL) {
+	if !SameOrigin(next.URL, via[0].URL) && !DropsWrite(via[len(via)-1].Method, next.Response) {
 		return runtime.Permanent(fmt.Errorf("the server redirects to %s://%s, which is not the API's own address", next.URL.Scheme, next.URL.Host))
 	}
 	return FollowWeb(next, via)
