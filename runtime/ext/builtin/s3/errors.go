@@ -21,7 +21,7 @@ func (c *Client) explain(err error) error {
 		if failed, ok := errors.AsType[*url.Error](err); ok && strings.HasPrefix(failed.Err.Error(), "Connection closed") {
 			err = io.EOF
 		}
-		return httpcall.Failed(c.client.EndpointURL().Host, err, true)
+		return httpcall.Failed(c.host, err, true)
 	}
 	switch refusal.Code {
 	case minio.NoSuchKey:
@@ -30,6 +30,8 @@ func (c *Client) explain(err error) error {
 		return fmt.Errorf("there is no bucket %q; the user should check bucket and endpoint_url", c.name)
 	case "InvalidAccessKeyId", "SignatureDoesNotMatch":
 		return fmt.Errorf("the server refused the login (%s); the user should check access_key_id and secret_access_key", refusal.Code)
+	case "ExpiredToken", "InvalidToken", "TokenRefreshRequired":
+		return fmt.Errorf("the server refused the session token (%s); the user should renew session_token and its keys", refusal.Code)
 	}
 	err = fmt.Errorf("the server answered %d %s: %.500s", refusal.StatusCode, refusal.Code, httpcall.Mask(refusal.Message, c.secrets...))
 	if httpcall.IsTransient(refusal.StatusCode) || refusal.Code == "RequestTimeout" {

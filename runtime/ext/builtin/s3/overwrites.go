@@ -19,6 +19,9 @@ func (c *Client) Overwrites(ctx context.Context, call runtime.Call) (bool, error
 	if err := checkKey(args.Key); err != nil {
 		return false, err
 	}
-	_, err := c.client.StatObject(ctx, c.name, args.Key, minio.StatObjectOptions{})
+	err := c.do(func(client *minio.Client) error {
+		_, err := client.StatObject(ctx, c.name, args.Key, minio.StatObjectOptions{})
+		return err
+	})
 	return minio.ToErrorResponse(err).Code != minio.NoSuchKey, nil
 }

@@ -99,7 +99,6 @@ func TestKeysStayInTheBucket(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
-	calls := map[string]object{"s3_list": {}, "s3_get": {"key": "a"}, "s3_put": {"key": "a", "content": "x"}}
 	for name, args := range calls {
 		for _, c := range []struct {
 			status int

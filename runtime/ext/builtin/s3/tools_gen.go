@@ -129,10 +129,11 @@ func (c *Client) PutTool() *runtime.Tool {
 func configSchema() json.RawMessage {
 	return codec.Schema(`{"type": "object", "description": "Config configures the S3 tools.", "properties": {
 		"bucket": {"type": "string", "description": "The bucket's name."},
-		"region": {"type": "string", "description": "The bucket's region. By default the server is asked."},
+		"region": {"type": "string", "description": "The bucket's region. It saves asking the server, which corrects a wrong one."},
 		"endpoint_url": {"type": "string", "description": "The server, such as \"http://localhost:9000\". By default Amazon S3."},
 		"access_key_id": {"type": "string", "description": "The access key. Leave out both keys for a public bucket.", "writeOnly": true},
 		"secret_access_key": {"type": "string", "description": "The access key's secret.", "writeOnly": true},
+		"session_token": {"type": "string", "description": "The token that comes with temporary keys.", "writeOnly": true},
 		"verify": {"type": "boolean", "description": "Whether the server's TLS certificate is checked, as it is by default."}
 	}, "required": ["bucket"], "additionalProperties": false}`)
 }
@@ -211,6 +212,8 @@ func decodeConfig(d *codec.Decoder) (v Config) {
 			v.AccessKeyID = codec.String[string](d)
 		case "secret_access_key":
 			v.SecretAccessKey = codec.String[string](d)
+		case "session_token":
+			v.SessionToken = codec.String[string](d)
 		case "verify":
 			v.Verify = new(codec.Bool[bool](d))
 		}
@@ -224,5 +227,6 @@ var configFields = []codec.Field{
 	{Name: "endpoint_url"},
 	{Name: "access_key_id", Secret: true},
 	{Name: "secret_access_key", Secret: true},
+	{Name: "session_token", Secret: true},
 	{Name: "verify"},
 }
