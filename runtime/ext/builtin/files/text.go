@@ -1,10 +1,6 @@
 package files
 
-import (
-	"strings"
-
-	"golang.org/x/text/transform"
-)
+import "golang.org/x/text/transform"
 
 // lineFeeds is a [transform.Transformer] that turns CRLF and CR into LF.
 type lineFeeds struct{ afterCR bool }
@@ -27,8 +23,4 @@ func (l *lineFeeds) Transform(dst, src []byte, _ bool) (written, read int, err e
 		l.afterCR = c == '\r'
 	}
 	return written, len(src), nil
-}
-
-func withLineFeeds(text string) string {
-	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
 }

@@ -62,7 +62,7 @@ func (f *Files) editFile(path, before, after string, replaceAll bool) (edited, e
 	}
 	var count int
 	data, err = plaintext.Edit(data, func(text string) (changed string, err error) {
-		changed, count, err = replace(text, withLineFeeds(before), withLineFeeds(after), replaceAll)
+		changed, count, err = replace(text, plaintext.WithLineFeeds(before), plaintext.WithLineFeeds(after), replaceAll)
 		return changed, err
 	})
 	if err != nil {
@@ -74,7 +74,7 @@ func (f *Files) editFile(path, before, after string, replaceAll bool) (edited, e
 
 // replace matches as if text had LF line ends, as before and after do, but keeps the ends that it has.
 func replace(text, before, after string, all bool) (changed string, count int, err error) {
-	plain := withLineFeeds(text)
+	plain := plaintext.WithLineFeeds(text)
 	first, last := strings.Index(plain, before), strings.LastIndex(plain, before)
 	switch {
 	case first < 0:

@@ -2,7 +2,6 @@ package kv
 
 import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/family"
-	"github.com/toolgen-dev/toolgen/runtime/ext/internal/ownfiles"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 
@@ -16,10 +15,5 @@ func init() {
 }
 
 func resolve(env registry.Env, config *Config) {
-	if config.Path != "" {
-		config.Path = env.Path(config.Path)
-		ownfiles.Add(config.Path)
-	} else {
-		config.Path = env.State(defaultFile)
-	}
+	config.Path = family.StorePath(env, config.Path, defaultFile)
 }

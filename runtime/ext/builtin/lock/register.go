@@ -2,7 +2,6 @@ package lock
 
 import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/family"
-	"github.com/toolgen-dev/toolgen/runtime/ext/internal/ownfiles"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 
@@ -16,10 +15,7 @@ func init() {
 }
 
 func resolve(env registry.Env, config *Config) {
-	if config.Dir != "" {
-		config.Dir = env.Path(config.Dir)
-		ownfiles.Add(config.Dir)
-	} else if config.Redis == (Redis{}) {
-		config.Dir = env.State(defaultDir)
+	if config.Dir != "" || config.Redis == (Redis{}) {
+		config.Dir = family.StorePath(env, config.Dir, defaultDir)
 	}
 }

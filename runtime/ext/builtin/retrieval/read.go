@@ -62,7 +62,7 @@ func readText(r io.Reader) (string, error) {
 	case len(text) > maxTextBytes:
 		return "", errTooLong
 	default:
-		return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), nil
+		return plaintext.WithLineFeeds(text), nil
 	}
 }
 

@@ -2,7 +2,6 @@ package retrieval
 
 import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/family"
-	"github.com/toolgen-dev/toolgen/runtime/ext/internal/ownfiles"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 
@@ -41,10 +40,7 @@ func resolveMemory(env registry.Env, config *MemoryConfig) {
 }
 
 func (s *StoreConfig) resolve(env registry.Env) {
-	if s.Path != "" {
-		s.Path = env.Path(s.Path)
-		ownfiles.Add(s.Path)
-	} else if s.DSN == "" {
-		s.Path = env.State(defaultFile)
+	if s.Path != "" || s.DSN == "" {
+		s.Path = family.StorePath(env, s.Path, defaultFile)
 	}
 }

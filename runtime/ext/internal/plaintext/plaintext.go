@@ -130,3 +130,8 @@ func (s *source) Read(p []byte) (int, error) {
 	}
 	return s.decoded.Read(p)
 }
+
+// WithLineFeeds makes every line end a line feed.
+func WithLineFeeds(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/ownfiles"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 
@@ -42,6 +43,17 @@ func Register[C any, R Receiver](schema json.RawMessage, decode func([]byte) (C,
 		t.MarksReadOnly = true
 		registry.Register(t)
 	}
+}
+
+// StorePath resolves where a store lies, which is name in the state folder unless a path is configured.
+// The file tools are kept from it either way.
+func StorePath(env registry.Env, path, name string) string {
+	if path == "" {
+		return env.State(name)
+	}
+	path = env.Path(path)
+	ownfiles.Add(path)
+	return path
 }
 
 func source(receiver Receiver, name string) runtime.Source {
