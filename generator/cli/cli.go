@@ -77,7 +77,7 @@ func (a *app) analyze(ctx context.Context, patterns []string) ([]*ir.Package, er
 func newRoot() *cobra.Command {
 	a := &app{}
 	root := a.withTargets(a.generateCommand())
-	root.Version = version()
+	root.Version = toolcli.Version(modulePath)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		if strings.Contains(err.Error(), "unknown shorthand flag: 'p'") && strings.HasSuffix(cmd.Use, "[packages]") {

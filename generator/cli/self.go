@@ -4,7 +4,6 @@ import (
 	"context"
 	"os/exec"
 	"path"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -15,18 +14,6 @@ var (
 	modulePath  = path.Dir(ir.RuntimePath)
 	commandPath = modulePath + "/cmd/toolgen"
 )
-
-// version returns the release of this module that the program was built from.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, module := range append(info.Deps, &info.Main) {
-			if module.Path == modulePath && module.Version != "" && module.Replace == nil {
-				return module.Version
-			}
-		}
-	}
-	return "(devel)"
-}
 
 // invocation returns how to run toolgen here: through the go command if the module has it as a tool.
 func invocation(ctx context.Context) string {

@@ -94,7 +94,7 @@ func (t *terminal) fillList(ctx context.Context, p property) (*jsontree.Value, e
 // fillOne asks again for a number or a boolean that is none, so that a slip does not cost the other answers.
 func (t *terminal) fillOne(ctx context.Context, p property) (*jsontree.Value, error) {
 	for {
-		answer, err := t.ask(ctx, p.prompt(), p.holdsSecret(map[*jsontree.Value]bool{}))
+		answer, err := t.ask(ctx, p.prompt(), p.holdsSecret())
 		if err != nil || answer == "" && !p.required {
 			return nil, err
 		}

@@ -2,6 +2,7 @@ package toolcli
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -50,7 +51,5 @@ func policyWords(tool *runtime.Tool) string {
 }
 
 func alwaysPauses(tool *runtime.Tool) bool {
-	return on(tool.Config.Approval) || on(tool.Config.External)
+	return slices.ContainsFunc(policies(tool), func(p policy) bool { return p.name == "approval" || p.name == "external" })
 }
-
-func on(flag *bool) bool { return flag != nil && *flag }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/toolgen-dev/toolgen/runtime/internal/conform"
 	"github.com/toolgen-dev/toolgen/runtime/internal/jsontree"
 	"github.com/toolgen-dev/toolgen/runtime/internal/scan"
 )
@@ -67,14 +68,7 @@ func (s shape) isSecret() bool {
 }
 
 // holdsSecret is isSecret for the value and for every part of it.
-func (s shape) holdsSecret(seen map[*jsontree.Value]bool) bool {
-	if s.node == nil || seen[s.node] {
-		return false
-	}
-	seen[s.node] = true
-	return s.isSecret() || s.items().holdsSecret(seen) || s.others().holdsSecret(seen) ||
-		slices.ContainsFunc(s.properties(), func(p property) bool { return p.holdsSecret(seen) })
-}
+func (s shape) holdsSecret() bool { return s.inSecret || conform.ReachesSecret(s.node) }
 
 func (s shape) part(node *jsontree.Value) shape { return shape{node, s.isSecret()} }
 

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -56,7 +55,7 @@ type program struct {
 }
 
 func (p *program) commands() *cobra.Command {
-	root := &cobra.Command{Use: "toolrun", Long: rootHelp, Version: version(), SilenceErrors: true, SilenceUsage: true}
+	root := &cobra.Command{Use: "toolrun", Long: rootHelp, Version: toolcli.Version(modulePath), SilenceErrors: true, SilenceUsage: true}
 	root.PersistentFlags().StringVarP(&p.path, "file", "f", "tools.yaml", "the `path` of the file")
 	_ = root.MarkPersistentFlagFilename("file", "yaml", "yml", "json") // the flag exists
 	root.AddCommand(p.initCommand(), p.checkCommand(), toolcli.List(p.list), p.schemaCommand(), p.callCommand(), p.serveCommand())
@@ -98,18 +97,6 @@ func (p *program) serveCommand() *cobra.Command {
 		}
 	}
 	return cmd
-}
-
-// version returns the release of this module that the program was built from.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		for _, module := range append(info.Deps, &info.Main) {
-			if module.Path == modulePath && module.Version != "" && module.Replace == nil {
-				return module.Version
-			}
-		}
-	}
-	return "(devel)"
 }
 
 // file loads the file on first use. It is closed when the command ends.
