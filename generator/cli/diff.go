@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"go/build"
@@ -112,10 +111,7 @@ func hasGoFiles(dir string, recursive bool) (found bool) {
 
 func writeChanges(w io.Writer, changes []contract.Change, asJSON bool) (err error) {
 	if asJSON {
-		encoder := json.NewEncoder(w)
-		encoder.SetEscapeHTML(false)
-		encoder.SetIndent("", "  ")
-		err = encoder.Encode(append([]contract.Change{}, changes...))
+		err = printJSON(w, append([]contract.Change{}, changes...))
 	} else {
 		_, err = io.WriteString(w, changeLines(changes))
 	}

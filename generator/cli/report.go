@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -87,14 +88,18 @@ func (r report) problems(spell func(path string) string) []problem {
 }
 
 func writeJSON(cmd *cobra.Command, r report) error {
-	enc := json.NewEncoder(cmd.OutOrStdout())
-	enc.SetEscapeHTML(false)
-	enc.SetIndent("", "  ")
-	return enc.Encode(struct {
+	return printJSON(cmd.OutOrStdout(), struct {
 		Version  int       `json:"version"`
 		Problems []problem `json:"problems"`
 		Fix      string    `json:"fix,omitempty"`
 	}{1, r.problems(relative), r.fix})
+}
+
+func printJSON(w io.Writer, v any) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(v)
 }
 
 // The escapes of GitHub's workflow commands, without which a message could end its line and begin another command.

@@ -4,6 +4,8 @@ import (
 	"go/types"
 	"strconv"
 	"strings"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 )
 
 // hideAdvice says how to keep a value of type t out of the JSON, in a way that is open to the user there. It ends a list of remedies.
@@ -11,7 +13,7 @@ func (r *converter) hideAdvice(t types.Type, at site) string {
 	_, path, _ := strings.Cut(at.path, ": ")
 	path = strings.TrimRight(path, "[]")
 	isArgument := r.reading && !r.fromHost
-	elem, _ := deref(t)
+	elem, _ := ir.Deref(t)
 	_, isNamed := types.Unalias(elem).(*types.Named)
 	switch {
 	case r.holder != nil && r.isEditable(r.holder):

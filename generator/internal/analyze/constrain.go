@@ -158,7 +158,13 @@ func (c *constraints) apply(t *ir.Type) *ir.Type {
 		}
 		c.errorf(option, "%s does not apply to %s; %s", asWritten(option), c.spell(t.Go), advice)
 	}
-	if c.left = nil; rules.IsZero() {
+	c.left = nil
+	return checked(t, rules)
+}
+
+// checked returns t under the rules, of which there may be none.
+func checked(t *ir.Type, rules ir.Rules) *ir.Type {
+	if rules.IsZero() {
 		return t
 	}
 	return &ir.Type{Kind: ir.Checked, Go: t.Go, Elem: t, Rules: rules}

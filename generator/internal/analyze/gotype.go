@@ -25,17 +25,10 @@ func isResult(t types.Type) bool { return qualified(t) == ir.RuntimePath+".Resul
 
 // contextRole tells whether t is one of the two kinds of context.
 func contextRole(t types.Type) (ir.Role, bool) {
-	if elem, isPointer := deref(t); isPointer && qualified(elem) == ir.RuntimePath+".Context" {
+	if elem, isPointer := ir.Deref(t); isPointer && qualified(elem) == ir.RuntimePath+".Context" {
 		return ir.RuntimeContext, true
 	}
 	return ir.Context, qualified(t) == "context.Context"
-}
-
-func deref(t types.Type) (elem types.Type, isPointer bool) {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
-		return pointer.Elem(), true
-	}
-	return t, false
 }
 
 func isGeneric(obj types.Object) bool {
@@ -51,12 +44,28 @@ func isBasic(t types.Type, info types.BasicInfo) bool {
 	return ok && basic.Info()&info != 0
 }
 
+func isPlainBool(t types.Type) bool { return types.Identical(t, types.Typ[types.Bool]) }
+
+func isBytes(t types.Type) bool { return types.Identical(t, types.NewSlice(types.Typ[types.Byte])) }
+
+func isStructType(t types.Type) bool {
+	_, ok := t.Underlying().(*types.Struct)
+	return ok
+}
+
 // method returns the signature of a method that an addressable t has, own or promoted, or nil.
 func method(t types.Type, name string) *types.Signature {
 	if types.IsInterface(t) {
 		return nil
 	}
-	found, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
+	return signatureOf(t, true, name)
+}
+
+// methodOfValue returns the signature of a method in t's own method set, or nil. Unlike method, it takes interfaces.
+func methodOfValue(t types.Type, name string) *types.Signature { return signatureOf(t, false, name) }
+
+func signatureOf(t types.Type, addressable bool, name string) *types.Signature {
+	found, _, _ := types.LookupFieldOrMethod(t, addressable, nil, name)
 	if fn, ok := found.(*types.Func); ok {
 		return fn.Signature()
 	}

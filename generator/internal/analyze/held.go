@@ -25,7 +25,7 @@ func (a *analyzer) unwrap(tool *ir.Tool, results []*types.Var) []*types.Var {
 		return results
 	}
 	holder, t := results[0], results[0].Type()
-	if elem, _ := deref(t); !isStructType(elem) && !types.IsInterface(t) || hasData(t) || a.saysHowItTravels(t) || a.stream(t) != nil || movesBytes(t, "Read") {
+	if elem, _ := ir.Deref(t); !isStructType(elem) && !types.IsInterface(t) || hasData(t) || a.saysHowItTravels(t) || a.stream(t) != nil || movesBytes(t, "Read") {
 		return results
 	}
 	held := &ir.Held{Method: "Result", AfterError: tool.HasError}
@@ -48,11 +48,6 @@ func (a *analyzer) unwrap(tool *ir.Tool, results []*types.Var) []*types.Var {
 	}
 	tool.Held, tool.HasError = held, true
 	return values
-}
-
-func isStructType(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Struct)
-	return ok
 }
 
 // isOnlyText reports whether all that can be known of a value of type t is what its String method says.
@@ -89,7 +84,7 @@ func failOnCarriedErrors(tool *ir.Tool, values []*types.Var) {
 
 // errorFields returns the exported fields of type error in a struct, or in one that it embeds by value.
 func errorFields(t types.Type) (names []string) {
-	owner, _ := deref(t)
+	owner, _ := ir.Deref(t)
 	var visit func(types.Type)
 	visit = func(inner types.Type) {
 		fields, ok := inner.Underlying().(*types.Struct)

@@ -44,7 +44,7 @@ func (a *analyzer) hook(d *declaration, key string) *ir.Hook {
 	}
 	switch key {
 	case "approval":
-		if len(results) != 1 || !types.Identical(results[0].Type(), types.Typ[types.Bool]) {
+		if len(results) != 1 || !isPlainBool(results[0].Type()) {
 			fail("it must return bool or (bool, error)")
 		}
 	case "after":

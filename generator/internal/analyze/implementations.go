@@ -20,7 +20,7 @@ func (a *analyzer) structsIn(pkg *types.Package) structsByMethod {
 			continue
 		}
 		// A type with a mistake may be a struct, and must not drop out of its union in silence.
-		if _, isStruct := obj.Type().Underlying().(*types.Struct); isStruct || obj.Type().Underlying() == types.Typ[types.Invalid] {
+		if isStructType(obj.Type()) || obj.Type().Underlying() == types.Typ[types.Invalid] {
 			for m := range types.NewMethodSet(types.NewPointer(obj.Type())).Methods() {
 				index[m.Obj().Id()] = append(index[m.Obj().Id()], obj.Type().(*types.Named))
 			}

@@ -28,7 +28,7 @@ type unmarked struct {
 }
 
 func (in *injections) note(d *declaration, p *parameter) {
-	elem, _ := deref(p.Go)
+	elem, _ := ir.Deref(p.Go)
 	key := nameAndType{p.Name, types.Unalias(elem).String()}
 	_, isMarked := p.options.Get("inject")
 	switch {
@@ -59,7 +59,7 @@ type candidate struct {
 }
 
 func newCandidate(goName string, t types.Type, at site) candidate {
-	elem, _ := deref(t)
+	elem, _ := ir.Deref(t)
 	return candidate{spell.Snake(goName), elem, at}
 }
 

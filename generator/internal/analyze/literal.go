@@ -23,20 +23,11 @@ func literal(t *ir.Type, option directive.Option) json.RawMessage {
 		for item := range strings.SplitSeq(option.Value, ",") {
 			items = append(items, literal(core.Elem, directive.Option{Value: item, Form: directive.Quoted}))
 		}
-		return marshal(items)
+		return ir.JSON(items)
 	case kind == "string", kind == "" && option.Form == directive.Quoted, !isJSON:
-		return marshal(option.Value)
+		return ir.JSON(option.Value)
 	}
 	return compact.Bytes()
-}
-
-// marshal writes strings and valid JSON, which cannot fail, and leaves <, > and & as they are.
-func marshal(v any) json.RawMessage {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(v)
-	return bytes.TrimSpace(out.Bytes())
 }
 
 // scalar returns a bound or an allowed value in a form that is also a Go constant, or nil after a mistake.

@@ -108,12 +108,12 @@ func (r *converter) mapped(out *ir.Type, at site) bool {
 	if through.wire == nil {
 		return true
 	}
-	if wire, _ := deref(through.wire); r.mappings.At(through.wire) != nil || r.mappings.At(wire) != nil {
+	if wire, _ := ir.Deref(through.wire); r.mappings.At(through.wire) != nil || r.mappings.At(wire) != nil {
 		r.diags.Addf(m.pos, "%s travels as %s, which is mapped itself; convert to a type that is not", r.spell(out.Go), r.spell(through.wire))
 		return true
 	}
 	r.cache().Set(out.Go, out)
-	subject, _ := deref(out.Go)
+	subject, _ := ir.Deref(out.Go)
 	if named, ok := types.Unalias(subject).(*types.Named); ok {
 		out.Name = typeName(named)
 		if named.Obj().Pkg() == r.build.Types {

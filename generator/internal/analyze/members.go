@@ -122,8 +122,8 @@ func fieldsOf(t types.Type, outer member) (found []member) {
 
 // embeddedStruct returns the struct that field embeds, perhaps through a pointer, or nil.
 func embeddedStruct(field *types.Var) types.Type {
-	inner, _ := deref(field.Type())
-	if _, isStruct := inner.Underlying().(*types.Struct); isStruct && field.Embedded() {
+	inner, _ := ir.Deref(field.Type())
+	if isStructType(inner) && field.Embedded() {
 		return inner
 	}
 	return nil
@@ -134,4 +134,12 @@ func isJSONName(name string) bool {
 	return name != "" && !strings.ContainsFunc(name, func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("!#$%&()*+-./:;<=>?@[]^_{|}~ ", r)
 	})
+}
+
+func fieldSet(members []member) map[*types.Var]bool {
+	set := map[*types.Var]bool{}
+	for _, m := range members {
+		set[m.field()] = true
+	}
+	return set
 }

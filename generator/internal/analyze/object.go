@@ -20,10 +20,6 @@ func (r *converter) object(out *ir.Type, at site) {
 		return
 	}
 	owner := &router{converter: r, owner: out.Go, selectors: map[*types.Var]string{}}
-	travels := map[*types.Var]bool{}
-	for _, m := range travelling {
-		travels[m.field()] = true
-	}
 	defer r.enter(r.shape)()
 	for _, m := range r.shapeMembers(owner, out, travelling, at) {
 		if r.shape = m.shape; r.withholds(m) {
@@ -34,7 +30,7 @@ func (r *converter) object(out *ir.Type, at site) {
 			r.addField(out, field, m)
 		}
 	}
-	r.checkUnused(out.Go, travels, at)
+	r.checkUnused(out.Go, fieldSet(travelling), at)
 	r.checkEmbedded(out.Go, new(typeutil.Map))
 }
 

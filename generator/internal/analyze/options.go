@@ -36,7 +36,7 @@ func (a *analyzer) areOptions(slice types.Type) bool {
 	if a.saysHowItTravels(slice) || a.saysHowItTravels(item) {
 		return false
 	}
-	elem, _ := deref(item)
+	elem, _ := ir.Deref(item)
 	switch t := elem.Underlying().(type) {
 	case *types.Signature, *types.Chan:
 		return true
@@ -50,7 +50,7 @@ func (a *analyzer) areOptions(slice types.Type) bool {
 
 // saysHowItTravels reports whether a directive or a method of its own gives t a form, which comes before what its shape suggests.
 func (a *analyzer) saysHowItTravels(t types.Type) bool {
-	elem, _ := deref(t)
+	elem, _ := ir.Deref(t)
 	if a.results.mappings.At(t) != nil || a.results.mappings.At(elem) != nil {
 		return true
 	}

@@ -53,9 +53,9 @@ func (a *analyzer) openAPISchema(t *types.Named) []byte {
 		if format := a.returnedStrings(t, "OpenAPISchemaFormat"); len(format) == 1 {
 			choices[0].Format = format[0]
 		}
-		return marshal(choices[0])
+		return ir.JSON(choices[0])
 	}
-	return marshal(map[string][]plain{"anyOf": choices})
+	return ir.JSON(map[string][]plain{"anyOf": choices})
 }
 
 // returnedStrings returns the literals of a method of t's own that only returns a string or a list of them, or nil.

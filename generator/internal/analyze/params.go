@@ -159,7 +159,7 @@ func (a *analyzer) assignRole(d *declaration, p *parameter) {
 		return
 	} else if p.options.On("inject") {
 		p.Role = ir.Injected
-		elem, _ := deref(p.Go)
+		elem, _ := ir.Deref(p.Go)
 		if _, isNamed := types.Unalias(elem).(*types.Named); !isNamed {
 			a.errorf(at, "the host provides a value by its type, and %s could be anything; declare a named type for it, and write inject=NAME", a.spell(p.Go))
 		}

@@ -42,12 +42,12 @@ func (a *analyzer) addPaths(d *declaration, params parameters, directives direct
 
 // beginsWithField reports whether a path names a field of the struct t, as it may if the fields are the arguments.
 func (a *analyzer) beginsWithField(text string, t types.Type) bool {
-	t, _ = deref(t)
+	t, _ = ir.Deref(t)
 	if fields := a.messageMembers(t); fields != nil {
 		i, _ := follow(text, spellingsOf(fields, nil))
 		return i >= 0
 	}
-	if _, isStruct := t.Underlying().(*types.Struct); !isStruct {
+	if !isStructType(t) {
 		return false
 	}
 	travelling, _ := a.arguments.members(t)
@@ -57,10 +57,7 @@ func (a *analyzer) beginsWithField(text string, t types.Type) bool {
 
 // unseenMembers returns the fields of t, and of the structs that it embeds, that JSON does not set. A preset may.
 func unseenMembers(t types.Type, travelling []member) (unseen []member) {
-	travels := map[*types.Var]bool{}
-	for _, m := range travelling {
-		travels[m.field()] = true
-	}
+	travels := fieldSet(travelling)
 	var seen typeutil.Map
 	var visit func(t types.Type, outer member)
 	visit = func(t types.Type, outer member) {

@@ -168,7 +168,7 @@ func (a *analyzer) injectInto(preset *ir.Preset, option directive.Option, at sit
 			from = types.NewPointer(from)
 		}
 	}
-	elem, _ := deref(from)
+	elem, _ := ir.Deref(from)
 	if _, isNamed := types.Unalias(elem).(*types.Named); !isNamed {
 		a.errorf(at, "the host provides a value by its type, and %s could be anything; declare a named type for it, and write inject=NAME", a.spell(from))
 		return
@@ -186,7 +186,7 @@ func injection(from, to types.Type) *ir.Injection {
 	if convertsExactly(from, to) {
 		return &ir.Injection{From: from, To: to}
 	}
-	to, isPointer := deref(to)
+	to, isPointer := ir.Deref(to)
 	if convertsExactly(from, to) {
 		return &ir.Injection{From: from, To: to, Pointer: true}
 	}

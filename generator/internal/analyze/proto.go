@@ -37,7 +37,7 @@ func (a *analyzer) describeMessage(t *types.Named) (*descriptor.Message, []membe
 		return nil, nil, err
 	}
 	message := file.Messages[t.Obj().Name()]
-	if _, isStruct := t.Underlying().(*types.Struct); message == nil || !isStruct {
+	if message == nil || !isStructType(t) {
 		return nil, nil, errors.New("its file's descriptor does not have it")
 	}
 	members, err := protoMembers(t, message)
@@ -132,7 +132,7 @@ func (r *converter) messageField(m member, at site) *ir.Field {
 	return field
 }
 
-func travelsUnescaped(name string) bool { return string(marshal(name)) == `"`+name+`"` }
+func travelsUnescaped(name string) bool { return string(ir.JSON(name)) == `"`+name+`"` }
 
 // checkAccess reports the options that need a plain field, which a member of a oneof or of an opaque message is not.
 func (r *converter) checkAccess(m member, at site) {
@@ -232,7 +232,7 @@ func (r *converter) envelope(out *ir.Type, at site) {
 // messageMembers returns the members of t if it is a message, alone or in an envelope.
 func (a *analyzer) messageMembers(t types.Type) []member {
 	if msg := envelopeOf(t); msg != nil {
-		t, _ = deref(msg.Type())
+		t, _ = ir.Deref(msg.Type())
 	}
 	named, ok := types.Unalias(t).(*types.Named)
 	if !ok || !isMessage(named) {

@@ -75,11 +75,9 @@ func fieldNumber(tag reflect.StructTag) int {
 func (m *member) reachAsField(field *types.Var, tag reflect.StructTag) {
 	words := strings.Split(tag.Get("protobuf"), ",")
 	m.route = []*types.Var{field}
-	_, m.proto.pointer = deref(field.Type())
+	_, m.proto.pointer = ir.Deref(field.Type())
 	m.proto.keepsEmpty = isBytes(field.Type()) && (slices.Contains(words, "oneof") || !slices.Contains(words, "proto3"))
 }
-
-func isBytes(t types.Type) bool { return types.Identical(t, types.NewSlice(types.Typ[types.Byte])) }
 
 // reachByWrapper finds the struct that holds m when the oneof's field points to it.
 func (m *member) reachByWrapper(t *types.Named, holder *types.Var) {
@@ -112,7 +110,7 @@ func (m *member) reachByMethods(t *types.Named, i int) {
 	}
 	field := fields.Field(i + 1) // the first is blank
 	value := field.Type()
-	if elem, isPointer := deref(value); isPointer && !isMessage(elem) {
+	if elem, isPointer := ir.Deref(value); isPointer && !isMessage(elem) {
 		value = elem
 	}
 	m.route = []*types.Var{types.NewField(field.Pos(), field.Pkg(), field.Name(), value, false)}

@@ -77,13 +77,6 @@ func narrowed(t *ir.Type, given descriptor.Rules, notZero bool) *ir.Type {
 	return &own
 }
 
-func checked(t *ir.Type, rules ir.Rules) *ir.Type {
-	if rules.IsZero() {
-		return t
-	}
-	return &ir.Type{Kind: ir.Checked, Go: t.Go, Elem: t, Rules: rules}
-}
-
 // applyOver is apply for a type that has rules already. An option takes the place of the rule of its kind.
 func (c *constraints) applyOver(t *ir.Type) *ir.Type {
 	inner, rules := c.apply(t.Elem), t.Rules

@@ -15,7 +15,7 @@ func movesBytes(t types.Type, name string) bool {
 		return false
 	}
 	params, results := typesOf(sig.Params()), typesOf(sig.Results())
-	return len(params) == 1 && types.Identical(params[0], types.NewSlice(types.Typ[types.Byte])) &&
+	return len(params) == 1 && isBytes(params[0]) &&
 		len(results) == 2 && types.Identical(results[0], types.Typ[types.Int]) && isError(results[1])
 }
 

@@ -13,7 +13,7 @@ const httpResponse, httpHeader = "net/http.Response", "net/http.Header"
 
 // metadata returns what is known of the i-th of a function's values if that is a transport's metadata, or else nil.
 func (a *analyzer) metadata(d *declaration, values []*types.Var, i int) *ir.Response {
-	t, _ := deref(values[i].Type())
+	t, _ := ir.Deref(values[i].Type())
 	named, ok := types.Unalias(t).(*types.Named)
 	if !ok || a.unnameable(values[i].Type()) != nil {
 		return nil
@@ -51,7 +51,7 @@ func wayTo(t types.Type, target string, inField bool, depth int) (steps []ir.Ste
 		return nil, false
 	}
 	for field := range fields.Fields() {
-		elem, isPointer := deref(field.Type())
+		elem, isPointer := ir.Deref(field.Type())
 		if !field.Exported() || !field.Embedded() && (!inField || qualified(elem) != target) {
 			continue
 		}
@@ -87,7 +87,7 @@ func markers(t types.Type, input *ir.Type) (found []ir.Marker) {
 	}
 	for _, known := range nextPageFields {
 		for field := range fields.Fields() {
-			elem, _ := deref(field.Type())
+			elem, _ := ir.Deref(field.Type())
 			isText := types.Identical(elem, types.Typ[types.String])
 			if field.Exported() && spell.Snake(field.Name()) == known.name && (isText || isBasic(field.Type(), types.IsInteger)) {
 				found = append(found, ir.Marker{Field: field.Name(), Argument: argumentFor(input, known.arguments, isText)})

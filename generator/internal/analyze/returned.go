@@ -65,7 +65,7 @@ func (a *analyzer) returned(d *declaration, results []*types.Var, i int, before 
 	if a.saysHowItTravels(t) {
 		return out
 	}
-	if elem, isPointer := deref(t); isPointer && qualified(elem) == httpResponse && len(results) == 1 {
+	if elem, isPointer := ir.Deref(t); isPointer && qualified(elem) == httpResponse && len(results) == 1 {
 		out.Use = ir.Body
 	} else if out.Response = a.metadata(d, results, i); out.Response != nil {
 		out.Use = ir.Metadata

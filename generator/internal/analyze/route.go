@@ -21,7 +21,7 @@ func (r *router) route(field *ir.Field, m member, at site) bool {
 		return r.routeInMessage(field, m, at)
 	}
 	for i, step := range m.route {
-		inner, isPointer := deref(step.Type())
+		inner, isPointer := ir.Deref(step.Type())
 		last := i == len(m.route)-1
 		if !last && !isPointer {
 			continue

@@ -125,21 +125,12 @@ func isMakeChan(e ast.Expr) bool {
 
 // hasData reports whether t is a struct with fields that travel, or points to one. Its methods then do not matter.
 func hasData(t types.Type) bool {
-	elem, _ := deref(t)
-	if _, isStruct := elem.Underlying().(*types.Struct); !isStruct {
+	elem, _ := ir.Deref(t)
+	if !isStructType(elem) {
 		return false
 	}
 	travelling, _ := members(elem)
 	return slices.ContainsFunc(travelling, func(m member) bool { return !m.field().Embedded() || !types.IsInterface(m.field().Type()) })
-}
-
-// methodOfValue returns the signature of a method in t's own method set, or nil. Unlike method, it takes interfaces.
-func methodOfValue(t types.Type, name string) *types.Signature {
-	found, _, _ := types.LookupFieldOrMethod(t, false, nil, name)
-	if fn, ok := found.(*types.Func); ok {
-		return fn.Signature()
-	}
-	return nil
 }
 
 // resultsOf returns what a method with no parameters returns, and whether t has one of that name.
@@ -165,5 +156,3 @@ func typesOf(tuple *types.Tuple) (all []types.Type) {
 	}
 	return all
 }
-
-func isPlainBool(t types.Type) bool { return types.Identical(t, types.Typ[types.Bool]) }

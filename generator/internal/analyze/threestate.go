@@ -30,7 +30,7 @@ func threeStateValue(t *types.Named) types.Type {
 			return t.TypeArgs().At(0)
 		}
 		if rest[0].Exported() {
-			value, _ := deref(rest[0].Type())
+			value, _ := ir.Deref(rest[0].Type())
 			return value
 		}
 	}

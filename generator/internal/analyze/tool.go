@@ -87,7 +87,7 @@ func (a *analyzer) receiver(d *declaration) *ir.Receiver {
 	if recv == nil {
 		return nil
 	}
-	t, isPointer := deref(recv.Type())
+	t, isPointer := ir.Deref(recv.Type())
 	if d.owner != nil {
 		t = d.owner.Type()
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/toolgen-dev/toolgen/generator/internal/directive"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 )
 
 // A converter works out how Go types travel in one direction.
@@ -134,7 +135,7 @@ func textFormat(t *types.Named) string {
 		if sig == nil {
 			return ""
 		}
-		if owner, _ := deref(sig.Recv().Type()); qualified(owner) != "time.Time" {
+		if owner, _ := ir.Deref(sig.Recv().Type()); qualified(owner) != "time.Time" {
 			return ""
 		}
 	}
@@ -155,7 +156,7 @@ func typeName(t *types.Named) string {
 	name := t.Obj().Name()
 	for arg := range t.TypeArgs().Types() {
 		for word := range strings.FieldsFuncSeq(types.TypeString(arg, func(*types.Package) string { return "" }), isPunctuation) {
-			name += strings.ToUpper(word[:1]) + word[1:]
+			name += spell.UpperFirst(word)
 		}
 	}
 	return name

@@ -23,9 +23,8 @@ func (r *converter) union(out *ir.Type, t *types.Named, options directive.Option
 			Pointer: !types.Implements(impl, t.Underlying().(*types.Interface)),
 		}
 		at := r.within(at, impl.Obj(), ".("+impl.Obj().Name()+")")
-		_, isStruct := impl.Underlying().(*types.Struct)
 		switch {
-		case !isStruct:
+		case !isStructType(impl):
 			r.broken(impl.Obj())
 		case !r.canName(impl.Obj()):
 			r.errorf(at, "generated code cannot name this variant of %s; export it", r.spell(t))

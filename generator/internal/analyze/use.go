@@ -98,7 +98,7 @@ func (a *analyzer) targets(u *useBlock) []*types.Func {
 
 // methods returns the method of a type that has the name, or with no name those that the patterns choose.
 func (a *analyzer) methods(u *useBlock, owner *types.TypeName, name string) []*types.Func {
-	elem, _ := deref(owner.Type())
+	elem, _ := ir.Deref(owner.Type())
 	named, ok := types.Unalias(elem).(*types.Named)
 	if !ok {
 		a.diags.Addf(u.Pos, "%s stands for a type with no name of its own; declare one without =, and name that", owner.Name())

@@ -80,12 +80,7 @@ type heldValue struct {
 	rules ir.Rules
 }
 
-func (v *heldValue) result() *ir.Type {
-	if v.rules.IsZero() {
-		return v.base
-	}
-	return &ir.Type{Kind: ir.Checked, Go: v.base.Go, Elem: v.base, Rules: v.rules}
-}
+func (v *heldValue) result() *ir.Type { return checked(v.base, v.rules) }
 
 // refuseZero is what "required" means for a value that is not behind a pointer.
 func (v *heldValue) refuseZero() {
@@ -180,7 +175,7 @@ func (v *heldValue) number(param string) (json.RawMessage, *big.Rat) {
 		if err != nil {
 			return nil, nil
 		}
-		return marshal(duration.String()), big.NewRat(int64(duration), 1)
+		return ir.JSON(duration.String()), big.NewRat(int64(duration), 1)
 	}
 	if !plainNumber.MatchString(param) || !v.base.Decimal && validate.Value(v.base, []byte(param)) != nil {
 		return nil, nil
@@ -215,7 +210,7 @@ func (v *heldValue) choices(items []string) bool {
 		if i := slices.Index(v.base.Names(), value.Name); i >= 0 {
 			value = v.base.Values[i]
 		}
-		if validate.Value(v.base, marshal(value.Name)) == nil && !slices.Contains(own.Names(), value.Name) {
+		if validate.Value(v.base, ir.JSON(value.Name)) == nil && !slices.Contains(own.Names(), value.Name) {
 			own.Values = append(own.Values, value)
 		}
 	}

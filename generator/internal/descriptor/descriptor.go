@@ -7,6 +7,8 @@ import (
 	"errors"
 	"slices"
 	"strings"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 )
 
 // A File holds the messages and enums of a .proto file, by the names of their Go types.
@@ -155,7 +157,7 @@ func lowerCamel(name string) string {
 	words := strings.Split(name, "_")
 	for i := 1; i < len(words); i++ {
 		if word := words[i]; word != "" {
-			words[i] = strings.ToUpper(word[:1]) + word[1:]
+			words[i] = spell.UpperFirst(word)
 		}
 	}
 	return strings.Join(words, "")

@@ -3,6 +3,8 @@ package directive
 import (
 	"go/ast"
 	"go/token"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/syntax"
 )
 
 // A place is a set of the spots where a comment can stand.
@@ -136,33 +138,12 @@ func (l *layout) addType(decl *ast.GenDecl, spec *ast.TypeSpec) {
 
 func (l *layout) addFields(node *ast.StructType) {
 	for _, field := range node.Fields.List {
-		names := field.Names
-		if len(names) == 0 {
-			names = embeddedName(field.Type)
-		}
-		found := l.add(field.Doc, onField, field, names...)
+		found := l.add(field.Doc, onField, field, syntax.Names(field)...)
 		if field.Comment != nil {
 			found.trailing = true
 			l.sites[field.Comment] = found
 		}
 	}
-}
-
-// embeddedName returns the T of *pkg.T[int], which is where go/types puts the field.
-func embeddedName(expr ast.Expr) []*ast.Ident {
-	switch expr := expr.(type) {
-	case *ast.Ident:
-		return []*ast.Ident{expr}
-	case *ast.SelectorExpr:
-		return []*ast.Ident{expr.Sel}
-	case *ast.StarExpr:
-		return embeddedName(expr.X)
-	case *ast.IndexExpr:
-		return embeddedName(expr.X)
-	case *ast.IndexListExpr:
-		return embeddedName(expr.X)
-	}
-	return nil
 }
 
 func (l *layout) siteOf(group *ast.CommentGroup) site {

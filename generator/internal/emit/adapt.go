@@ -193,6 +193,6 @@ func (f *file) converter(t *ir.Type) jen.Code {
 }
 
 func isPointer(t types.Type) bool {
-	_, ok := types.Unalias(t).(*types.Pointer)
+	_, ok := ir.Deref(t)
 	return ok
 }

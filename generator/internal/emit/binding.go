@@ -7,6 +7,7 @@ import (
 
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/generator/internal/schema"
+	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 )
 
 // A binder writes the code between the runtime and one tool's function.
@@ -19,8 +20,8 @@ type binder struct {
 }
 
 func newBinder(f *file, tool *ir.Tool) *binder {
-	b := &binder{file: f, tool: tool, base: owner(tool) + upperFirst(tool.GoName)}
-	b.args = f.global(lowerFirst(b.base) + "Args")
+	b := &binder{file: f, tool: tool, base: owner(tool) + spell.UpperFirst(tool.GoName)}
+	b.args = f.global(spell.LowerFirst(b.base) + "Args")
 	var fields []jen.Code
 	for _, p := range tool.Params {
 		if p.Role == ir.FromModel || p.Role == ir.FromUser || p.Role == ir.Injected {

@@ -8,6 +8,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 )
 
 func (f *file) decoderParam() jen.Code { return f.local("d").Op("*").Add(f.codec("Decoder")) }
@@ -86,16 +87,16 @@ func floatName(t *ir.Type) string {
 // nameOf returns what the helpers for t are named after.
 func (f *file) nameOf(t *ir.Type) string {
 	if t.Name != "" {
-		return upperFirst(t.Name)
+		return spell.UpperFirst(t.Name)
 	}
-	return upperFirst(f.hint)
+	return spell.UpperFirst(f.hint)
 }
 
 func fieldHint(field *ir.Field) string {
 	if field.Selector == "" {
 		return ""
 	}
-	return upperFirst(field.Selector[strings.LastIndex(field.Selector, ".")+1:])
+	return spell.UpperFirst(field.Selector[strings.LastIndex(field.Selector, ".")+1:])
 }
 
 // decoder returns the name of t's own function, and declares it the first time.
@@ -221,7 +222,7 @@ func (f *file) fieldTable(t *ir.Type, subject string) jen.Code {
 		}
 		rows = append(rows, "{"+row+"}")
 	}
-	name := f.global(lowerFirst(subject) + "Fields")
+	name := f.global(spell.LowerFirst(subject) + "Fields")
 	f.helper().Var().Id(name).Op("=").Index().Add(f.codec("Field"), braces(rows))
 	return jen.Id(name)
 }

@@ -19,6 +19,14 @@ func (p place) value() *jen.Statement {
 	return jen.Add(p.expr)
 }
 
+// operand is value in a form that can be indexed or have a field selected.
+func (p place) operand() *jen.Statement {
+	if p.pointer {
+		return jen.Parens(p.value())
+	}
+	return p.value()
+}
+
 func (p place) address() *jen.Statement {
 	if p.pointer {
 		return jen.Add(p.expr)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/toolgen-dev/toolgen/generator/internal/buildtag"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 )
 
 // A list is the tools that one function returns: the package's own, or those of one receiver.
@@ -157,7 +158,7 @@ func (out *output) part(l *list, home, when constraint.Expr, items jen.Code) jen
 		return out.file(home).toolSlice().Add(items)
 	}
 	f, stub := out.file(within(home, when)), out.file(within(home, negation(when)))
-	name := f.global(lowerFirst(owner(l.tools[0]) + "TaggedTools"))
+	name := f.global(spell.LowerFirst(owner(l.tools[0]) + "TaggedTools"))
 	f.helper().Func().Id(name).Params(f.receiverParam(l.receiver)).Add(f.toolSlice()).Block(jen.Return(f.toolSlice().Add(items)))
 	stub.helper().Func().Id(name).Params(stub.receiverType(l.receiver)).Add(stub.toolSlice()).Block(jen.Return(jen.Nil()))
 	return jen.Id(name).Call(f.receiverVar(l.receiver))
@@ -189,7 +190,7 @@ func (f *file) receiverVar(r *ir.Receiver) *jen.Statement {
 	}
 	name := r.Name
 	if name == "" || name == "_" {
-		name = lowerFirst(string([]rune(r.Type.Obj().Name())[:1]))
+		name = spell.LowerFirst(string([]rune(r.Type.Obj().Name())[:1]))
 	}
 	if slices.Contains([]string{"_", "ctx", "args", "result", "err"}, name) {
 		name = "recv"

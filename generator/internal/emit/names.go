@@ -4,13 +4,10 @@ import (
 	"go/token"
 	"go/types"
 	"strconv"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
-	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 )
 
 // A namer hands out the names of one package's generated code. No two are alike and none
@@ -66,10 +63,3 @@ func (n *namer) packageName(path, want string) string {
 	}
 	return n.packages[path]
 }
-
-func upperFirst(name string) string {
-	first, size := utf8.DecodeRuneInString(name)
-	return string(unicode.ToUpper(first)) + name[size:]
-}
-
-func lowerFirst(name string) string { return spell.LowerFirst(name) }

@@ -9,6 +9,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 )
 
 // A filler writes the statements that put injected and fixed values into a call's decoded arguments.
@@ -99,7 +100,8 @@ func (f *filler) valueOf(preset *ir.Preset) jen.Code {
 		value = jen.Add(to).Call(value)
 	}
 	if in.Member != "" {
-		value = jen.Add(f.spell(pointedTo(preset.Go))).Values(keyed(in.Member, value), keyed("Valid", jen.True()))
+		column, _ := ir.Deref(preset.Go)
+		value = jen.Add(f.spell(column)).Values(keyed(in.Member, value), keyed("Valid", jen.True()))
 	}
 	if in.Pointer {
 		value = jen.New(value)
@@ -107,15 +109,9 @@ func (f *filler) valueOf(preset *ir.Preset) jen.Code {
 	return value
 }
 
-func pointedTo(t types.Type) types.Type {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
-		return pointer.Elem()
-	}
-	return t
-}
-
 func baseName(t types.Type) string {
-	return upperFirst(types.Unalias(pointedTo(t)).(*types.Named).Obj().Name())
+	t, _ = ir.Deref(t)
+	return spell.UpperFirst(types.Unalias(t).(*types.Named).Obj().Name())
 }
 
 // fixed spells a value as a constant if it can. Any other is decoded for each call, so that no call sees another's changes to it.
@@ -148,7 +144,7 @@ func (f *filler) within(t *ir.Type, v place, depth int) []jen.Code {
 	}
 	if f.funcs[t] == "" {
 		signature := jen.Func().Params(f.local("v").Op("*").Add(f.goType(t)))
-		f.funcs[t] = f.variable("fill"+upperFirst(t.Name), signature)
+		f.funcs[t] = f.variable("fill"+spell.UpperFirst(t.Name), signature)
 		body := f.inline(t, f.pointee(), 0)
 		f.defined = append(f.defined, f.local(f.funcs[t]).Op("=").Add(signature).Block(body...))
 	}
@@ -156,10 +152,6 @@ func (f *filler) within(t *ir.Type, v place, depth int) []jen.Code {
 }
 
 func (f *filler) inline(t *ir.Type, v place, depth int) []jen.Code {
-	whole := v.value()
-	if v.pointer {
-		whole = jen.Parens(whole)
-	}
 	loopVar := func(name string) *jen.Statement {
 		if depth > 0 {
 			name += "_" + strconv.Itoa(depth+1)
@@ -168,12 +160,12 @@ func (f *filler) inline(t *ir.Type, v place, depth int) []jen.Code {
 	}
 	switch t.Kind {
 	case ir.Pointer:
-		return append([]jen.Code{f.allocate(v.value(), t.Elem.Go)}, f.within(t.Elem, place{whole, true}, depth)...)
+		return append([]jen.Code{f.allocate(v.value(), t.Elem.Go)}, f.within(t.Elem, place{v.operand(), true}, depth)...)
 	case ir.Slice, ir.Array:
-		item := place{expr: jen.Add(whole).Index(loopVar("i"))}
+		item := place{expr: v.operand().Index(loopVar("i"))}
 		return []jen.Code{jen.For(loopVar("i").Op(":=").Range().Add(v.value())).Block(f.within(t.Elem, item, depth+1)...)}
 	case ir.Map:
-		body := append(f.within(t.Elem, place{expr: loopVar("item")}, depth+1), jen.Add(whole).Index(loopVar("key")).Op("=").Add(loopVar("item")))
+		body := append(f.within(t.Elem, place{expr: loopVar("item")}, depth+1), v.operand().Index(loopVar("key")).Op("=").Add(loopVar("item")))
 		return []jen.Code{jen.For(jen.List(loopVar("key"), loopVar("item")).Op(":=").Range().Add(v.value())).Block(body...)}
 	case ir.Checked:
 		return f.within(t.Elem, v, depth)

@@ -128,13 +128,9 @@ func (b *binder) validateWithin(t *ir.Type, v place, depth int) (body []jen.Code
 	if call, err := b.validation(t, v), b.local("err"); call != nil {
 		return []jen.Code{jen.If(jen.Add(err).Op(":=").Add(call), jen.Add(err).Op("!=").Nil()).Block(jen.Return(err))}
 	}
-	whole := v.value()
-	if v.pointer {
-		whole = jen.Parens(whole)
-	}
 	switch t.Kind {
 	case ir.Pointer:
-		return []jen.Code{jen.If(v.value().Op("!=").Nil()).Block(b.validateWithin(t.Elem, place{whole, true}, depth)...)}
+		return []jen.Code{jen.If(v.value().Op("!=").Nil()).Block(b.validateWithin(t.Elem, place{v.operand(), true}, depth)...)}
 	case ir.Slice, ir.Array, ir.Map:
 		item := b.local("item" + strconv.Itoa(depth))
 		return []jen.Code{jen.For(jen.List(jen.Id("_"), item).Op(":=").Range().Add(v.value())).Block(b.validateWithin(t.Elem, place{expr: item}, depth+1)...)}

@@ -9,6 +9,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 )
 
 var lengthChecks = map[ir.Kind]string{ir.String: "Chars", ir.Enum: "Chars", ir.Slice: "Items", ir.Bytes: "Size", ir.Map: "Entries"}
@@ -95,7 +96,7 @@ func (f *file) constantsVar(t *ir.Type) *jen.Statement {
 				values = append(values, jen.Id(value.Number))
 			}
 		}
-		f.constants[key] = f.global(lowerFirst(types.Unalias(t.Go).(*types.Named).Obj().Name()) + "Names")
+		f.constants[key] = f.global(spell.LowerFirst(types.Unalias(t.Go).(*types.Named).Obj().Name()) + "Names")
 		f.helper().Var().Id(f.constants[key]).Op("=").Add(f.codec("Constants")).Types(f.goType(t)).Add(tall(
 			keyed("Names", jen.Index().String().Values(quotedAll(t.Names())...)),
 			keyed("Values", jen.Index().Add(f.goType(t)).Values(values...)),

@@ -6,6 +6,7 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 )
 
 // run calls the tool's function and writes what it returns.
@@ -67,7 +68,7 @@ func (b *binder) resultFields() []*ir.Field {
 
 // resultStruct declares the struct that holds the output's fields, and returns its name.
 func (b *binder) resultStruct() string {
-	name := b.global(lowerFirst(b.hint))
+	name := b.global(spell.LowerFirst(b.hint))
 	b.structs[b.tool.Output], b.structs[b.tool.Supplied] = name, name
 	var fields []jen.Code
 	for _, field := range b.tool.Output.Fields {

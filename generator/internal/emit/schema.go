@@ -8,6 +8,7 @@ import (
 
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/generator/internal/schema"
+	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 )
 
 // toolSchemas holds the schemas of all of a package's tools, so that the text they have in common is written once.
@@ -48,7 +49,7 @@ func (f *file) schemaPieces(text *schema.Text, margin string) (pieces []jen.Code
 // schemaConstant names a shared text, and declares it the first time.
 func (f *file) schemaConstant(text *schema.Text, subject string) jen.Code {
 	if f.sharedTexts[text] == "" {
-		f.sharedTexts[text] = f.global(lowerFirst(cmp.Or(subject, text.Name+"Properties")))
+		f.sharedTexts[text] = f.global(spell.LowerFirst(cmp.Or(subject, text.Name+"Properties")))
 		decl := f.helper().Const().Id(f.sharedTexts[text]).Op("=")
 		for i, piece := range f.schemaPieces(text, "") {
 			if i > 0 {

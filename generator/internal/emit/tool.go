@@ -13,6 +13,7 @@ import (
 
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/generator/internal/schema"
+	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 	"github.com/toolgen-dev/toolgen/runtime"
 )
 
@@ -25,7 +26,7 @@ func (f *file) tool(tool *ir.Tool, from *ir.Receiver) (call jen.Code) {
 		head, call = jen.Func().Id(name).Params(), jen.Id(name).Call()
 	case recv.List != "":
 		if recv.Used == nil {
-			name = f.global(lowerFirst(owner(tool)) + upperFirst(name))
+			name = f.global(spell.LowerFirst(owner(tool)) + spell.UpperFirst(name))
 		}
 		head, call = jen.Func().Id(name).Params(f.receiverParam(recv)), jen.Id(name).Call(f.receiverVar(from))
 	default:
@@ -98,7 +99,7 @@ func (f *file) policies(c runtime.Config) (fields []jen.Code) {
 		case time.Duration:
 			code = f.duration(set)
 		case runtime.RetryOn:
-			code = f.runtime("Retry" + upperFirst(string(set)))
+			code = f.runtime("Retry" + spell.UpperFirst(string(set)))
 		default:
 			code = jen.Lit(set)
 		}

@@ -1,6 +1,7 @@
 package ir
 
 import (
+	"bytes"
 	"encoding/json"
 	"go/token"
 	"go/types"
@@ -218,4 +219,21 @@ func (t *Type) Names() []string {
 		names[i] = value.Name
 	}
 	return names
+}
+
+// JSON spells strings, numbers and valid JSON, which cannot fail, and leaves <, > and & as they are.
+func JSON(v any) json.RawMessage {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(v)
+	return bytes.TrimSpace(out.Bytes())
+}
+
+// Deref returns what a Go type points to, or else the type itself.
+func Deref(t types.Type) (elem types.Type, isPointer bool) {
+	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
+		return pointer.Elem(), true
+	}
+	return t, false
 }

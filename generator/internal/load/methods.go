@@ -7,12 +7,31 @@ import (
 	"github.com/toolgen-dev/toolgen/generator/internal/syntax"
 )
 
+// A methodRef names a method whose file may not have been parsed yet.
+type methodRef struct {
+	index          *pkgIndex
+	receiver, name string
+}
+
+func (m methodRef) decls() []*decl { return m.index.lookup(syntax.MemberName(m.receiver, m.name)) }
+
+// methods returns those declared on the type d, under its name or an alias.
+func (d *decl) methods() (all []methodRef) {
+	x := d.file.index
+	for _, receiver := range x.spellings(d.typeSpec().Name.Name) {
+		for _, name := range x.methods[receiver] {
+			all = append(all, methodRef{x, receiver, name})
+		}
+	}
+	return all
+}
+
 // want keeps the methods with these names on every type, reached now or later.
 func (r *dependencyWalk) want(names ...string) {
 	for _, name := range names {
 		r.wanted[name] = true
 		for _, m := range r.waiting[name] {
-			r.mark(shallow, m.index.lookup(syntax.MemberName(m.receiver, name))...)
+			r.mark(shallow, m.decls()...)
 		}
 		delete(r.waiting, name)
 	}
@@ -20,14 +39,11 @@ func (r *dependencyWalk) want(names ...string) {
 
 // methodsOf marks the wanted methods of a type, and sets the others waiting.
 func (r *dependencyWalk) methodsOf(typ *decl) {
-	x := typ.file.index
-	for _, receiver := range x.spellings(typ.typeSpec().Name.Name) {
-		for _, name := range x.methods[receiver] {
-			if r.wanted[name] {
-				r.mark(shallow, x.lookup(syntax.MemberName(receiver, name))...)
-			} else {
-				r.waiting[name] = append(r.waiting[name], methodRef{x, receiver})
-			}
+	for _, m := range typ.methods() {
+		if r.wanted[m.name] {
+			r.mark(shallow, m.decls()...)
+		} else {
+			r.waiting[m.name] = append(r.waiting[m.name], m)
 		}
 	}
 }
@@ -101,8 +117,8 @@ func (c *methodCollector) collectNamed(d *decl) {
 		return
 	}
 	c.seen[d] = true
-	for _, receiver := range d.file.index.spellings(spec.Name.Name) {
-		c.names = append(c.names, d.file.index.methods[receiver]...)
+	for _, m := range d.methods() {
+		c.names = append(c.names, m.name)
 	}
 	c.collect(d.file, spec.Type)
 }

@@ -39,11 +39,6 @@ type dependencyWalk struct {
 	owners  map[*pkgIndex]map[string][]*decl
 }
 
-type methodRef struct {
-	index    *pkgIndex
-	receiver string
-}
-
 func newDependencyWalk() *dependencyWalk {
 	r := &dependencyWalk{
 		wanted:  map[string]bool{},

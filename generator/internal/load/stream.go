@@ -52,16 +52,13 @@ func (r *dependencyWalk) streamType(d *decl) {
 		return
 	}
 	r.results[d] = true
-	x := d.file.index
-	for _, receiver := range x.spellings(spec.Name.Name) {
-		for _, name := range x.methods[receiver] {
-			if !slices.Contains(streamMethods, name) {
-				continue
-			}
-			for _, method := range x.lookup(syntax.MemberName(receiver, name)) {
-				if r.mark(shallow, method); method.fn != nil && slices.Contains(itemMethods, name) {
-					r.items(method, method.fn.Type)
-				}
+	for _, m := range d.methods() {
+		if !slices.Contains(streamMethods, m.name) {
+			continue
+		}
+		for _, method := range m.decls() {
+			if r.mark(shallow, method); method.fn != nil && slices.Contains(itemMethods, m.name) {
+				r.items(method, method.fn.Type)
 			}
 		}
 	}

@@ -52,13 +52,10 @@ func (m methodMarker) named(d *decl) (found bool) {
 		return false
 	}
 	m.seen[d] = true
-	x := d.file.index
-	for _, receiver := range x.spellings(spec.Name.Name) {
-		for _, name := range x.methods[receiver] {
-			if m.chosen(name) {
-				m.mark(deep, x.lookup(syntax.MemberName(receiver, name))...)
-				found = true
-			}
+	for _, method := range d.methods() {
+		if m.chosen(method.name) {
+			m.mark(deep, method.decls()...)
+			found = true
 		}
 	}
 	return m.within(d, spec.Type) || found

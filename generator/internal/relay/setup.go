@@ -113,8 +113,8 @@ func (w *setupWriter) provided(t types.Type) string {
 
 // typeKey compares types that may come from the separate type checks of two build constraints.
 func typeKey(t types.Type) string {
-	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
-		return "*" + typeKey(pointer.Elem())
+	if elem, ok := ir.Deref(t); ok {
+		return "*" + typeKey(elem)
 	}
 	return types.Unalias(t).String()
 }

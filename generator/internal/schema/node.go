@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 )
 
 // A Schema is a JSON object that keeps its keys in order.
@@ -100,11 +102,7 @@ func write(out *printer, value any, margin string) {
 	case []string:
 		writeList(out, "[]", len(value), false, margin, func(i int, margin string) { write(out, value[i], margin) })
 	default:
-		var text bytes.Buffer
-		encoder := json.NewEncoder(&text)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(value) // only strings, numbers and checked JSON come here
-		out.Write(bytes.TrimSpace(text.Bytes()))
+		out.Write(ir.JSON(value))
 	}
 }
 

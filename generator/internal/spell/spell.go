@@ -4,6 +4,7 @@ package spell
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/toolgen-dev/toolgen/runtime/nearest"
 )
@@ -26,9 +27,7 @@ func Snake(name string) string {
 func Camel(name string) string {
 	var out strings.Builder
 	for word := range strings.FieldsFuncSeq(name, func(r rune) bool { return r == '_' || r == '-' }) {
-		runes := []rune(word)
-		runes[0] = unicode.ToUpper(runes[0])
-		out.WriteString(string(runes))
+		out.WriteString(UpperFirst(word))
 	}
 	return out.String()
 }
@@ -50,6 +49,12 @@ func startsWord(runes []rune, i int) bool {
 // Suggest returns [nearest.Hint] as the end of a diagnostic: `; did you mean "x"?`, or "".
 func Suggest(word string, candidates []string) string {
 	return strings.TrimSuffix("; "+nearest.Hint(word, candidates), "; ")
+}
+
+// UpperFirst makes a capital of a name's first letter.
+func UpperFirst(name string) string {
+	first, size := utf8.DecodeRuneInString(name)
+	return string(unicode.ToUpper(first)) + name[size:]
 }
 
 // LowerFirst lowers a name's first word: URLInfo is urlInfo.
