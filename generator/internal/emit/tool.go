@@ -100,8 +100,10 @@ func (f *file) policies(c runtime.Config) (fields []jen.Code) {
 			code = f.duration(set)
 		case runtime.RetryOn:
 			code = f.runtime("Retry" + spell.UpperFirst(string(set)))
-		default:
+		case bool, int, string:
 			code = jen.Lit(set)
+		default: // a type of the runtime's own, on which Lit would panic
+			code = f.runtime(reflect.TypeOf(set).Name()).Call(jen.Id(fmt.Sprintf("%#v", set)))
 		}
 		if value.Kind() == reflect.Pointer {
 			code = jen.New(code)
