@@ -20,6 +20,13 @@ const provider = "anthropic"
 
 var format = adapter.Format[anthropic.ToolUnionParam]{Dialect: dialect.Anthropic, Parse: parseTool}
 
+var mediaLimits = adapter.MediaLimits{
+	Types:      []string{"image/png", "image/jpeg", "image/gif", "image/webp", adapter.PDF},
+	ImageBytes: (5 << 20) * 3 / 4, Side: 8000, // 5 MiB as base64
+	Bytes: 21e6, Count: 100, // a request may have 32 MB
+	Many: 20, SideOfMany: 2000,
+}
+
 func parseTool(definition []byte) (anthropic.ToolUnionParam, error) {
 	var tool struct {
 		Name        string                       `json:"name"`
@@ -72,7 +79,7 @@ func (t *Tools) Turn(reply *anthropic.Message) []anthropic.MessageParam {
 	if turn.Truncated {
 		turn.Message = runtime.Message{Text: turn.Message.Text}
 	}
-	blocks := assistantBlocks(turn.Message)
+	blocks := assistantBlocks(turn.Message, true)
 	if err != nil || blocks == nil {
 		return nil
 	}
@@ -81,7 +88,7 @@ func (t *Tools) Turn(reply *anthropic.Message) []anthropic.MessageParam {
 
 // Results returns the one message that answers a batch's calls. It fails if the batch is paused.
 func (t *Tools) Results(batch *runtime.Batch) ([]anthropic.MessageParam, error) {
-	outcomes, err := adapter.Outcomes(batch)
+	outcomes, err := mediaLimits.Outcomes(batch)
 	if len(outcomes) == 0 {
 		return nil, err
 	}

@@ -1,10 +1,12 @@
 package anthropictool_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log"
+	"os"
 	"slices"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
@@ -15,12 +17,15 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/adapter/adaptertest"
 )
 
+// modelName is the provider's name for a model that takes tools.
+var modelName = cmp.Or(os.Getenv("MODEL"), "any")
+
 func converse(ctx context.Context, client anthropic.Client, set *runtime.Toolset, prompt string) (string, error) {
 	tools, err := anthropictool.NewTools(ctx, set)
 	if err != nil {
 		return "", err
 	}
-	params := anthropic.MessageNewParams{Model: "claude-sonnet-5-5", MaxTokens: 2000, Tools: tools.Params()}
+	params := anthropic.MessageNewParams{Model: modelName, MaxTokens: 2000, Tools: tools.Params()}
 	params.Messages = append(params.Messages, anthropic.NewUserMessage(anthropic.NewTextBlock(prompt)))
 	for range 10 {
 		reply, err := client.Messages.New(ctx, params)
@@ -60,7 +65,7 @@ func ExampleModel() {
 	defer server.Close()
 	client := newClient(server.URL)
 
-	model := anthropictool.NewModel(client, "claude-sonnet-5-5")
+	model := anthropictool.NewModel(client, modelName)
 	model.Params.MaxTokens = 2000
 	forecaster, err := agent.New(agent.Config{
 		Name:    "forecaster",

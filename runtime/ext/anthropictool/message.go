@@ -29,30 +29,57 @@ func read(tools *dialect.Set, message *anthropic.Message) (agent.Reply, error) {
 		},
 		Truncated: message.StopReason == anthropic.StopReasonMaxTokens || message.StopReason == anthropic.StopReasonModelContextWindowExceeded,
 	}
-	var blocks []string
+	var sent []runtime.Call
+	seed := []byte(message.ID)
 	for _, block := range message.Content {
+		if block.Type == "tool_use" {
+			sent, seed = append(sent, runtime.Call{ID: block.ID, Name: block.Name, Args: block.Input}), append(seed, block.RawJSON()...)
+		}
+	}
+	if message.StopReason == "" && sent != nil { // accumulated from a stream that broke off
+		return agent.Reply{}, adapter.ErrStreamCut
+	}
+	mended := adapter.Mend(tools, sent, seed)
+	var blocks []json.RawMessage
+	for _, block := range message.Content {
+		raw := json.RawMessage(block.RawJSON())
 		switch block.Type {
 		case "text":
 			if reply.Message.Text += block.Text; strings.TrimSpace(block.Text) == "" {
 				continue // the API sends blank text, but does not take it back
 			}
 		case "tool_use":
-			reply.Message.Calls = append(reply.Message.Calls, tools.Restore(runtime.Call{ID: block.ID, Name: block.Name, Args: block.Input}))
+			call := mended[0]
+			if mended = mended[1:]; call.Repeat {
+				continue
+			}
+			back := adapter.ReadFields(raw)
+			back.Set("id", call.Back.ID)
+			back.Set("name", call.Back.Name)
+			back.Set("input", call.Back.Args)
+			raw, reply.Message.Calls = back.JSON(), append(reply.Message.Calls, call.Run)
 		}
-		blocks = append(blocks, block.RawJSON())
+		blocks = append(blocks, raw)
 	}
-	if message.StopReason == "" && reply.Message.Calls != nil { // accumulated from a stream that broke off
-		return agent.Reply{}, adapter.ErrStreamCut
-	}
-	reply.Message.Raw = json.RawMessage("[" + strings.Join(blocks, ",") + "]")
+	reply.Message.Raw = join(blocks)
 	return reply, nil
 }
 
-func conversation(prompt agent.Prompt, tools *dialect.Set) (messages []anthropic.MessageParam) {
-	for _, message := range adapter.Conversation(prompt.Messages, provider, tools) {
+// join returns a list of blocks, each byte for byte.
+func join(blocks []json.RawMessage) json.RawMessage {
+	texts := make([]string, len(blocks))
+	for i, block := range blocks {
+		texts[i] = string(block)
+	}
+	return json.RawMessage("[" + strings.Join(texts, ",") + "]")
+}
+
+// conversation leaves out the thinking of the turns before thinkingFrom.
+func conversation(turns []runtime.Message, thinkingFrom int) (messages []anthropic.MessageParam) {
+	for i, message := range turns {
 		switch last := len(messages) - 1; {
 		case message.Role == runtime.RoleAssistant:
-			messages = append(messages, anthropic.NewAssistantMessage(assistantBlocks(message)...))
+			messages = append(messages, anthropic.NewAssistantMessage(assistantBlocks(message, i >= thinkingFrom)...))
 		case message.Role == runtime.RoleTool:
 			messages = append(messages, anthropic.NewUserMessage(resultBlocks(message.Outcomes)...))
 		case last >= 0 && messages[last].OfUser != nil:
@@ -64,11 +91,12 @@ func conversation(prompt agent.Prompt, tools *dialect.Set) (messages []anthropic
 	return messages
 }
 
-func assistantBlocks(message runtime.Message) (blocks []anthropic.ContentBlockParamUnion) {
-	var verbatim []json.RawMessage
-	if json.Unmarshal(message.Raw, &verbatim) == nil {
+func assistantBlocks(message runtime.Message, withThinking bool) (blocks []anthropic.ContentBlockParamUnion) {
+	if verbatim, _ := split(message.Raw); len(verbatim) > 0 {
 		for _, block := range verbatim {
-			blocks = append(blocks, param.Override[anthropic.ContentBlockParamUnion](block))
+			if withThinking || !isThinking(block) {
+				blocks = append(blocks, param.Override[anthropic.ContentBlockParamUnion](block))
+			}
 		}
 		return blocks
 	}
@@ -83,7 +111,7 @@ func assistantBlocks(message runtime.Message) (blocks []anthropic.ContentBlockPa
 
 func resultBlocks(outcomes []runtime.Outcome) (blocks []anthropic.ContentBlockParamUnion) {
 	for _, outcome := range outcomes {
-		text, media := adapter.Content(outcome, "image/png", "image/jpeg", "image/gif", "image/webp", adapter.PDF)
+		text, media := outcome.Text, outcome.Result.Media
 		block := anthropic.NewToolResultBlock(outcome.Call.ID, text, outcome.Err != nil)
 		result := block.OfToolResult
 		if strings.TrimSpace(text) == "" {

@@ -2,11 +2,14 @@ package anthropictool
 
 import (
 	"context"
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/anthropics/anthropic-sdk-go/v2"
 	"github.com/anthropics/anthropic-sdk-go/v2/option"
 
+	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/agent"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/adapter"
 )
@@ -16,6 +19,9 @@ type Model struct {
 	// Params is the start of every request. Set its thinking and the like before the model's first use.
 	// MaxTokens, which the API requires, begins as 8192.
 	Params anthropic.MessageNewParams
+	// PromptCache says whether requests are marked for the prompt cache. If it is nil, those are that have tools
+	// or earlier turns, unless Params has marks of its own.
+	PromptCache *bool
 
 	client anthropic.Client
 	tools  adapter.Memo[anthropic.ToolUnionParam]
@@ -34,21 +40,69 @@ func (m *Model) Generate(ctx context.Context, prompt agent.Prompt) (agent.Reply,
 	}
 	params := m.Params
 	params.Tools = slices.Concat(params.Tools, tools.Params)
-	params.Messages = slices.Concat(params.Messages, conversation(prompt, tools.Set))
 	if prompt.Instructions != "" {
 		params.System = append(slices.Clip(params.System), anthropic.TextBlockParam{Text: prompt.Instructions})
 	}
 
 	var secrets adapter.Secrets
-	message, err := m.send(ctx, params, prompt.OnText, option.WithMiddleware(secrets.Watch))
+	watch := option.WithMiddleware(secrets.Watch)
+	reply, err := mediaLimits.Send(adapter.Conversation(prompt.Messages, provider, tools.Set), refusal, func(turns []runtime.Message) (agent.Reply, error) {
+		return m.ask(params, turns, tools, func(params anthropic.MessageNewParams) (*anthropic.Message, error) {
+			return m.send(ctx, params, prompt.OnText, watch)
+		})
+	})
+	return reply, secrets.Hide(err)
+}
+
+// ask sends the turns with the thinking that is still valid. If the API disagrees, it sends none, or all.
+func (m *Model) ask(
+	start anthropic.MessageNewParams, turns []runtime.Message, tools *adapter.Tools[anthropic.ToolUnionParam],
+	send func(anthropic.MessageNewParams) (*anthropic.Message, error),
+) (agent.Reply, error) {
+	thinkingFrom, origin, err := validThinking(start, turns)
 	if err != nil {
-		return agent.Reply{}, secrets.Hide(err)
+		return agent.Reply{}, err
+	}
+	message, err := send(m.request(start, turns, thinkingFrom))
+	status, text := refusal(err)
+	refused := !origin.First && adapter.IsInvalid(status) && blamesThinking.MatchString(text)
+	switch {
+	case refused:
+		origin.First = true
+		message, err = send(m.request(start, turns, len(turns)))
+	case thinkingFrom > 0 && adapter.IsInvalid(status) && strings.Contains(text, missesThinking):
+		origin.First = false
+		message, err = send(m.request(start, turns, 0))
+	}
+	if err != nil {
+		return agent.Reply{}, err
 	}
 	reply, err := read(tools.Set, message)
+	if message.StopReason == unexplained && !tools.IsWhole(reply.Message) {
+		return agent.Reply{}, adapter.ErrStreamCut
+	}
 	// A turn that the server's own tools have paused is no answer yet.
 	reply.Truncated = reply.Truncated || message.StopReason == anthropic.StopReasonPauseTurn
+	reply.Message.Raw = origin.record(reply.Message.Raw, refused)
 	return reply, err
 }
+
+func (m *Model) request(params anthropic.MessageNewParams, turns []runtime.Message, thinkingFrom int) anthropic.MessageNewParams {
+	if params.Messages = slices.Concat(params.Messages, conversation(turns, thinkingFrom)); m.caches(params) {
+		markCache(&params)
+	}
+	return params
+}
+
+func refusal(err error) (status int, text string) {
+	if refused, ok := errors.AsType[*anthropic.Error](err); ok {
+		return refused.StatusCode, refused.RawJSON()
+	}
+	return 0, ""
+}
+
+// unexplained stands for the stop reason of a stream that ended properly, but gave none.
+const unexplained anthropic.StopReason = "unexplained"
 
 func (m *Model) send(ctx context.Context, params anthropic.MessageNewParams, onText func(string), watch option.RequestOption) (*anthropic.Message, error) {
 	if onText != nil {
@@ -67,6 +121,7 @@ func (m *Model) stream(ctx context.Context, params anthropic.MessageNewParams, o
 	var message anthropic.Message
 	// The SDK replaces broken arguments with {}, with which a tool might run.
 	inputs := map[int64][]byte{}
+	open := 0 // blocks
 	for stream.Next() {
 		event := stream.Current()
 		if err := message.Accumulate(event); err != nil {
@@ -77,7 +132,14 @@ func (m *Model) stream(ctx context.Context, params anthropic.MessageNewParams, o
 			for i, input := range inputs {
 				message.Content[i].Input = input
 			}
+			if message.StopReason == "" && open == 0 {
+				message.StopReason = unexplained
+			}
 			return &message, nil
+		case event.Type == "content_block_start":
+			open++
+		case event.Type == "content_block_stop":
+			open--
 		case event.Type != "content_block_delta":
 		case event.Delta.Text != "":
 			onText(event.Delta.Text)

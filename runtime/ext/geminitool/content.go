@@ -8,18 +8,16 @@ import (
 	"google.golang.org/genai"
 
 	"github.com/toolgen-dev/toolgen/runtime"
-	"github.com/toolgen-dev/toolgen/runtime/agent"
 	"github.com/toolgen-dev/toolgen/runtime/dialect"
-	"github.com/toolgen-dev/toolgen/runtime/ext/internal/adapter"
 )
 
 // foreignSignature is what Gemini takes in place of a signature on a call that it did not make itself.
 // The words are the field's value in JSON, where bytes are base64.
 var foreignSignature, _ = base64.URLEncoding.DecodeString("skip_thought_signature_validator")
 
-func conversation(prompt agent.Prompt, tools *dialect.Set) (contents []*genai.Content) {
+func conversation(messages []runtime.Message, tools *dialect.Set) (contents []*genai.Content) {
 	rebuilt := false
-	for _, message := range adapter.Conversation(prompt.Messages, provider, tools) {
+	for _, message := range messages {
 		switch message.Role {
 		case runtime.RoleUser:
 			contents = append(contents, genai.NewContentFromText(message.Text, genai.RoleUser))
@@ -64,7 +62,7 @@ func responseContent(tools *dialect.Set, outcomes []runtime.Outcome) *genai.Cont
 			response.ID = outcome.Call.ID
 		}
 		// A result goes as text: Gemini would take a "$ref" key in it as its own, and round its integers.
-		text, media := adapter.Content(outcome, "image/png", "image/jpeg", "image/webp", adapter.PDF)
+		text, media := outcome.Text, outcome.Result.Media
 		if response.Response = map[string]any{"output": text}; outcome.Err != nil {
 			response.Response = map[string]any{"error": failure(outcome)}
 		}

@@ -1,10 +1,12 @@
 package geminitool_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log"
+	"os"
 	"slices"
 
 	"google.golang.org/genai"
@@ -15,6 +17,9 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/adapter/adaptertest"
 )
 
+// modelName is the provider's name for a model that takes tools.
+var modelName = cmp.Or(os.Getenv("MODEL"), "any")
+
 func converse(ctx context.Context, client *genai.Client, set *runtime.Toolset, prompt string) (string, error) {
 	tools, err := geminitool.NewTools(ctx, set)
 	if err != nil {
@@ -23,7 +28,7 @@ func converse(ctx context.Context, client *genai.Client, set *runtime.Toolset, p
 	config := &genai.GenerateContentConfig{Tools: tools.Params()}
 	contents := genai.Text(prompt)
 	for range 10 {
-		reply, err := client.Models.GenerateContent(ctx, "gemini-flash-latest", contents, config)
+		reply, err := client.Models.GenerateContent(ctx, modelName, contents, config)
 		if err != nil {
 			return "", err
 		}
@@ -60,7 +65,7 @@ func ExampleModel() {
 	defer server.Close()
 	client := newClient(server.URL)
 
-	model := geminitool.NewModel(client, "gemini-flash-latest")
+	model := geminitool.NewModel(client, modelName)
 	model.Params.MaxOutputTokens = 2000
 	forecaster, err := agent.New(agent.Config{
 		Name:    "forecaster",

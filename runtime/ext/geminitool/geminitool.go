@@ -25,6 +25,11 @@ var format = adapter.Format[*genai.FunctionDeclaration]{
 	},
 }
 
+var mediaLimits = adapter.MediaLimits{
+	Types:      []string{"image/png", "image/jpeg", "image/webp", adapter.PDF},
+	ImageBytes: 7e6, Bytes: 14e6, Count: 900, // a request may have 20 MB
+}
+
 // Tools is a toolset as Gemini sees it, for a loop of your own. It is safe for concurrent use.
 type Tools struct {
 	lowered *adapter.Tools[*genai.FunctionDeclaration]
@@ -53,7 +58,7 @@ func toolParams(declarations []*genai.FunctionDeclaration) []*genai.Tool {
 func (t *Tools) Problems() []dialect.Problem { return t.lowered.Problems }
 
 // Calls returns the calls of a reply, for [runtime.Toolset.Run]. If the token limit cut the reply off,
-// or Gemini could not read its own call, there are none and the error is agent.ErrTruncated.
+// or Gemini could not read what the model wrote, there are none and the error is agent.ErrTruncated.
 func (t *Tools) Calls(reply *genai.GenerateContentResponse) ([]runtime.Call, error) {
 	return adapter.Runnable(read(t.lowered.Set, reply))
 }
@@ -69,7 +74,7 @@ func (t *Tools) Turn(reply *genai.GenerateContentResponse) []*genai.Content {
 
 // Results returns the one content that answers a batch's calls. It fails if the batch is paused.
 func (t *Tools) Results(batch *runtime.Batch) ([]*genai.Content, error) {
-	outcomes, err := adapter.Outcomes(batch)
+	outcomes, err := mediaLimits.Outcomes(batch)
 	if len(outcomes) == 0 {
 		return nil, err
 	}

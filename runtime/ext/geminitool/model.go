@@ -3,12 +3,14 @@ package geminitool
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/url"
 	"reflect"
 	"slices"
 
 	"google.golang.org/genai"
 
+	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/agent"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/adapter"
 )
@@ -44,11 +46,22 @@ func (m *Model) Generate(ctx context.Context, prompt agent.Prompt) (agent.Reply,
 		own := cmp.Or(config.SystemInstruction, &genai.Content{}).Parts
 		config.SystemInstruction = &genai.Content{Parts: append(slices.Clip(own), genai.NewPartFromText(prompt.Instructions))}
 	}
-	response, err := m.send(ctx, conversation(prompt, tools.Set), &config, prompt.OnText)
+	reply, err := mediaLimits.Send(adapter.Conversation(prompt.Messages, provider, tools.Set), refusal, func(messages []runtime.Message) (agent.Reply, error) {
+		response, err := m.send(ctx, conversation(messages, tools.Set), &config, prompt.OnText)
+		if err != nil {
+			return agent.Reply{}, err
+		}
+		return read(tools.Set, response)
+	})
 	if err != nil {
 		return agent.Reply{}, m.secrets().Hide(err)
 	}
-	return read(tools.Set, response)
+	return reply, nil
+}
+
+func refusal(err error) (status int, text string) {
+	refused, _ := errors.AsType[genai.APIError](err)
+	return refused.Code, refused.Message
 }
 
 func (m *Model) secrets() *adapter.Secrets {

@@ -11,6 +11,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/agent"
 	"github.com/toolgen-dev/toolgen/runtime/dialect"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/adapter"
 )
 
 // localID begins the id of a call that came with none. Such an id is never sent to Gemini.
@@ -30,9 +31,8 @@ func read(tools *dialect.Set, response *genai.GenerateContentResponse) (agent.Re
 	case "", genai.FinishReasonUnspecified, genai.FinishReasonStop:
 	case genai.FinishReasonMaxTokens, genai.FinishReasonContinuation:
 		reply.Truncated = true
-	case genai.FinishReasonMalformedFunctionCall:
-		// Gemini withholds the call. As with one that was cut off, the model should try again.
-		reply.Truncated, reply.Message.Calls = true, append(reply.Message.Calls, runtime.Call{})
+	case genai.FinishReasonMalformedFunctionCall, genai.FinishReasonUnexpectedToolCall, genai.FinishReasonMalformedResponse:
+		reply.Malformed = true
 	default:
 		return agent.Reply{}, fmt.Errorf("the provider stopped the reply: %s", reason)
 	}
@@ -44,18 +44,35 @@ func readContent(tools *dialect.Set, content *genai.Content) (runtime.Message, e
 	if content == nil {
 		return message, nil
 	}
+	var sent []runtime.Call
 	for _, part := range content.Parts {
-		message.Text += spoken(part)
-		if part != nil && part.FunctionCall != nil {
+		if message.Text += spoken(part); part != nil && part.FunctionCall != nil {
 			call, err := readCall(part.FunctionCall)
 			if err != nil {
 				return message, err
 			}
-			message.Calls = append(message.Calls, tools.Restore(call))
+			sent = append(sent, call)
 		}
 	}
+	mended := adapter.Mend(tools, sent, fmt.Append(nil, sent))
+	back := genai.Content{Role: genai.RoleModel}
+	for _, part := range content.Parts {
+		if part != nil && part.FunctionCall != nil {
+			call := mended[0]
+			if mended = mended[1:]; call.Repeat {
+				continue
+			}
+			part = new(*part)
+			part.FunctionCall = new(*part.FunctionCall)
+			if part.FunctionCall.Name = call.Back.Name; part.FunctionCall.ID != "" {
+				part.FunctionCall.ID = call.Back.ID
+			}
+			message.Calls = append(message.Calls, call.Run)
+		}
+		back.Parts = append(back.Parts, part)
+	}
 	var err error
-	message.Raw, err = json.Marshal(genai.Content{Role: genai.RoleModel, Parts: content.Parts})
+	message.Raw, err = json.Marshal(back)
 	return message, err
 }
 

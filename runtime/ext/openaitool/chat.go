@@ -17,6 +17,9 @@ import (
 
 const chatProvider = "openai"
 
+// chatMedia takes none, as a result is only text.
+var chatMedia adapter.MediaLimits
+
 var chatFormat = adapter.Format[openai.ChatCompletionToolUnionParam]{
 	Dialect: dialect.OpenAI,
 	Parse: func(definition []byte) (openai.ChatCompletionToolUnionParam, error) {
@@ -61,29 +64,32 @@ func (t *Tools) Turn(reply *openai.ChatCompletion) []openai.ChatCompletionMessag
 	if !ok {
 		return nil
 	}
-	return []openai.ChatCompletionMessageParamUnion{assistantMessage(message)}
+	return []openai.ChatCompletionMessageParamUnion{chatServer{}.assistantMessage(message)}
 }
 
 // Results returns the messages that answer a batch's calls. It fails if the batch is paused.
 func (t *Tools) Results(batch *runtime.Batch) ([]openai.ChatCompletionMessageParamUnion, error) {
-	outcomes, err := adapter.Outcomes(batch)
+	outcomes, err := chatMedia.Outcomes(batch)
 	return toolMessages(outcomes), err
 }
 
 func toolMessages(outcomes []runtime.Outcome) []openai.ChatCompletionMessageParamUnion {
 	var messages []openai.ChatCompletionMessageParamUnion
 	for _, outcome := range outcomes {
-		text, _ := adapter.Content(outcome)
-		messages = append(messages, openai.ToolMessage(text, outcome.Call.ID))
+		messages = append(messages, openai.ToolMessage(outcome.Text, outcome.Call.ID))
 	}
 	return messages
 }
 
-func assistantMessage(message runtime.Message) openai.ChatCompletionMessageParamUnion {
+func (s chatServer) assistantMessage(message runtime.Message) openai.ChatCompletionMessageParamUnion {
 	var assistant openai.ChatCompletionAssistantMessageParam
 	if message.Raw != nil {
-		param.SetJSON(message.Raw, &assistant)
+		turn, _ := s.takeBack(message.Raw)
+		param.SetJSON(turn, &assistant)
 		return openai.ChatCompletionMessageParamUnion{OfAssistant: &assistant}
+	}
+	if s.needsReasoning {
+		assistant.SetExtraFields(map[string]any{"reasoning_content": ""})
 	}
 	assistant.Content.OfString = openai.String(message.Text)
 	for _, call := range message.Calls {

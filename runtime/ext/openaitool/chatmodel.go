@@ -1,15 +1,18 @@
 package openaitool
 
 import (
+	"cmp"
 	"context"
 	"slices"
+	"strings"
+	"sync/atomic"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
+	"github.com/openai/openai-go/v3/packages/param"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/agent"
-	"github.com/toolgen-dev/toolgen/runtime/dialect"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/adapter"
 )
 
@@ -20,6 +23,7 @@ type Model struct {
 
 	client openai.Client
 	tools  adapter.Memo[openai.ChatCompletionToolUnionParam]
+	server atomic.Pointer[chatServer]
 }
 
 // NewModel returns the model of that name. The client decides the server, the key and the retries.
@@ -33,56 +37,88 @@ func (m *Model) Generate(ctx context.Context, prompt agent.Prompt) (agent.Reply,
 	if err != nil {
 		return agent.Reply{}, err
 	}
-	params := m.Params
-	params.Tools = slices.Concat(params.Tools, tools.Params)
-	params.Messages = slices.Concat(params.Messages, chatMessages(prompt, tools.Set))
-
-	var secrets adapter.Secrets
-	reply, err := m.send(ctx, params, tools.Set, prompt.OnText, option.WithMiddleware(secrets.Watch))
-	return reply, secrets.Hide(explain(err))
+	r := chatRequest{Model: m, prompt: prompt, tools: tools}
+	reply, err := chatMedia.Send(adapter.Conversation(prompt.Messages, chatProvider, tools.Set), r.last.refusal, func(messages []runtime.Message) (agent.Reply, error) {
+		return r.negotiate(ctx, messages)
+	})
+	return reply, r.secrets.Hide(explain(err))
 }
 
-func chatMessages(prompt agent.Prompt, tools *dialect.Set) []openai.ChatCompletionMessageParamUnion {
-	var messages []openai.ChatCompletionMessageParamUnion
-	if prompt.Instructions != "" {
-		messages = append(messages, openai.SystemMessage(prompt.Instructions))
-	}
-	for _, message := range adapter.Conversation(prompt.Messages, chatProvider, tools) {
-		switch message.Role {
-		case runtime.RoleUser:
-			messages = append(messages, openai.UserMessage(message.Text))
-		case runtime.RoleAssistant:
-			messages = append(messages, assistantMessage(message))
-		case runtime.RoleTool:
-			messages = append(messages, toolMessages(message.Outcomes)...)
+// A chatRequest asks for one turn.
+type chatRequest struct {
+	*Model
+	prompt  agent.Prompt
+	tools   *adapter.Tools[openai.ChatCompletionToolUnionParam]
+	secrets adapter.Secrets
+	last    exchange
+}
+
+// negotiate sends the request again for as long as the server's refusals say how to change it. The model keeps what worked.
+func (r *chatRequest) negotiate(ctx context.Context, messages []runtime.Message) (agent.Reply, error) {
+	server := *cmp.Or(r.server.Load(), &chatServer{})
+	for {
+		reply, err := r.send(ctx, r.params(server, messages))
+		if err == nil {
+			r.server.Store(&server)
+			return reply, nil
+		}
+		status, text := r.last.refusal(err)
+		if strings.Contains(text+err.Error(), `"tool_use_failed"`) { // Groq fails the request for the model's mistake
+			return agent.Reply{Malformed: true}, nil
+		}
+		if !adapter.IsInvalid(status) || !server.learn(text, messages, r.Params.MaxTokens.Valid()) {
+			return agent.Reply{}, err
 		}
 	}
-	return messages
 }
 
-func (m *Model) send(ctx context.Context, params openai.ChatCompletionNewParams, tools *dialect.Set, onText func(string), watch option.RequestOption) (agent.Reply, error) {
-	if onText == nil {
-		completion, err := m.client.Chat.Completions.New(ctx, params, watch)
+func (r *chatRequest) params(server chatServer, messages []runtime.Message) openai.ChatCompletionNewParams {
+	params := r.Params
+	params.Tools, params.Messages = slices.Concat(params.Tools, r.tools.Params), slices.Clone(params.Messages)
+	if server.needsCompletionTokens {
+		params.MaxCompletionTokens, params.MaxTokens = params.MaxTokens, param.Opt[int64]{}
+	}
+	if r.prompt.Instructions != "" {
+		params.Messages = append(params.Messages, openai.SystemMessage(r.prompt.Instructions))
+	}
+	for _, message := range messages {
+		switch message.Role {
+		case runtime.RoleUser:
+			params.Messages = append(params.Messages, openai.UserMessage(message.Text))
+		case runtime.RoleAssistant:
+			params.Messages = append(params.Messages, server.assistantMessage(message))
+		case runtime.RoleTool:
+			params.Messages = append(params.Messages, toolMessages(message.Outcomes)...)
+		}
+	}
+	return params
+}
+
+func (r *chatRequest) send(ctx context.Context, params openai.ChatCompletionNewParams) (agent.Reply, error) {
+	watch := option.WithMiddleware(r.secrets.Watch, r.last.watch)
+	if r.prompt.OnText == nil {
+		completion, err := r.client.Chat.Completions.New(ctx, params, watch)
 		if err != nil {
 			return agent.Reply{}, err
 		}
-		return readCompletion(tools, completion)
+		return readCompletion(r.tools.Set, completion)
 	}
 	params.StreamOptions.IncludeUsage = openai.Bool(params.StreamOptions.IncludeUsage.Or(true))
-	stream := m.client.Chat.Completions.NewStreaming(ctx, params, watch)
+	stream := r.client.Chat.Completions.NewStreaming(ctx, params, watch)
 	defer stream.Close()
 	chunks := newChatStream()
 	for stream.Next() {
 		if text := chunks.add(stream.Current()); text != "" {
-			onText(text)
+			r.prompt.OnText(text)
 		}
 	}
 	if err := stream.Err(); err != nil {
 		return agent.Reply{}, err
 	}
-	turn, err := chunks.end()
-	if err != nil {
-		return agent.Reply{}, err
+	turn := chunks.end()
+	reply, err := turn.read(r.tools.Set)
+	if err == nil && turn.finish == "" && (!r.last.done || !r.tools.IsWhole(reply.Message)) {
+		return agent.Reply{}, adapter.ErrStreamCut
 	}
-	return turn.read(tools)
+	return reply, err
 }

@@ -14,23 +14,24 @@ import (
 // know, such as reasoning and signatures, and would join the calls of a server that gives them all one index.
 type chatStream struct {
 	turn    chatTurn
-	message fields
+	message adapter.Fields
 	texts   map[string]*strings.Builder
 	lists   map[string][]json.RawMessage
 	calls   []*streamedCall
 	byIndex map[string]*streamedCall
+	byID    map[string]*streamedCall
 }
 
 type streamedCall struct {
-	fields
-	name      string
-	arguments strings.Builder
+	adapter.Fields
+	index, id, name string
+	arguments       []byte
 }
 
 func newChatStream() *chatStream {
 	return &chatStream{
-		message: fields{}, texts: map[string]*strings.Builder{}, lists: map[string][]json.RawMessage{},
-		byIndex: map[string]*streamedCall{},
+		message: adapter.Fields{}, texts: map[string]*strings.Builder{}, lists: map[string][]json.RawMessage{},
+		byIndex: map[string]*streamedCall{}, byID: map[string]*streamedCall{},
 	}
 }
 
@@ -45,27 +46,26 @@ func (s *chatStream) add(chunk openai.ChatCompletionChunk) (text string) {
 			continue
 		}
 		s.turn.finish = cmp.Or(choice.FinishReason, s.turn.finish)
-		var delta fields
-		_ = json.Unmarshal([]byte(choice.Delta.RawJSON()), &delta) // a last chunk may have none
+		delta := adapter.ReadFields([]byte(choice.Delta.RawJSON()))
 		for key := range delta {
 			s.addField(delta, key)
 		}
-		text += delta.content()
+		text += contentOf(delta)
 	}
 	return text
 }
 
-func (s *chatStream) addField(delta fields, key string) {
+func (s *chatStream) addField(delta adapter.Fields, key string) {
 	switch value := delta[key]; {
 	case key == "role" || string(value) == "null":
 	case key == "tool_calls":
-		for _, piece := range delta.objects(key) {
+		for _, piece := range delta.Objects(key) {
 			s.addCall(piece)
 		}
 	case key == "content" && value[0] == '[':
-		s.addText(key, delta.content())
+		s.addText(key, contentOf(delta))
 	case value[0] == '"':
-		s.addText(key, delta.text(key))
+		s.addText(key, delta.Text(key))
 	case value[0] == '[':
 		var items []json.RawMessage
 		_ = json.Unmarshal(value, &items) // it has been read once
@@ -82,55 +82,61 @@ func (s *chatStream) addText(key, text string) {
 	s.texts[key].WriteString(text)
 }
 
-func (s *chatStream) addCall(piece fields) {
-	index, function := string(piece["index"]), piece.object("function")
+func (s *chatStream) addCall(piece adapter.Fields) {
+	function := piece.Object("function")
+	index, id, name, arguments := string(piece["index"]), piece.Text("id"), function.Text("name"), argumentsOf(function)
 	call := s.byIndex[index]
-	if call == nil || call.endsBefore(piece.text("id"), function) {
-		call = &streamedCall{fields: fields{}}
-		s.calls, s.byIndex[index] = append(s.calls, call), call
+	if known := s.byID[id]; known != nil && (call == nil || call.id != id) && (known.index == index || name == "" && arguments != "") {
+		call = known
 	}
-	call.name = cmp.Or(call.name, function.text("name"))
-	call.arguments.WriteString(function.arguments())
+	if call == nil || call.endsBefore(id, name, arguments) {
+		call = &streamedCall{Fields: adapter.Fields{}, index: index}
+		s.calls = append(s.calls, call)
+	}
+	call.id, call.name = cmp.Or(call.id, id), cmp.Or(call.name, name)
+	if s.byIndex[index] = call; call.id != "" {
+		s.byID[call.id] = call
+	}
+	call.arguments = append(call.arguments, arguments...)
 	for key, value := range piece {
-		if key != "index" && call.fields[key] == nil && string(value) != "null" && string(value) != `""` {
-			call.fields[key] = value
+		if key != "index" && call.Fields[key] == nil && piece.Has(key) {
+			call.Fields[key] = value
 		}
 	}
 }
 
 // endsBefore reports whether a piece with the call's index begins another call.
-func (c *streamedCall) endsBefore(id string, function fields) bool {
-	if function.text("name") == "" || c.name == "" {
+func (c *streamedCall) endsBefore(id, name, arguments string) bool {
+	name, _, _ = strings.Cut(name, "<|") // a chat template's marks may trail a name
+	switch own, _, _ := strings.Cut(c.name, "<|"); {
+	case name == "" || own == "":
+		return false
+	case name != own || id != "" && c.id != "" && id != c.id:
+		return true
+	case arguments == "" || !adapter.IsObject(c.arguments):
 		return false
 	}
-	if own := c.text("id"); id != "" && own != "" && id != own {
-		return true
-	}
-	return function.text("name") != c.name || function.arguments() != "" && adapter.IsObject([]byte(c.arguments.String()))
+	// Beside a call's real arguments, {} stands for none.
+	return c.id == "" || adapter.Canonical(c.arguments) != "{}" && strings.TrimSpace(arguments) != "{}"
 }
 
-func (s *chatStream) end() (chatTurn, error) {
-	if s.turn.finish == "" {
-		return chatTurn{}, adapter.ErrStreamCut
-	}
-	s.message.set("role", "assistant")
+// end returns the reply as it would have come without streaming.
+func (s *chatStream) end() chatTurn {
+	s.message.Set("role", "assistant")
 	for key, text := range s.texts {
-		if text.Len() > 0 || key == "content" {
-			s.message.set(key, text.String())
-		}
+		s.message.Set(key, text.String())
 	}
 	for key, items := range s.lists {
-		s.message.set(key, items)
+		s.message.Set(key, joinReasoning(items))
 	}
-	var calls []fields
+	var calls []adapter.Fields
 	for _, call := range s.calls {
-		call.set("function", map[string]string{"name": call.name, "arguments": call.arguments.String()})
-		calls = append(calls, call.fields)
+		call.Set("function", map[string]string{"name": call.name, "arguments": string(call.arguments)})
+		calls = append(calls, call.Fields)
 	}
 	if calls != nil {
-		s.message.set("tool_calls", calls)
+		s.message.Set("tool_calls", calls)
 	}
-	var err error
-	s.turn.message, err = json.Marshal(s.message)
-	return s.turn, err
+	s.turn.message = s.message.JSON()
+	return s.turn
 }

@@ -1,10 +1,12 @@
 package openaitool_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log"
+	"os"
 	"slices"
 
 	"github.com/openai/openai-go/v3"
@@ -16,12 +18,15 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/openaitool"
 )
 
+// modelName is the provider's name for a model that takes tools.
+var modelName = cmp.Or(os.Getenv("MODEL"), "any")
+
 func chat(ctx context.Context, client openai.Client, set *runtime.Toolset, prompt string) (string, error) {
 	tools, err := openaitool.NewTools(ctx, set)
 	if err != nil {
 		return "", err
 	}
-	params := openai.ChatCompletionNewParams{Model: "gpt-5", Tools: tools.Params()}
+	params := openai.ChatCompletionNewParams{Model: modelName, Tools: tools.Params()}
 	params.Messages = append(params.Messages, openai.UserMessage(prompt))
 	for range 10 {
 		reply, err := client.Chat.Completions.New(ctx, params)
@@ -61,7 +66,7 @@ func respond(ctx context.Context, client openai.Client, set *runtime.Toolset, pr
 	if err != nil {
 		return "", err
 	}
-	params := responses.ResponseNewParams{Model: "gpt-5", Tools: tools.Params()}
+	params := responses.ResponseNewParams{Model: modelName, Tools: tools.Params()}
 	params.Input.OfInputItemList = responses.ResponseInputParam{responses.ResponseInputItemParamOfMessage(prompt, responses.EasyInputMessageRoleUser)}
 	for range 10 {
 		reply, err := client.Responses.New(ctx, params)
@@ -101,7 +106,7 @@ func ExampleModel() {
 	defer server.Close()
 	client := newClient(server.URL)
 
-	model := openaitool.NewModel(client, "gpt-5")
+	model := openaitool.NewModel(client, modelName)
 	model.Params.MaxCompletionTokens = openai.Int(2000)
 	forecaster, err := agent.New(agent.Config{
 		Name:    "forecaster",

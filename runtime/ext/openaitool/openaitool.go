@@ -1,7 +1,7 @@
 // Package openaitool connects tools to OpenAI's official SDK, and so to any server that speaks its API.
 //
 // In your own loop, use [Tools] with Chat Completions and [ResponsesTools] with the Responses API.
-// For an agent, use [Model] or [ResponsesModel].
+// For an agent, use [Model] or [ResponsesModel]. Choose Responses for OpenAI itself, and Chat Completions for other servers.
 package openaitool
 
 import (

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/packages/param"
@@ -20,6 +19,11 @@ import (
 )
 
 const responsesProvider = "openai-responses"
+
+var responsesMedia = adapter.MediaLimits{
+	Types:      []string{"image/png", "image/jpeg", "image/gif", "image/webp", adapter.PDF},
+	ImageBytes: 20e6, Bytes: 35e6, Count: 500, // a request may have 50 MB
+}
 
 var responsesFormat = adapter.Format[responses.ToolUnionParam]{
 	Dialect: dialect.OpenAIResponses,
@@ -70,7 +74,7 @@ func (t *ResponsesTools) Turn(reply *responses.Response) []responses.ResponseInp
 
 // Results returns the items that answer a batch's calls. It fails if the batch is paused.
 func (t *ResponsesTools) Results(batch *runtime.Batch) ([]responses.ResponseInputItemUnionParam, error) {
-	outcomes, err := adapter.Outcomes(batch)
+	outcomes, err := responsesMedia.Outcomes(batch)
 	return outputItems(outcomes), err
 }
 
@@ -78,7 +82,7 @@ func outputItems(outcomes []runtime.Outcome) []responses.ResponseInputItemUnionP
 	var items []responses.ResponseInputItemUnionParam
 	for _, outcome := range outcomes {
 		item := responses.ResponseInputItemFunctionCallOutputParam{CallID: openai.String(outcome.Call.ID)}
-		if text, media := adapter.Content(outcome, "image/png", "image/jpeg", "image/gif", "image/webp", adapter.PDF); media == nil {
+		if text, media := outcome.Text, outcome.Result.Media; media == nil {
 			item.Output.OfString = openai.String(text)
 		} else {
 			item.Output.OfResponseFunctionCallOutputItemArray = outputParts(text, media)
@@ -138,23 +142,40 @@ func readResponse(tools *dialect.Set, response *responses.Response) (agent.Reply
 		},
 		Truncated: response.Status == responses.ResponseStatusIncomplete,
 	}
-	var items []string
+	var sent []runtime.Call
+	seed := []byte(response.ID)
 	for _, item := range response.Output {
-		items = append(items, item.RawJSON())
+		if item.Type == "function_call" {
+			call := runtime.Call{ID: item.CallID, Name: item.Name, Args: json.RawMessage(item.Arguments.OfString)}
+			if raw := item.JSON.Arguments.Raw(); adapter.IsObject([]byte(raw)) {
+				call.Args = json.RawMessage(raw)
+			}
+			sent, seed = append(sent, call), append(seed, item.RawJSON()...)
+		}
+	}
+	mended := adapter.Mend(tools, sent, seed)
+	items := []adapter.Fields{}
+	for _, item := range response.Output {
+		back := adapter.ReadFields([]byte(item.RawJSON()))
 		switch item.Type {
 		case "message":
 			for _, part := range item.Content {
 				reply.Message.Text += part.Text + part.Refusal
 			}
 		case "function_call":
-			call := runtime.Call{ID: item.CallID, Name: item.Name, Args: json.RawMessage(item.Arguments.OfString)}
-			if raw := item.JSON.Arguments.Raw(); adapter.IsObject([]byte(raw)) {
-				call.Args = json.RawMessage(raw)
+			call := mended[0]
+			if mended = mended[1:]; call.Repeat {
+				continue
 			}
-			reply.Message.Calls = append(reply.Message.Calls, tools.Restore(call))
+			back.Set("call_id", call.Back.ID)
+			back.Set("name", call.Back.Name)
+			back.Set("arguments", string(call.Back.Args))
+			reply.Message.Calls = append(reply.Message.Calls, call.Run)
 			reply.Truncated = reply.Truncated || item.Status == "incomplete"
 		}
+		items = append(items, back)
 	}
-	reply.Message.Raw = json.RawMessage("[" + strings.Join(items, ",") + "]")
-	return reply, nil
+	var err error
+	reply.Message.Raw, err = json.Marshal(items)
+	return reply, err
 }

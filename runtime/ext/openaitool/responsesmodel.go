@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
+	"sync/atomic"
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/option"
@@ -11,7 +13,6 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/agent"
-	"github.com/toolgen-dev/toolgen/runtime/dialect"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/adapter"
 )
 
@@ -22,6 +23,8 @@ type ResponsesModel struct {
 
 	client openai.Client
 	tools  adapter.Memo[responses.ToolUnionParam]
+	// plain says that the model does not reason, and refuses to be asked for its reasoning.
+	plain atomic.Bool
 }
 
 // NewResponsesModel returns the model of that name. The client decides the server, the key and the retries.
@@ -35,28 +38,45 @@ func (m *ResponsesModel) Generate(ctx context.Context, prompt agent.Prompt) (age
 	if err != nil {
 		return agent.Reply{}, err
 	}
-	params := m.Params
-	params.Tools = slices.Concat(params.Tools, tools.Params)
-	params.Input = responses.ResponseNewParamsInputUnion{OfInputItemList: slices.Concat(params.Input.OfInputItemList, inputItems(prompt, tools.Set))}
-	if prompt.Instructions != "" {
-		params.Instructions = openai.String(prompt.Instructions)
-	}
-	// Reasoning that the server does not store can only come back if it was handed over.
-	if reasoning := responses.ResponseIncludableReasoningEncryptedContent; !params.Store.Or(true) && !slices.Contains(params.Include, reasoning) {
-		params.Include = append(slices.Clip(params.Include), reasoning)
-	}
-
 	var secrets adapter.Secrets
-	response, err := m.send(ctx, params, prompt.OnText, option.WithMiddleware(secrets.Watch))
-	if err != nil {
-		return agent.Reply{}, secrets.Hide(explain(err))
+	var last exchange
+	watch := option.WithMiddleware(secrets.Watch, last.watch)
+	send := func(messages []runtime.Message) (agent.Reply, error) {
+		params := m.params(prompt.Instructions, messages, tools.Params)
+		if prompt.OnText != nil {
+			return m.stream(ctx, params, tools, prompt.OnText, watch, &last)
+		}
+		response, err := m.client.Responses.New(ctx, params, watch)
+		if err != nil {
+			return agent.Reply{}, err
+		}
+		return readResponse(tools.Set, response)
 	}
-	reply, err := readResponse(tools.Set, response)
-	return reply, secrets.Hide(err)
+	messages := adapter.Conversation(prompt.Messages, responsesProvider, tools.Set)
+	reply, err := responsesMedia.Send(messages, last.refusal, send)
+	if status, text := last.refusal(err); adapter.IsInvalid(status) && strings.Contains(text, "Encrypted content is not supported") {
+		m.plain.Store(true)
+		reply, err = responsesMedia.Send(messages, last.refusal, send)
+	}
+	return reply, secrets.Hide(explain(err))
 }
 
-func inputItems(prompt agent.Prompt, tools *dialect.Set) (items responses.ResponseInputParam) {
-	for _, message := range adapter.Conversation(prompt.Messages, responsesProvider, tools) {
+func (m *ResponsesModel) params(instructions string, messages []runtime.Message, tools []responses.ToolUnionParam) responses.ResponseNewParams {
+	params := m.Params
+	params.Tools = slices.Concat(params.Tools, tools)
+	params.Input = responses.ResponseNewParamsInputUnion{OfInputItemList: slices.Concat(params.Input.OfInputItemList, inputItems(messages))}
+	if instructions != "" {
+		params.Instructions = openai.String(instructions)
+	}
+	// Reasoning that the server does not store can only come back if it was handed over.
+	if reasoning := responses.ResponseIncludableReasoningEncryptedContent; !params.Store.Or(true) && !m.plain.Load() && !slices.Contains(params.Include, reasoning) {
+		params.Include = append(slices.Clip(params.Include), reasoning)
+	}
+	return params
+}
+
+func inputItems(messages []runtime.Message) (items responses.ResponseInputParam) {
+	for _, message := range messages {
 		switch message.Role {
 		case runtime.RoleUser:
 			items = append(items, responses.ResponseInputItemParamOfMessage(message.Text, responses.EasyInputMessageRoleUser))
@@ -69,30 +89,37 @@ func inputItems(prompt agent.Prompt, tools *dialect.Set) (items responses.Respon
 	return items
 }
 
-func (m *ResponsesModel) send(ctx context.Context, params responses.ResponseNewParams, onText func(string), watch option.RequestOption) (*responses.Response, error) {
-	if onText == nil {
-		return m.client.Responses.New(ctx, params, watch)
-	}
+func (m *ResponsesModel) stream(
+	ctx context.Context, params responses.ResponseNewParams, tools *adapter.Tools[responses.ToolUnionParam],
+	onText func(string), watch option.RequestOption, last *exchange,
+) (agent.Reply, error) {
 	stream := m.client.Responses.NewStreaming(ctx, params, watch)
 	defer stream.Close()
 	var items []responses.ResponseOutputItemUnion
+	begun := 0
 	for stream.Next() {
 		switch event := stream.Current(); event.Type {
 		case "response.output_text.delta", "response.refusal.delta":
 			onText(event.Delta)
+		case "response.output_item.added":
+			begun++
 		case "response.output_item.done":
 			items = append(items, event.Item)
 		case "response.completed", "response.incomplete", "response.failed":
 			if len(event.Response.Output) == 0 { // not every server repeats it
 				event.Response.Output = items
 			}
-			return &event.Response, nil
+			return readResponse(tools.Set, &event.Response)
 		case "error":
-			return nil, fmt.Errorf("the response failed: %s", event.Message)
+			return agent.Reply{}, fmt.Errorf("the response failed: %s", event.Message)
 		}
 	}
 	if err := stream.Err(); err != nil {
-		return nil, err
+		return agent.Reply{}, err
 	}
-	return nil, adapter.ErrStreamCut
+	reply, err := readResponse(tools.Set, &responses.Response{Output: items})
+	if !last.done || begun > len(items) || !tools.IsWhole(reply.Message) {
+		return agent.Reply{}, adapter.ErrStreamCut
+	}
+	return reply, err
 }

@@ -19,11 +19,27 @@ import (
 // ErrStreamCut is the error for a stream that closed with no word that the reply was complete.
 var ErrStreamCut = errors.New("the stream ended before the reply did")
 
+var errPaused = errors.New("the batch is paused; resume it first, as every call needs its result")
+
 // Tools is one request's tools, each as a P of the provider's SDK.
 type Tools[P any] struct {
 	*dialect.Set
 	Params []P
 	source []*runtime.Tool
+}
+
+// IsWhole reports whether a reply says something and each of its calls has all its arguments.
+// It is for a stream that ends properly, but without saying why.
+func (t *Tools[P]) IsWhole(reply runtime.Message) bool {
+	for _, call := range reply.Calls {
+		takesNone := func(tool *runtime.Tool) bool {
+			return tool.Name == call.Name && len(ReadFields(tool.InputSchema).Object("properties")) == 0
+		}
+		if !IsObject(call.Args) && (len(call.Args) > 0 || !slices.ContainsFunc(t.source, takesNone)) {
+			return false
+		}
+	}
+	return reply.Text != "" || reply.Calls != nil
 }
 
 // A Format says how one API takes tools.
@@ -91,12 +107,12 @@ func Verbatim(object map[string]json.RawMessage) map[string]any {
 	return untyped
 }
 
-// Runnable returns the calls of a reply, unless it was cut off.
+// Runnable returns the calls of a reply, unless it was cut off or malformed.
 func Runnable(reply agent.Reply, err error) ([]runtime.Call, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case reply.Truncated:
+	case reply.Truncated || reply.Malformed:
 		return nil, agent.ErrTruncated
 	}
 	return reply.Message.Calls, nil
@@ -105,16 +121,8 @@ func Runnable(reply agent.Reply, err error) ([]runtime.Call, error) {
 // Turn returns what goes back to the provider of a reply, and whether there is anything. The calls of one that was cut
 // off get no results, so only its text goes back.
 func Turn(reply agent.Reply, err error) (message runtime.Message, ok bool) {
-	if message = reply.Message; reply.Truncated {
+	if message = reply.Message; reply.Truncated || reply.Malformed {
 		message = runtime.Message{Text: message.Text}
 	}
 	return message, err == nil && (message.Text != "" || message.Calls != nil)
-}
-
-// Outcomes returns the outcomes of a batch that has ended.
-func Outcomes(batch *runtime.Batch) ([]runtime.Outcome, error) {
-	if batch.Paused() {
-		return nil, errors.New("the batch is paused; resume it first, as every call needs its result")
-	}
-	return batch.Outcomes(), nil
 }

@@ -95,12 +95,13 @@ func (c *conversation) assistant(message runtime.Message, outcomes []runtime.Out
 }
 
 func (c *conversation) rebuild(call runtime.Call) runtime.Call {
+	call.Args = Arguments(call.Args)
 	call = c.tools.Translate(call)
 	for n := len(c.ids); c.ids[call.ID] || !portableID.MatchString(call.ID); n++ {
 		call.ID = fmt.Sprintf("call%05d", n)
 	}
 	if !IsObject(call.Args) { // the call's outcome says what was wrong with them
-		call.Args = json.RawMessage("{}")
+		call.Args = json.RawMessage(noArguments)
 	}
 	return call
 }
@@ -121,9 +122,4 @@ func pair(calls []runtime.Call, outcomes []runtime.Outcome) []runtime.Outcome {
 		}
 	}
 	return answers
-}
-
-// IsObject reports whether text is one JSON object.
-func IsObject(text []byte) bool {
-	return strings.HasPrefix(strings.TrimSpace(string(text)), "{") && json.Valid(text)
 }
