@@ -2,6 +2,7 @@ package anthropictool_test
 
 import (
 	"encoding/json"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -27,6 +28,65 @@ func TestBrokenStreamedArgumentsDoNotRun(t *testing.T) {
 		}
 		t.Equal("calls", t.Ran())
 	})
+}
+
+func TestEncodedTwice(t *testing.T) { adaptertest.Both(t, "tag", api, adaptertest.EncodedTwice) }
+
+func TestAStreamThatStrays(t *testing.T) {
+	event := func(kind, rest string) string {
+		return "event: " + kind + "\ndata: {\"type\":\"" + kind + `"` + rest + "}\n\n"
+	}
+	input := func(text string) string {
+		return event("content_block_delta", `,"index":0,"delta":{"type":"input_json_delta","partial_json":`+strconv.Quote(text)+`}`)
+	}
+	start := event("message_start", `,"message":{"content":[]}`) +
+		event("content_block_start", `,"index":0,"content_block":{"type":"tool_use","id":"a","name":"tag","input":{}}`)
+	closed := event("content_block_stop", `,"index":0`)
+	for name, c := range map[string]struct{ body, want string }{
+		"no stop reason":  {input(`{"labels":{}}`) + closed, `tag {"labels":{}}`},
+		"{} first":        {input(`{}`) + input(`{"labels":{}}`) + closed, `tag {"labels":{}}`},
+		"half a call":     {input(`{"labels"`) + closed, ""},
+		"a block is open": {"", ""},
+	} {
+		adaptertest.Streamed(t, name, api, func(t *adaptertest.Trial) {
+			t.Play(adaptertest.Turn{Body: start + c.body + event("message_stop", "")}, adaptertest.Turn{Text: "Done."})
+			if _, err := t.Try(); (err != nil) != (c.want == "") {
+				t.Errorf("got %v", err)
+			}
+			t.Equal("calls", []string{strings.Join(t.Ran(), "")}, c.want)
+		})
+	}
+}
+
+func TestImagesPastTheLimitsOfARequest(t *testing.T) {
+	pictures := func(from, to int) (media []runtime.Media) {
+		for width := from; width <= to; width++ {
+			media = append(media, adaptertest.Picture(width))
+		}
+		return media
+	}
+	adaptertest.Streamed(t, "the newest are kept", api, func(t *adaptertest.Trial) {
+		t.Equal("a side", t.Show(pictures(8000, 8001)), "1")
+		t.Equal("a side among many", t.Show(pictures(2000, 2001), pictures(1, 20)), "1", "20")
+		t.Equal("the count", t.Show(pictures(1, 10), pictures(11, 105)), "5", "95")
+		heavy := pictures(1, 7)
+		for i := range heavy {
+			heavy[i].Data = append(heavy[i].Data, make([]byte, 3.5e6)...)
+		}
+		t.Equal("the bytes", t.Show(heavy[:3], heavy[3:]), "1", "4")
+	})
+}
+
+func TestALoneQuestionIsNotCached(t *testing.T) {
+	tools := new(adaptertest.Kit).Tools()
+	for want, prompt := range map[int]agent.Prompt{0: {Instructions: "Be brief."}, 2: {Tools: tools}} {
+		server := adaptertest.Serve(api, adaptertest.Turn{})
+		_, err := api.Model(server.URL).Generate(t.Context(), prompt)
+		server.Close()
+		if err != nil || strings.Count(server.Requests()[0].String(), "cache_control") != want {
+			t.Errorf("got %s, %v; want %d marks", server.Requests(), err, want)
+		}
+	}
 }
 
 func TestAnUnfinishedMessageHasNoCalls(t *testing.T) {

@@ -117,7 +117,7 @@ func reply(n int, turn adaptertest.Turn) (whole object, events []object, kept []
 	stop := "end_turn"
 	for i, call := range turn.Calls {
 		use := func(input string) object {
-			return object{"type": "tool_use", "id": fmt.Sprintf("toolu_%d_%d", n, i), "name": call.Name, "input": json.RawMessage(input)}
+			return object{"type": "tool_use", "id": fmt.Sprintf("toolu_%d_%d", n, turn.ID(i)), "name": call.Name, "input": json.RawMessage(input)}
 		}
 		if block := use(call.Args); json.Valid([]byte(call.Args)) {
 			add(block, use("{}"), "input_json_delta", "partial_json", call.Args)

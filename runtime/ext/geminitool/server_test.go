@@ -54,6 +54,7 @@ func checkDeclaration(faults *adaptertest.Faults, declaration adaptertest.JSON) 
 		for name := range schema.Members("properties") {
 			faults.If(!validProperty.MatchString(name), "the property %q", name)
 		}
+		faults.If(schema.At("enum").Contains(""), "an empty value in %s", schema)
 		kind := schema.Text("type")
 		faults.If(kind == "" && !schema.Has("anyOf") || kind == "ARRAY" && !schema.Has("items") || kind == "OBJECT" && !schema.Has("properties"), "the schema %s", schema)
 	}
@@ -126,6 +127,9 @@ func reply(_ int, turn adaptertest.Turn) (whole object, events []object, kept []
 			part["thoughtSignature"] = signature
 		case 1:
 			call["id"] = "second"
+		}
+		if turn.OneID {
+			call["id"] = "one"
 		}
 		parts = append(parts, part)
 		send(part)

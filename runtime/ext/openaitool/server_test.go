@@ -115,7 +115,7 @@ func chatReply(n int, turn adaptertest.Turn) (whole object, events []object, kep
 	var calls []object
 	finish := "stop"
 	for i, call := range turn.Calls {
-		id, extra := fmt.Sprintf("call_%d_%d", n, i), object{"signature": "c2ln"}
+		id, extra := fmt.Sprintf("call_%d_%d", n, turn.ID(i)), object{"signature": "c2ln"}
 		calls = append(calls, object{"id": id, "type": "function", "extra_content": extra, "function": object{"name": call.Name, "arguments": call.Args}})
 		send(object{"tool_calls": []object{{"index": i, "id": id, "type": "function", "extra_content": extra, "function": object{"name": call.Name}}}})
 		for _, half := range adaptertest.Halves(call.Args) {
@@ -176,7 +176,7 @@ func responsesReply(n int, turn adaptertest.Turn) (whole object, events []object
 	}
 	for i, call := range turn.Calls {
 		items = append(items, object{
-			"type": "function_call", "id": fmt.Sprintf("fc_%d_%d", n, i), "call_id": fmt.Sprintf("call_%d_%d", n, i), "name": call.Name, "arguments": call.Args,
+			"type": "function_call", "id": fmt.Sprintf("fc_%d_%d", n, i), "call_id": fmt.Sprintf("call_%d_%d", n, turn.ID(i)), "name": call.Name, "arguments": call.Args,
 		})
 	}
 	for _, item := range items {

@@ -2,6 +2,7 @@
 package adaptertest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -43,10 +44,20 @@ type Turn struct {
 	Calls []Call
 	// Cut says that the token limit ended the turn, and Dropped that its stream lacks the last event.
 	Cut, Dropped bool
-	// Status, if set, makes the turn a failure whose message quotes the key.
+	// OneID gives all the calls one id. Mended says that the turn is not to come back unchanged.
+	OneID, Mended bool
+	// Status, if set, makes the turn a failure. With no Body, its message quotes the key.
 	Status int
 	// Body, if set, is sent as it is.
 	Body string
+}
+
+// ID returns the number in the id of the turn's ith call.
+func (t Turn) ID(i int) int {
+	if t.OneID {
+		return 0
+	}
+	return i
 }
 
 // A Call is a call as the model makes it.
@@ -100,7 +111,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) play(w http.ResponseWriter, n int, streamed bool) {
 	turn := s.script[n]
-	if turn.Status != 0 {
+	if turn.Status != 0 && turn.Body == "" {
 		refuse(w, turn.Status, "no luck with the key "+Key)
 		return
 	}
@@ -108,12 +119,13 @@ func (s *Server) play(w http.ResponseWriter, n int, streamed bool) {
 		w.Header().Set("Content-Type", "text/event-stream")
 	}
 	if turn.Body != "" {
+		w.WriteHeader(cmp.Or(turn.Status, http.StatusOK))
 		fmt.Fprint(w, turn.Body)
 		return
 	}
 	whole, events, kept := s.api.Reply(n, turn)
 	for _, part := range kept {
-		if !turn.Cut && (turn.Text != "" || turn.Calls != nil) {
+		if !turn.Cut && !turn.Mended && (turn.Text != "" || turn.Calls != nil) {
 			s.kept = append(s.kept, decode(encode(part)))
 		}
 	}

@@ -26,16 +26,27 @@ func Run(t *testing.T, api API) {
 		"cut off":          cutOff,
 		"media":            media,
 		"failures":         failures,
+		"repeated call":    repeatedCall,
+		"marked names":     markedNames,
 	} {
 		Both(t, name, api, test)
 	}
-	t.Run("dropped stream", func(t *testing.T) { droppedStream(&Trial{T: t, api: api, Streamed: true}) })
+	if api.TakesImages {
+		Both(t, "media past limits", api, mediaPastLimits)
+		Both(t, "refused media", api, refusedMedia)
+	}
+	Streamed(t, "dropped stream", api, droppedStream)
 	t.Run("own loop", func(t *testing.T) { ownLoop(&Trial{T: t, api: api}) })
 }
 
 // Both runs a test with streaming and without.
 func Both(t *testing.T, name string, api API, test func(*Trial)) {
 	t.Run(name, func(t *testing.T) { test(&Trial{T: t, api: api}) })
+	Streamed(t, name, api, test)
+}
+
+// Streamed runs a test with streaming.
+func Streamed(t *testing.T, name string, api API, test func(*Trial)) {
 	t.Run(name+" streamed", func(t *testing.T) { test(&Trial{T: t, api: api, Streamed: true}) })
 }
 
