@@ -36,6 +36,9 @@ func main() {
 
 func chooseModel() agent.Model {
 	if os.Getenv("OPENAI_API_KEY") != "" && os.Getenv("MODEL") != "" {
+		if os.Getenv("OPENAI_BASE_URL") == "" { // OpenAI's models take tools with reasoning only on Responses
+			return openaitool.NewResponsesModel(openai.NewClient(), os.Getenv("MODEL"))
+		}
 		return openaitool.NewModel(openai.NewClient(), os.Getenv("MODEL"))
 	}
 	return tooltest.Script(

@@ -89,7 +89,7 @@ func TestFilesThatCannotBeRead(t *testing.T) {
 		{"state_dir: \"C:\\Users\\me\"\n", "tools.yaml:1:15: in double quotes, a backslash begins an escape"},
 		{"x-a: \"a\\n\\u00e9\"\nstate_dir: \"data\\runs\\old\"\nx-b: \"b\"\n", "tools.yaml:2:22: in double quotes, a backslash begins an escape"},
 		{"flows:\n- nodes:\n  - user_input: {{ flow.input.a }} right?\n", "put a text that begins with {{ in quotes"},
-		{"model: gpt-5\n", "tools.yaml:1:8: model: want a mapping, as in {provider: openai"},
+		{"model: small\n", "tools.yaml:1:8: model: want a mapping, as in {provider: openai"},
 		{"tools:\n- type: probe\n  approval: true\n", "tools.yaml:3:3: approval belongs under policy"},
 		{"tools:\n- type: probe\n  port: 1\n", "tools.yaml:3:3: port belongs under config"},
 		{"tools:\n- type: probe\n  policy:\n    approval:\n", "tools.yaml:4:5: approval needs a value"},

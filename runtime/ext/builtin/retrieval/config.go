@@ -21,7 +21,7 @@ type StoreConfig struct {
 
 // EmbedderConfig names an OpenAI-compatible endpoint that turns text into vectors.
 type EmbedderConfig struct {
-	// The model, such as text-embedding-3-small.
+	// The server's name for a model that makes embeddings.
 	Model string `json:"model"`
 	// An OpenAI-compatible server, such as "http://localhost:11434/v1". By default OpenAI's own.
 	BaseURL string `json:"base_url,omitempty"`

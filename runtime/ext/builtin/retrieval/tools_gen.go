@@ -172,7 +172,7 @@ func ingestConfigSchema() json.RawMessage {
 			"dsn": {"type": "string", "description": "A PostgreSQL server with pgvector, in place of the file, such as postgres://user:password@localhost/docs.", "writeOnly": true}
 		}, "additionalProperties": false},
 		"embedder": {"type": "object", "description": "With none, search is by words. rag needs the one that rag_ingest has.", "properties": {
-			"model": {"type": "string", "description": "The model, such as text-embedding-3-small."},
+			"model": {"type": "string", "description": "The server's name for a model that makes embeddings."},
 			"base_url": {"type": "string", "description": "An OpenAI-compatible server, such as \"http://localhost:11434/v1\". By default OpenAI's own."},
 			"api_key": {"type": "string", "description": "The server's key. OPENAI_API_KEY is the default for OpenAI's own server, and goes to no other.", "writeOnly": true},
 			"dimensions": {"type": "integer", "description": "The length of the vectors, for a model that can shorten them."},
@@ -201,7 +201,7 @@ func ragConfigSchema() json.RawMessage {
 			"dsn": {"type": "string", "description": "A PostgreSQL server with pgvector, in place of the file, such as postgres://user:password@localhost/docs.", "writeOnly": true}
 		}, "additionalProperties": false},
 		"embedder": {"type": "object", "description": "With none, search is by words. rag needs the one that rag_ingest has.", "properties": {
-			"model": {"type": "string", "description": "The model, such as text-embedding-3-small."},
+			"model": {"type": "string", "description": "The server's name for a model that makes embeddings."},
 			"base_url": {"type": "string", "description": "An OpenAI-compatible server, such as \"http://localhost:11434/v1\". By default OpenAI's own."},
 			"api_key": {"type": "string", "description": "The server's key. OPENAI_API_KEY is the default for OpenAI's own server, and goes to no other.", "writeOnly": true},
 			"dimensions": {"type": "integer", "description": "The length of the vectors, for a model that can shorten them."},
@@ -225,7 +225,7 @@ func memoryConfigSchema() json.RawMessage {
 			"dsn": {"type": "string", "description": "A PostgreSQL server with pgvector, in place of the file, such as postgres://user:password@localhost/docs.", "writeOnly": true}
 		}, "additionalProperties": false},
 		"embedder": {"type": "object", "description": "With none, search is by words. rag needs the one that rag_ingest has.", "properties": {
-			"model": {"type": "string", "description": "The model, such as text-embedding-3-small."},
+			"model": {"type": "string", "description": "The server's name for a model that makes embeddings."},
 			"base_url": {"type": "string", "description": "An OpenAI-compatible server, such as \"http://localhost:11434/v1\". By default OpenAI's own."},
 			"api_key": {"type": "string", "description": "The server's key. OPENAI_API_KEY is the default for OpenAI's own server, and goes to no other.", "writeOnly": true},
 			"dimensions": {"type": "integer", "description": "The length of the vectors, for a model that can shorten them."},

@@ -17,7 +17,7 @@ tools:
     config: {root_dir: .}
 
 # Only "toolrun chat" needs a model. Its key is taken from OPENAI_API_KEY.
-model: {provider: openai, name: "${MODEL:-gpt-5}"}
+model: {provider: openai, name: "${MODEL:-gpt-6.2-sol}"}
 
 agents:
   - name: assistant

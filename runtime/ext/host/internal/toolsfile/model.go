@@ -8,22 +8,15 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
-	"github.com/anthropics/anthropic-sdk-go/v2"
-	anthropicoption "github.com/anthropics/anthropic-sdk-go/v2/option"
 	"github.com/openai/openai-go/v3"
-	openaioption "github.com/openai/openai-go/v3/option"
-	"google.golang.org/genai"
 
 	"github.com/toolgen-dev/toolgen/runtime/agent"
-	"github.com/toolgen-dev/toolgen/runtime/ext/anthropictool"
-	"github.com/toolgen-dev/toolgen/runtime/ext/geminitool"
 	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/yamldoc"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/httpcall"
-	"github.com/toolgen-dev/toolgen/runtime/ext/internal/providerkey"
-	"github.com/toolgen-dev/toolgen/runtime/ext/openaitool"
 )
 
 // loadModel returns nil only if there is no node.
@@ -32,10 +25,13 @@ func (f *File) loadModel(node *yamldoc.Node) *modelSpec {
 		return nil
 	}
 	if node.Kind == yamldoc.String {
-		f.doc.Errorf(node, "model: want a mapping, as in {provider: openai, name: gpt-5}")
+		f.doc.Errorf(node, "model: want a mapping, as in {provider: openai, name: NAME}")
 		return &modelSpec{}
 	}
-	spec, _ := yamldoc.Decode(f.doc, node, modelSpecSchema(), modelSpecFromJSON)
+	spec, ok := yamldoc.Decode(f.doc, node, modelSpecSchema(), modelSpecFromJSON)
+	if ok {
+		f.checkSettings(node, spec)
+	}
 	if base := node.Get("base_url"); base.String() != "" {
 		if u, err := url.Parse(base.Text); err != nil || !httpcall.IsWeb(u) {
 			f.doc.Errorf(base, "base_url: want an address that begins with https:// or http://")
@@ -44,17 +40,21 @@ func (f *File) loadModel(node *yamldoc.Node) *modelSpec {
 	return &spec
 }
 
-// A provider is one vendor's SDK, and the variables that it reads.
-type provider struct {
-	providerkey.Provider
-	baseURL string
-	open    func(modelSpec) (agent.Model, error)
-}
-
-var providers = map[string]provider{
-	"openai":    {providerkey.OpenAI, "OPENAI_BASE_URL", openOpenAI},
-	"anthropic": {providerkey.Anthropic, "ANTHROPIC_BASE_URL", openAnthropic},
-	"gemini":    {providerkey.Gemini, "GOOGLE_GEMINI_BASE_URL", openGemini},
+// checkSettings reports the settings that the model's provider does not take.
+func (f *File) checkSettings(node *yamldoc.Node, spec modelSpec) {
+	p := providers[spec.Provider]
+	if spec.API != "" && spec.Provider != "openai" {
+		f.doc.Errorf(node.Key("api"), "api: only the provider openai has two; remove the key")
+	}
+	if spec.ReasoningEffort != "" && !slices.Contains(p.efforts, spec.ReasoningEffort) {
+		f.doc.Errorf(node.Get("reasoning_effort"), "reasoning_effort: %s takes %s", spec.Provider, strings.Join(p.efforts, ", "))
+	}
+	if spec.Temperature != nil && *spec.Temperature > p.maxTemperature {
+		f.doc.Errorf(node.Get("temperature"), "temperature: %s takes at most %v", spec.Provider, p.maxTemperature)
+	}
+	if spec.PromptCache != nil && !*spec.PromptCache && spec.Provider == "gemini" {
+		f.doc.Errorf(node.Get("prompt_cache"), "prompt_cache: a request cannot turn off gemini's cache; remove the key")
+	}
 }
 
 // noKey is sent to a server of the user's own that has been given none, as the SDKs insist on one.
@@ -107,38 +107,4 @@ func (m model) redact(err error) error {
 		return errors.New(strings.ReplaceAll(err.Error(), key, "***"))
 	}
 	return err
-}
-
-func openOpenAI(spec modelSpec) (agent.Model, error) {
-	options := []openaioption.RequestOption{openaioption.WithAPIKey(spec.APIKey)}
-	if spec.BaseURL != "" {
-		options = append(options, openaioption.WithBaseURL(spec.BaseURL))
-	}
-	if !providerkey.OpenAI.Owns(spec.BaseURL) { // NewClient would add the environment's other keys and headers
-		return openaitool.NewModel(openai.Client{Chat: openai.NewChatService(options...)}, spec.Name), nil
-	}
-	return openaitool.NewModel(openai.NewClient(options...), spec.Name), nil
-}
-
-func openAnthropic(spec modelSpec) (agent.Model, error) {
-	options := []anthropicoption.RequestOption{anthropicoption.WithAPIKey(spec.APIKey)}
-	if spec.BaseURL != "" {
-		options = append(options, anthropicoption.WithBaseURL(spec.BaseURL))
-	}
-	if !providerkey.Anthropic.Owns(spec.BaseURL) {
-		options = append(options, anthropicoption.WithoutEnvironmentDefaults())
-	}
-	return anthropictool.NewModel(anthropic.NewClient(options...), spec.Name), nil
-}
-
-func openGemini(spec modelSpec) (agent.Model, error) {
-	client, err := genai.NewClient(context.Background(), &genai.ClientConfig{
-		APIKey:      spec.APIKey,
-		Backend:     genai.BackendGeminiAPI,
-		HTTPOptions: genai.HTTPOptions{BaseURL: spec.BaseURL, RetryOptions: &genai.HTTPRetryOptions{Attempts: new(int32(3))}},
-	})
-	if err != nil {
-		return nil, err
-	}
-	return geminitool.NewModel(client, spec.Name), nil
 }

@@ -49,6 +49,24 @@ type modelSpec struct {
 	//
 	//toolgen:field secret
 	APIKey string `json:"api_key,omitempty"`
+	// Which of OpenAI's APIs to use. The default is responses for OpenAI itself, and chat for any other server.
+	//
+	//toolgen:field enum=responses,chat
+	API string `json:"api,omitempty"`
+	// The most tokens in one reply, with its reasoning.
+	//
+	//toolgen:field min=1 max=10000000
+	MaxTokens *int64 `json:"max_tokens"`
+	// How much the model reasons. No model takes every level.
+	//
+	//toolgen:field enum=none,minimal,low,medium,high,xhigh,max
+	ReasoningEffort string `json:"reasoning_effort,omitempty"`
+	// How much replies vary. Many models that reason refuse it.
+	//
+	//toolgen:field min=0 max=2
+	Temperature *float64 `json:"temperature"`
+	// Whether the provider caches the start of each request. By default it does where a later request is likely to read it.
+	PromptCache *bool `json:"prompt_cache"`
 }
 
 // A model with instructions and tools.

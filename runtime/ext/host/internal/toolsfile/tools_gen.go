@@ -48,7 +48,12 @@ func modelSpecSchema() json.RawMessage {
 		"provider": {"type": "string", "description": "Whose API the server speaks.", "enum": ["openai", "anthropic", "gemini"]},
 		"name": {"type": "string", "description": "The provider's name for the model.", "minLength": 1},
 		"base_url": {"type": "string", "description": "The server, if it is not the provider's own."},
-		"api_key": {"type": "string", "description": "For the provider's own server, and no other, the default is OPENAI_API_KEY, ANTHROPIC_API_KEY or GEMINI_API_KEY.", "writeOnly": true}
+		"api_key": {"type": "string", "description": "For the provider's own server, and no other, the default is OPENAI_API_KEY, ANTHROPIC_API_KEY or GEMINI_API_KEY.", "writeOnly": true},
+		"api": {"type": "string", "description": "Which of OpenAI's APIs to use. The default is responses for OpenAI itself, and chat for any other server.", "enum": ["responses", "chat"]},
+		"max_tokens": {"type": "integer", "description": "The most tokens in one reply, with its reasoning.", "minimum": 1, "maximum": 10000000},
+		"reasoning_effort": {"type": "string", "description": "How much the model reasons. No model takes every level.", "enum": ["none", "minimal", "low", "medium", "high", "xhigh", "max"]},
+		"temperature": {"type": "number", "description": "How much replies vary. Many models that reason refuse it.", "minimum": 0, "maximum": 2},
+		"prompt_cache": {"type": "boolean", "description": "Whether the provider caches the start of each request. By default it does where a later request is likely to read it."}
 	}, "required": ["provider", "name"], "additionalProperties": false}`)
 }
 
@@ -132,12 +137,32 @@ func decodeModelSpec(d *codec.Decoder) (v modelSpec) {
 			v.BaseURL = codec.String[string](d)
 		case "api_key":
 			v.APIKey = codec.String[string](d)
+		case "api":
+			v.API = codec.Enum(d, "responses", "chat")
+		case "max_tokens":
+			v.MaxTokens = new(codec.Range(d, codec.Int[int64](d), 1, 10000000))
+		case "reasoning_effort":
+			v.ReasoningEffort = codec.Enum(d, "none", "minimal", "low", "medium", "high", "xhigh", "max")
+		case "temperature":
+			v.Temperature = new(codec.Range(d, codec.Float64[float64](d), 0, 2))
+		case "prompt_cache":
+			v.PromptCache = new(codec.Bool[bool](d))
 		}
 	}
 	return
 }
 
-var modelSpecFields = []codec.Field{{Name: "provider", Required: true}, {Name: "name", Required: true}, {Name: "base_url"}, {Name: "api_key", Secret: true}}
+var modelSpecFields = []codec.Field{
+	{Name: "provider", Required: true},
+	{Name: "name", Required: true},
+	{Name: "base_url"},
+	{Name: "api_key", Secret: true},
+	{Name: "api"},
+	{Name: "max_tokens"},
+	{Name: "reasoning_effort"},
+	{Name: "temperature"},
+	{Name: "prompt_cache"},
+}
 
 func decodeAgentSpec(d *codec.Decoder) (v agentSpec) {
 	for o := d.Object(agentSpecFields); o.Next(); {
