@@ -62,7 +62,16 @@ func (w *walker) admits(schema *jsontree.Value, kind jsontree.Kind) bool {
 // names reports whether schema asks for the kind in so many words.
 func (w *walker) names(schema *jsontree.Value, kind jsontree.Kind) bool {
 	choices, _ := w.choices(w.room[:0], schema, nil)
-	return slices.ContainsFunc(choices, func(choice *jsontree.Value) bool { return isOfKind(choice, kind) })
+	return slices.ContainsFunc(choices, func(choice *jsontree.Value) bool {
+		return isOfKind(choice, kind) || kind == jsontree.Null && choice.Get("type") == nil && listsNull(choice)
+	})
+}
+
+// listsNull reports whether null is a schema's const, or in its enum.
+func listsNull(schema *jsontree.Value) bool {
+	isNull := func(v *jsontree.Value) bool { return v != nil && v.Kind == jsontree.Null }
+	enum := schema.Get("enum")
+	return isNull(schema.Get("const")) || enum != nil && slices.ContainsFunc(enum.Items, isNull)
 }
 
 // narrow returns the one alternative of schema that the next value can belong to, or nil.
