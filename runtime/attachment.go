@@ -2,23 +2,26 @@ package runtime
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
 // Text returns the content of media that is text, which the model reads after the result's value.
-// Text is UTF-8 under a type of text, JSON or XML, or under any type that names a charset.
+// Text is UTF-8 under a type for which [Media.IsText] holds.
 func (m Media) Text() (text string, ok bool) {
-	if len(m.Data) == 0 || !m.isText() || !utf8.Valid(m.Data) {
+	if len(m.Data) == 0 || !m.IsText() || !utf8.Valid(m.Data) {
 		return "", false
 	}
 	return string(m.Data), true
 }
 
-func (m Media) isText() bool {
+// IsText reports whether the media's type is one of text: text/*, JSON, XML, YAML, or any that names a charset.
+func (m Media) IsText() bool {
 	kind, parameters, _ := strings.Cut(strings.ToLower(m.MIMEType), ";")
-	return m.Data != nil && (strings.HasPrefix(kind, "text/") || strings.HasSuffix(kind, "json") || strings.HasSuffix(kind, "xml") ||
-		strings.Contains(parameters, "charset="))
+	endsIn := func(suffix string) bool { return strings.HasSuffix(strings.TrimSpace(kind), suffix) }
+	return strings.HasPrefix(kind, "text/") || strings.Contains(parameters, "charset=") ||
+		slices.ContainsFunc([]string{"json", "jsonl", "json-seq", "xml", "yaml"}, endsIn)
 }
 
 // withAttachments returns text and then the media that is text, each under its name or address if it has one.

@@ -74,7 +74,7 @@ func (r Result) Masked(mask func(text string) string) Result {
 	masked := Result{JSON: secret.InJSON(r.JSON, mask), Partial: mask(r.Partial)}
 	for _, media := range r.Media {
 		media.URI, media.Name = mask(media.URI), mask(media.Name)
-		if media.isText() {
+		if media.Data != nil && media.IsText() {
 			media.Data = []byte(mask(string(media.Data)))
 		}
 		masked.Media = append(masked.Media, media)
