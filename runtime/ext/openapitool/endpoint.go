@@ -4,70 +4,89 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/getkin/kin-openapi/openapi3"
 )
 
 // An endpoint is an operation, ready to be called.
 type endpoint struct {
 	*service
-	operation
-	address    string
+	method, address, template string
+	safe                      bool // its method only reads
+
 	configured []setting
+	tokens     *tokenSource // nil if it needs none
 	parameters []parameter
-	body       *body // nil if it takes none
+	body       *body  // nil if it takes none
+	pageKey    string // the argument that names a later page, if it has one
+
+	accept    string
+	responses map[string]response // by status
 }
 
-// A parameter is one that the model supplies, under key.
-type parameter struct {
-	*openapi3.Parameter
-	key string
+// A response is what the document says of one status.
+type response struct {
+	content
+	headers []string // those that the model may read
 }
-
-var placeholder = regexp.MustCompile(`\{[^{}]+\}`)
 
 func (s *service) endpoint(op operation) (*endpoint, error) {
 	address, err := s.server(op)
 	if err != nil {
 		return nil, err
 	}
-	e := &endpoint{service: s, operation: op, address: address, configured: s.settings(op), body: bodyOf(op)}
+	e := &endpoint{service: s, method: op.method, address: address, safe: op.isSafe(), body: op.body(), configured: slices.Clone(s.headers)}
+	names, scopes := s.requirement(op)
+	for _, name := range names {
+		if s.clients[name] == nil {
+			e.configured = append(e.configured, s.credentials[name])
+		} else if e.tokens, err = s.tokenSource(name, address, scopes.texts(name)); err != nil {
+			return nil, err
+		}
+	}
+	var parameters []parameter
+	parameters, e.template = op.parameters()
 	taken := map[string]bool{bodyKey: e.body != nil}
-	for _, p := range op.declared() {
-		if e.reserves(p.In, p.Name) {
+	for _, p := range parameters {
+		if e.reserves(p.in, p.name) {
 			continue
 		}
-		key := p.Name
-		if taken[key] {
-			key += "_" + p.In
+		if p.key = cmp.Or(p.name, p.in); taken[p.key] {
+			p.key += "_" + p.in
 		}
-		e.parameters = append(e.parameters, parameter{p, unique(key, taken)})
+		p.key = unique(p.key, taken)
+		e.parameters = append(e.parameters, p)
+	}
+	if e.readResponses(op); e.mayHavePages() {
+		e.pageKey = unique("next_page", taken)
 	}
 	return e, nil
 }
 
-// declared returns the parameters in the path, in its order, and then the others. An operation's replace its path's.
-func (op operation) declared() (all []*openapi3.Parameter) {
-	add := func(p *openapi3.Parameter, isNew bool) {
-		if i := slices.IndexFunc(all, func(q *openapi3.Parameter) bool { return q.In == p.In && q.Name == p.Name }); i >= 0 {
-			all[i] = p
-		} else if isNew {
-			all = append(all, p)
+// readResponses reads the successes, and the headers of the other responses where those can be had.
+func (e *endpoint) readResponses(op operation) {
+	e.responses = map[string]response{}
+	accepted, responses := map[string]bool{}, op.get("responses").follow()
+	for _, status := range responses.keys() {
+		before := op.doc.err
+		n := responses.get(status).follow()
+		r := response{headers: e.shownHeaders(n.get("headers").follow())}
+		switch {
+		case !isSuccess(status):
+			op.doc.err = before
+		case op.doc.isSwagger() && n.get("schema") != nil:
+			r.content = preferred(op.swaggerContents("produces", n.get("schema")))
+		default:
+			r.content = preferred(contentsOf(n))
+		}
+		if e.responses[strings.ToUpper(status)] = r; r.mediaType != "" {
+			accepted[r.mediaType] = true
 		}
 	}
-	for _, name := range placeholder.FindAllString(op.path, -1) { // some documents leave these undeclared
-		add(openapi3.NewPathParameter(strings.Trim(name, "{}")).WithSchema(openapi3.NewStringSchema()), true)
-	}
-	for _, ref := range slices.Concat(op.item.Parameters, op.Parameters) {
-		if ref != nil && ref.Value != nil {
-			add(ref.Value, ref.Value.In != openapi3.ParameterInPath)
-		}
-	}
-	return all
+	e.accept = cmp.Or(strings.Join(slices.Sorted(maps.Keys(accepted)), ", "), "application/json, */*;q=0.5")
 }
+
+func isSuccess(status string) bool { return strings.HasPrefix(status, "2") }
 
 var ownHeaders = []string{
 	"accept", "authorization", "connection", "content-length", "content-type", "cookie", "forwarded", "host",
@@ -77,32 +96,22 @@ var ownHeaders = []string{
 // reserves reports whether a parameter is not the model's to set.
 func (e *endpoint) reserves(in, name string) bool {
 	same := func(s setting) bool { return s.in == in && strings.EqualFold(s.name, name) }
-	return in == openapi3.ParameterInHeader && slices.Contains(ownHeaders, strings.ToLower(name)) ||
+	return in == inHeader && slices.Contains(ownHeaders, strings.ToLower(name)) ||
 		slices.ContainsFunc(e.configured, same)
 }
 
-func (p parameter) schema() *openapi3.SchemaRef {
-	if _, media := preferred(p.Content); media != nil {
-		return media.Schema
+func (e *endpoint) inputSchema() json.RawMessage {
+	arguments := slices.Clone(e.parameters)
+	if b := e.body; b != nil {
+		arguments = append(arguments, parameter{content: b.content, key: bodyKey, description: b.description, required: b.required})
 	}
-	return p.Schema
-}
-
-func (e *endpoint) inputSchema() (json.RawMessage, error) {
-	type argument struct {
-		key, description string
-		schema           *openapi3.SchemaRef
-		required         bool
-	}
-	var arguments []argument
-	for _, p := range e.parameters {
-		arguments = append(arguments, argument{p.key, p.Description, p.schema(), p.Required || p.In == openapi3.ParameterInPath})
-	}
-	if e.body != nil {
-		arguments = append(arguments, argument{bodyKey, e.body.Description, e.body.schema, e.body.Required})
+	if e.pageKey != "" {
+		schema := compose(object{"type": "string", "description": "Only if an earlier result gave it."})
+		arguments = append(arguments, parameter{content: content{schema: schema}, key: e.pageKey})
 	}
 
 	c := newConverter(false)
+	c.merge = e.body != nil && essence(e.body.mediaType) == mergePatch
 	for _, a := range arguments {
 		c.count(a.schema)
 	}
@@ -110,9 +119,7 @@ func (e *endpoint) inputSchema() (json.RawMessage, error) {
 	var required []string
 	for _, a := range arguments {
 		schema := c.convert(a.schema)
-		if a.description != "" {
-			schema["description"] = strings.TrimSpace(a.description)
-		}
+		schema.set("description", a.description, a.description != "")
 		if properties = append(properties, member{a.key, schema}); a.required {
 			required = append(required, a.key)
 		}
@@ -123,40 +130,20 @@ func (e *endpoint) inputSchema() (json.RawMessage, error) {
 }
 
 // outputSchema returns nil unless every success is JSON of one schema, of a size that a model can be shown.
-func (op operation) outputSchema() json.RawMessage {
-	var only *openapi3.SchemaRef
-	for status, response := range op.successes() {
-		name, media := preferred(response.Content)
-		if status == "204" || !isJSON(name) || media.Schema == nil || only != nil && only.Value != media.Schema.Value {
+func (e *endpoint) outputSchema() json.RawMessage {
+	var only *node
+	for status, r := range e.responses {
+		if !isSuccess(status) {
+			continue
+		}
+		if status == "204" || !isJSON(r.mediaType) || r.schema == nil || only != nil && only != r.schema.target() {
 			return nil
 		}
-		only = media.Schema
+		only = r.schema.target()
 	}
 	c := newConverter(true)
-	if c.count(only); only == nil || only.Value == nil || op.method == "HEAD" || len(c.uses) > maxOutputSchemas {
+	if c.count(only); only == nil || only.text("type") == "file" || e.method == "HEAD" || len(c.uses) > maxOutputSchemas {
 		return nil
 	}
-	schema, _ := c.finish(c.inline(only.Value)) // nil if it is not JSON
-	return schema
-}
-
-func (op operation) successes() map[string]*openapi3.Response {
-	found := map[string]*openapi3.Response{}
-	for status, ref := range op.Responses.Map() {
-		if strings.HasPrefix(status, "2") && ref != nil && ref.Value != nil {
-			found[status] = ref.Value
-		}
-	}
-	return found
-}
-
-// accept returns the media types to ask for.
-func (op operation) accept() string {
-	names := map[string]bool{}
-	for _, response := range op.successes() {
-		if name, _ := preferred(response.Content); name != "" {
-			names[name] = true
-		}
-	}
-	return cmp.Or(strings.Join(slices.Sorted(maps.Keys(names)), ", "), "application/json, */*;q=0.5")
+	return c.finish(c.inline(only))
 }

@@ -2,8 +2,10 @@ package openapitool_test
 
 import (
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -43,6 +45,46 @@ func wantError(t *testing.T, err error, parts ...string) {
 	for _, part := range parts {
 		if err == nil || !strings.Contains(err.Error(), part) {
 			t.Errorf("got the error %v\nwant one with %s", err, part)
+		}
+	}
+}
+
+// files returns an API whose document is api.yaml. The arguments are names and contents in turn.
+func files(baseURL string, namesAndContents ...string) openapitool.Config {
+	all := fstest.MapFS{}
+	for file := range slices.Chunk(namesAndContents, 2) {
+		all[file[0]] = &fstest.MapFile{Data: []byte(file[1])}
+	}
+	return openapitool.Config{ID: "t", Spec: "api.yaml", FS: all, BaseURL: baseURL}
+}
+
+// echoRequest answers with the request's line, its cookies, and its body and the type of that.
+func echoRequest(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body)
+	fmt.Fprint(w, strings.Join(strings.Fields(fmt.Sprintln(r.Method, r.RequestURI, r.Header.Get("Cookie"), r.Header.Get("Content-Type"), string(body))), " "))
+}
+
+// modelReads makes a call, and returns what the model gets of it.
+func modelReads(t *testing.T, tool *runtime.Tool, args string) string {
+	t.Helper()
+	set, err := runtime.NewToolset([]*runtime.Tool{tool})
+	if err != nil {
+		t.Fatal(err)
+	}
+	batch, _ := set.Run(t.Context(), []runtime.Call{{ID: "1", Name: tool.Name, Args: []byte(args)}}) // the outcome has the error
+	return batch.Outcomes()[0].Text
+}
+
+// wantCalls makes each call, of a tool's name and its arguments, and looks for a text in what the model gets.
+func wantCalls(t *testing.T, api openapitool.Config, calls map[string]string) {
+	t.Helper()
+	tools := toolsOf(t, api)
+	for call, want := range calls {
+		name, args, _ := strings.Cut(call, " ")
+		if tools[name] == nil {
+			t.Errorf("there is no tool %s", name)
+		} else if got := modelReads(t, tools[name], args); !strings.Contains(got, want) {
+			t.Errorf("%s\n got %s\nwant %s", call, got, want)
 		}
 	}
 }

@@ -120,7 +120,8 @@ func TestMistakes(t *testing.T) {
 	remote := serve(t, func(http.ResponseWriter, *http.Request) { t.Error("a $ref was fetched") })
 	for doc, want := range map[string]string{
 		"":                                       "want a document whose openapi key",
-		"swagger: '2.0'":                         "this is Swagger 2",
+		"swagger: '2.0'":                         "no paths",
+		"openapi: 4.0.0":                         `3.2.x, or whose swagger key is 2.0, got "4.0.0"`,
 		"openapi: 3.0.0":                         "no paths",
 		"openapi: 3.0.0\npaths: [":               "yaml: line ",
 		"openapi: 3.0.0\npaths: {/p: {get: {}}}": "base_url: required",

@@ -12,10 +12,8 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
-	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"go.yaml.in/yaml/v4"
 
@@ -24,103 +22,117 @@ import (
 
 const maxDocumentBytes = 64 << 20
 
-// load does not validate the document: few real ones pass, and most faults are in parts that no tool uses.
-func load(files fs.FS, name string) (*openapi3.T, error) {
+// A document is an API's description, with the files that it refers to.
+//
+// It is read as far as the chosen tools need it, and is not validated: few real ones pass, and most faults are in parts
+// that no tool uses. Reading it loads files, so only [Import] does that, and never a call.
+type document struct {
+	root    *node
+	version string // as "3.1"
+	files   fs.FS
+	named   map[string]*node   // by address: files, and what $self, $id and the anchors name
+	dynamic map[string][]*node // by $dynamicAnchor
+	passing map[*node]bool     // the references that a pointer is on its way through
+	// unevaluated is whether any schema has unevaluatedProperties or unevaluatedItems.
+	unevaluated bool
+	err         error // of the first $ref that could not be followed
+}
+
+var knownVersion = regexp.MustCompile(`^(2\.0|3\.[012])(\.|$)`)
+
+func load(files fs.FS, name string) (*document, error) {
 	if name == "" || strings.Contains(name, "://") {
 		return nil, errors.New("want the path of a file; download the document if it is on a server")
 	}
-	loader := openapi3.NewLoader()
-	read := map[string][]byte{} // the loader asks again for each $ref
-	loader.ReadFromURIFunc = func(_ *openapi3.Loader, at *url.URL) (data []byte, err error) {
-		if at.Host != "" || at.Scheme != "" && at.Scheme != "file" {
-			return nil, fmt.Errorf("a $ref leads to %s, and nothing is fetched; save that file beside the document", at.Redacted())
+	if files == nil {
+		var err error
+		if name, err = filepath.Abs(name); err != nil {
+			return nil, err
 		}
-		if read[at.Path] == nil {
-			read[at.Path], err = readFile(files, at.Path)
-		}
-		return read[at.Path], err
 	}
-	doc, err := loader.LoadFromFile(filepath.ToSlash(name))
-	switch {
-	case err != nil:
-		return nil, errors.New(strings.Join(strings.Fields(err.Error()), " "))
-	case doc.Extensions["swagger"] != nil:
-		return nil, errors.New("this is Swagger 2; convert it to OpenAPI 3.0 or 3.1")
-	case !strings.HasPrefix(doc.OpenAPI, "3.0") && !strings.HasPrefix(doc.OpenAPI, "3.1"):
-		return nil, fmt.Errorf("want a document whose openapi key is 3.0.x or 3.1.x, got %q", doc.OpenAPI)
-	case doc.Paths.Len() == 0:
+	d := &document{files: files, named: map[string]*node{}, dynamic: map[string][]*node{}, passing: map[*node]bool{}}
+	root, err := d.read(&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(name))})
+	if err != nil {
+		return nil, err
+	}
+	version := root.text("openapi") + root.text("swagger")
+	match := knownVersion.FindStringSubmatch(version + ".0") // YAML reads 2.0 as the number 2
+	if match == nil {
+		return nil, fmt.Errorf("want a document whose openapi key is 3.0.x, 3.1.x or 3.2.x, or whose swagger key is 2.0, got %q", version)
+	}
+	d.root, d.version = root, match[1]
+	if len(root.get("paths").keys()) == 0 {
 		return nil, errors.New("the document has no paths")
 	}
-	return doc, nil
+	return d, nil
 }
 
-func readFile(files fs.FS, name string) (data []byte, err error) {
-	var file fs.File
-	if files != nil {
-		file, err = files.Open(path.Clean(name))
-	} else {
-		file, err = os.Open(filepath.FromSlash(name))
+func (d *document) isSwagger() bool { return d.version == "2.0" }
+
+// read adds a file to the document.
+func (d *document) read(at *url.URL) (*node, error) {
+	data, err := d.readFile(at.Path)
+	if err != nil {
+		return nil, err
 	}
+	value, err := parse(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %s", path.Base(at.Path), strings.Join(strings.Fields(err.Error()), " "))
+	}
+	root := &node{value: value, doc: d, file: at, base: at}
+	d.named[at.String()] = root
+	root.grow("", false)
+	return root, nil
+}
+
+func (d *document) readFile(name string) ([]byte, error) {
+	stat, open := os.Stat, func(name string) (fs.File, error) { return os.Open(name) }
+	if d.files != nil {
+		stat, open = func(name string) (fs.FileInfo, error) { return fs.Stat(d.files, name) }, d.files.Open
+	}
+	if d.files != nil || filepath.IsAbs(name[1:]) { // the latter begins with a drive
+		name = name[1:]
+	}
+	if info, err := stat(name); err == nil && d.root != nil && !info.Mode().IsRegular() { // a pipe would never end
+		return nil, fmt.Errorf("%s is not a regular file", name)
+	}
+	file, err := open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	data, err = io.ReadAll(io.LimitReader(plaintext.NewReader(file), maxDocumentBytes+1))
+	data, err := io.ReadAll(io.LimitReader(plaintext.NewReader(file), maxDocumentBytes+1))
 	if len(data) > maxDocumentBytes {
 		return nil, fmt.Errorf("%s is larger than %d MiB", name, maxDocumentBytes>>20)
 	}
-	return keepDigits(data), err
+	return data, err
 }
 
-// exactPrefix begins the name of an extension that holds a keyword's value as JSON text.
-const exactPrefix = "x-toolgen-exact-"
-
-var (
-	longInteger     = regexp.MustCompile(`^-?\d{16,}$`)
-	manyDigits      = regexp.MustCompile(`(?:(?:imum|const|default)["']?\s*:|[\[,]|\s-\s)\s*-?\d{16}`)
-	numericKeywords = []string{"minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "enum", "const", "default"}
-)
-
-// keepDigits copies the long integers of schemas into extensions, as the loader rounds every number to a float64.
-func keepDigits(data []byte) []byte {
+// parse reads JSON or YAML as the values of JSON. Integers keep every digit.
+func parse(data []byte) (value any, err error) {
+	if json.Valid(data) { // the YAML parser refuses some of its escapes
+		return jsonschema.UnmarshalJSON(bytes.NewReader(data))
+	}
 	var root yaml.Node
-	if !manyDigits.Match(data) || yaml.Unmarshal(asYAML(data), &root) != nil || !markLongIntegers(&root) {
-		return data
+	if err := yaml.Unmarshal(data, &root); err != nil || root.IsZero() {
+		return nil, err
 	}
-	marked, err := yaml.Marshal(&root)
-	if err != nil {
-		return data
-	}
-	return marked
+	retag(&root)
+	err = root.Decode(&value)
+	return value, err
 }
 
-// asYAML rewrites JSON without the escapes that the YAML parser refuses.
-func asYAML(data []byte) []byte {
-	if !json.Valid(data) {
-		return data
-	}
-	value, _ := jsonschema.UnmarshalJSON(bytes.NewReader(data)) // it is valid
-	return marshal(value)
-}
-
-func markLongIntegers(n *yaml.Node) (marked bool) {
-	isLong := func(n *yaml.Node) bool { return n.Style == 0 && longInteger.MatchString(n.Value) }
+// retag makes text of what YAML has and JSON has not: a key such as 200, a date, an infinity, and a tag of the author's.
+func retag(n *yaml.Node) {
 	for i, child := range n.Content {
-		marked = markLongIntegers(child) || marked
-		if n.Kind != yaml.MappingNode || i%2 == 0 || !slices.Contains(numericKeywords, n.Content[i-1].Value) {
+		retag(child)
+		if child.Kind != yaml.ScalarNode {
 			continue
 		}
-		var value any
-		if !isLong(child) && (child.Kind != yaml.SequenceNode || !slices.ContainsFunc(child.Content, isLong)) || child.Decode(&value) != nil {
-			continue
-		}
-		if text, err := json.Marshal(value); err == nil {
-			n.Content, marked = append(n.Content, quoted(exactPrefix+n.Content[i-1].Value), quoted(string(text))), true
+		tag, isKey := child.ShortTag(), n.Kind == yaml.MappingNode && i%2 == 0
+		isFinite := tag == "!!float" && strings.ContainsAny(child.Value, "0123456789")
+		if isKey && tag != "!!merge" || !isKey && !isFinite && tag != "!!int" && tag != "!!bool" && tag != "!!null" {
+			child.Tag = "!!str"
 		}
 	}
-	return marked
-}
-
-func quoted(text string) *yaml.Node {
-	return &yaml.Node{Kind: yaml.ScalarNode, Style: yaml.DoubleQuotedStyle, Value: text}
 }

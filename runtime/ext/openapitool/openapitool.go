@@ -1,4 +1,4 @@
-// Package openapitool makes a tool of each operation in an OpenAPI 3.0 or 3.1 document.
+// Package openapitool makes a tool of each operation in a Swagger 2.0 or OpenAPI 3.0, 3.1 or 3.2 document.
 package openapitool
 
 import (
@@ -34,12 +34,14 @@ type Config struct {
 
 	// Credentials are by the names of the document's security schemes: a key, a token, or "user:password".
 	Credentials map[string]string
+	// OAuth holds, by the same names, the clients that get their own access tokens and renew them.
+	OAuth map[string]OAuthClient
 	// Headers go with every request. The model sees no parameter that they, or Credentials, supply.
 	Headers map[string]string
 
 	// MaxResponseBytes is the most that a response may hold. The default is 1 MiB.
 	MaxResponseBytes int64
-	// HTTPClient makes the requests. The default is [http.DefaultClient].
+	// HTTPClient makes the requests, those for tokens too. The default is [http.DefaultClient].
 	// No redirect to another scheme, host or port is followed.
 	HTTPClient *http.Client
 }
@@ -57,6 +59,9 @@ func Import(config Config) ([]*runtime.Tool, error) {
 	}
 	operations, filterErr := filter(operationsOf(doc), config.Include, config.Exclude)
 	s, err := newService(config, doc)
+	if doc.err != nil {
+		return nil, fmt.Errorf("spec: %w", doc.err)
+	}
 	if err = errors.Join(filterErr, err); err != nil {
 		return nil, err
 	}
@@ -74,22 +79,21 @@ func (s *service) tool(id string, op operation) (*runtime.Tool, error) {
 	if err != nil {
 		return nil, err
 	}
-	input, err := e.inputSchema()
-	if err != nil {
-		return nil, fmt.Errorf("spec: the arguments of %s: %w; exclude it", op.name, err)
+	input, output := e.inputSchema(), e.outputSchema()
+	if s.doc.err != nil {
+		return nil, fmt.Errorf("spec: %w; mend it, or exclude %s", s.doc.err, op.name)
 	}
-	safe := op.method == http.MethodGet || op.method == http.MethodHead || op.method == http.MethodOptions
 	definition := runtime.Tool{
 		Name:         id + "__" + op.name,
-		Title:        op.Summary,
+		Title:        op.text("summary"),
 		Description:  cmp.Or(op.description(), op.method+" "+op.path),
 		InputSchema:  input,
-		OutputSchema: op.outputSchema(),
+		OutputSchema: output,
 		TakesContext: true,
 		Config: runtime.Config{
-			ReadOnly:    safe,
+			ReadOnly:    op.isSafe(),
 			Idempotent:  op.method == http.MethodPut || op.method == http.MethodDelete,
-			Destructive: !safe && op.method != http.MethodPost,
+			Destructive: !op.isSafe() && op.method != http.MethodPost,
 		},
 	}
 	fits := schema.Validator(input)
@@ -97,7 +101,7 @@ func (s *service) tool(id string, op operation) (*runtime.Tool, error) {
 		if err := fits(args); err != nil {
 			return err
 		}
-		_, err := e.request(context.Background(), args) // so that nobody is asked to approve what cannot be sent
+		_, err := e.request(context.Background(), args, e.configured) // so that nobody is asked to approve what cannot be sent
 		return err
 	}
 	return runtime.NewTool(definition, validate, e.call), nil

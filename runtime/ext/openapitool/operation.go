@@ -5,39 +5,58 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/getkin/kin-openapi/openapi3"
 
 	"github.com/toolgen-dev/toolgen/runtime/nearest"
 )
 
 // An operation is one method of one path.
 type operation struct {
-	*openapi3.Operation
-	item               *openapi3.PathItem
+	*node
+	item               *node
 	name, method, path string
 }
 
-var unfitForName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
+const methodQuery = "QUERY"
+
+var (
+	methods      = []string{"connect", "delete", "get", "head", "options", "patch", "post", "put", "query", "trace"}
+	unfitForName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
+)
 
 // operationsOf names every operation before any is filtered out, so that a filter renames none.
-func operationsOf(doc *openapi3.T) (all []operation) {
+func operationsOf(doc *document) (all []operation) {
 	plain := func(text string) string { return strings.Trim(unfitForName.ReplaceAllString(text, "_"), "_") }
-	items, taken := doc.Paths.Map(), map[string]bool{}
-	for _, path := range slices.Sorted(maps.Keys(items)) {
-		if items[path] == nil {
+	paths, taken := doc.root.get("paths").follow(), map[string]bool{}
+	for _, path := range paths.keys() {
+		if strings.HasPrefix(path, "x-") {
 			continue
 		}
-		methods := items[path].Operations()
-		for _, method := range slices.Sorted(maps.Keys(methods)) {
-			name := cmp.Or(plain(methods[method].OperationID), plain(strings.ToLower(method)+path))
-			all = append(all, operation{methods[method], items[path], unique(name, taken), method, path})
+		item := paths.get(path).follow()
+		found := map[string]*node{}
+		if additional := item.get("additionalOperations"); additional != nil {
+			maps.Copy(found, additional.members)
+		}
+		for _, method := range methods {
+			if n := item.get(method); n != nil && n.members != nil {
+				found[strings.ToUpper(method)] = n
+			}
+		}
+		for _, method := range slices.Sorted(maps.Keys(found)) {
+			n := found[method].follow()
+			name := cmp.Or(plain(n.text("operationId")), plain(strings.ToLower(method)+path))
+			all = append(all, operation{n, item, unique(name, taken), method, path})
 		}
 	}
 	return all
+}
+
+// isSafe reports whether the method only reads.
+func (op operation) isSafe() bool {
+	return slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions, methodQuery}, op.method)
 }
 
 // unique returns name, with a number if it is taken, and takes it.
@@ -51,12 +70,12 @@ func unique(name string, taken map[string]bool) string {
 }
 
 func (op operation) description() string {
-	summary, details := strings.TrimSpace(op.Summary), strings.TrimSpace(op.Description)
+	summary, details := strings.TrimSpace(op.text("summary")), op.node.description()
 	if strings.HasPrefix(details, summary) {
 		summary = ""
 	}
 	text := strings.TrimSpace(summary + "\n\n" + details)
-	if op.Deprecated {
+	if op.flag("deprecated") {
 		text = strings.TrimSpace(text + "\n\nDeprecated.")
 	}
 	return text
@@ -64,8 +83,8 @@ func (op operation) description() string {
 
 // labels are what a filter's pattern may match.
 func (op operation) labels() []string {
-	labels := []string{op.name, op.OperationID, op.method + " " + op.path}
-	for _, tag := range op.Tags {
+	labels := []string{op.name, op.text("operationId"), op.method + " " + op.path}
+	for _, tag := range op.texts("tags") {
 		labels = append(labels, "tag:"+tag)
 	}
 	return labels
@@ -97,4 +116,22 @@ func matching(all []operation, key string, patterns []string) (names map[string]
 		}
 	}
 	return names, err
+}
+
+// server returns the first of the addresses that the document gives for op.
+func (op operation) server() string {
+	if op.doc.isSwagger() {
+		return op.swaggerServer()
+	}
+	for _, n := range []*node{op.node, op.item, op.doc.root} {
+		if servers := n.list("servers"); len(servers) > 0 {
+			server := servers[0].follow()
+			address := server.text("url")
+			for _, name := range server.get("variables").keys() {
+				address = strings.ReplaceAll(address, "{"+name+"}", server.text("variables", name, "default"))
+			}
+			return address
+		}
+	}
+	return ""
 }

@@ -9,9 +9,9 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
-	"github.com/getkin/kin-openapi/openapi3"
 	"golang.org/x/net/http/httpguts"
 )
 
@@ -19,19 +19,21 @@ import (
 type draft struct {
 	inPath         map[string]string // by placeholder
 	query, cookies []pair
+	wholeQuery     string // of a querystring parameter that is no form
 	header         http.Header
 }
 
-func (e *endpoint) request(ctx context.Context, args json.RawMessage) (*http.Request, error) {
+// request builds the request for a call, with the settings that it is to carry.
+func (e *endpoint) request(ctx context.Context, args json.RawMessage, settings []setting) (*http.Request, error) {
 	var values map[string]any
 	dec := json.NewDecoder(bytes.NewReader(args))
 	dec.UseNumber()
 	if err := dec.Decode(&values); err != nil {
 		return nil, err
 	}
-	d := draft{inPath: map[string]string{}, header: http.Header{"Accept": {e.accept()}}}
+	d := draft{inPath: map[string]string{}, header: http.Header{"Accept": {e.accept}}}
 	for _, p := range e.parameters {
-		if value := values[p.key]; value != nil || p.In == openapi3.ParameterInPath {
+		if value := values[p.key]; value != nil || p.in == inPath {
 			if err := e.place(&d, p, value); err != nil {
 				return nil, fmt.Errorf("%s: %w", p.key, err)
 			}
@@ -46,9 +48,12 @@ func (e *endpoint) request(ctx context.Context, args json.RawMessage) (*http.Req
 		content = data
 		d.header.Set("Content-Type", contentType)
 	}
-	d.configure(e.configured)
+	d.configure(settings)
 
-	address, err := d.address(e.address, e.path)
+	address, err := d.address(e.address, e.template)
+	if handle := plain(values[e.pageKey]); err == nil && e.pageKey != "" && handle != "" {
+		address, err = e.laterPage(address, handle, settings)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -64,39 +69,56 @@ func (e *endpoint) request(ctx context.Context, args json.RawMessage) (*http.Req
 var climb = regexp.MustCompile(`(?i)(^|[/\\]|%2f|%5c)(\.|%2e){2}($|[/\\;]|%2f|%5c)`)
 
 func (e *endpoint) place(d *draft, p parameter, value any) error {
-	how, err := p.SerializationMethod()
-	if err != nil {
-		return err
-	}
-	if name, _ := preferred(p.Content); isJSON(name) {
+	if isJSON(p.mediaType) {
 		value = string(marshal(value))
 	}
-	switch p.In {
-	case openapi3.ParameterInPath:
+	var pairs []pair
+	switch fields, isObject := value.(map[string]any); {
+	case p.in == inPath:
 		text := strings.Join(pieces(value, false, verbatim), "/")
 		if text == "" || text == "." || climb.MatchString(text) {
 			return errors.New(`a part of the path cannot be empty or ".", or have ".." as a step`)
 		}
-		d.inPath["{"+p.Name+"}"] = expand(p.Name, value, how)
-	case openapi3.ParameterInHeader:
-		text := strings.Join(pieces(value, how.Explode, verbatim), ",")
+		expanded := expand(p.name, value, p.style)
+		if p.resource != nil && p.resource.MatchString(text) {
+			expanded = strings.ReplaceAll(expanded, "%2F", "/")
+		}
+		if slices.Contains(strings.Split(expanded, "/"), ".") {
+			return errors.New(`a part of the path cannot be "."`)
+		}
+		d.inPath["{"+p.name+"}"] = expanded
+	case p.in == inHeader:
+		text := strings.Join(pieces(value, p.style.explode, verbatim), p.style.delimiter(verbatim))
 		if !httpguts.ValidHeaderFieldValue(text) {
 			return errors.New("a header cannot hold a line break or another control character")
 		}
-		d.header.Set(p.Name, text)
+		d.header.Set(p.name, text)
+	case p.in == inQueryString && isObject:
+		pairs = p.form(fields)
+	case p.in == inQueryString:
+		d.wholeQuery = escape(plain(value))
+	case p.in == inQuery, p.in == inCookie:
+		pairs = form(p.name, value, p.style)
 	default:
-		for _, next := range form(p.Name, value, how) {
-			if e.reserves(p.In, next.name) { // the keys of an object are the model's
-				return fmt.Errorf("the key %q is not allowed", next.name)
-			}
-			d.add(p.In, next)
+		return fmt.Errorf("it cannot be sent, as the document puts it in %q; the user should mend that", p.in)
+	}
+	for _, next := range pairs {
+		if e.reserves(strings.Replace(p.in, inQueryString, inQuery, 1), next.name) { // the keys of an object are the model's
+			return fmt.Errorf("the key %q is not allowed", next.name)
 		}
+		if p.style.name == "cookie" { // this style has no escapes
+			next.value, _ = url.PathUnescape(next.value) // form has escaped it
+			if (&http.Cookie{Name: next.name, Value: next.value}).Valid() != nil {
+				return errors.New(`a cookie cannot hold ;, \, ", a control character or one outside ASCII`)
+			}
+		}
+		d.add(p.in, next)
 	}
 	return nil
 }
 
 func (d *draft) add(in string, p pair) {
-	if in == openapi3.ParameterInCookie {
+	if in == inCookie {
 		d.cookies = append(d.cookies, p)
 	} else {
 		d.query = append(d.query, p)
@@ -106,9 +128,9 @@ func (d *draft) add(in string, p pair) {
 func (d *draft) configure(settings []setting) {
 	for _, s := range settings {
 		switch s.in {
-		case openapi3.ParameterInHeader:
+		case inHeader:
 			d.header.Set(s.name, s.value)
-		case openapi3.ParameterInCookie:
+		case inCookie:
 			d.add(s.in, pair{s.name, s.value}) // as the server issued it
 		default:
 			d.add(s.in, pair{s.name, escape(s.value)})
@@ -141,7 +163,8 @@ func (d *draft) address(server, template string) (string, error) {
 		}
 		path.WriteString("/" + segment)
 	}
-	query = strings.Trim(placeholder.ReplaceAllStringFunc(query, fill)+"&"+joinPairs(d.query, "&"), "&")
+	query = strings.Trim(placeholder.ReplaceAllStringFunc(query, fill)+"&"+d.wholeQuery, "&")
+	query = strings.Trim(query+"&"+joinPairs(d.query, "&"), "&")
 	return strings.TrimSuffix(server+path.String()+"?"+query, "?"), nil
 }
 

@@ -3,13 +3,9 @@ package openapitool
 import (
 	"cmp"
 	"encoding/json"
-	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/getkin/kin-openapi/openapi3"
 )
 
 const maxOutputSchemas = 2000
@@ -20,6 +16,15 @@ type object map[string]any
 func (o object) set(key string, value any, present bool) {
 	if present {
 		o[key] = value
+	}
+}
+
+// copy takes keywords from a schema as they are, unless they are absent or null.
+func (o object) copy(s *node, keys ...string) {
+	for _, key := range keys {
+		if n := s.get(key); n != nil && n.value != nil {
+			o[key] = n.value
+		}
 	}
 }
 
@@ -49,58 +54,78 @@ func (o ordered) MarshalJSON() ([]byte, error) {
 // An output schema only describes: servers stray from their documents, and a client may refuse a result that does not fit.
 type converter struct {
 	output bool
-	uses   map[*openapi3.Schema]int
-	names  map[*openapi3.Schema]string
+	merge  bool // the body is a merge patch, in which null removes a property
+	uses   map[*node]int
+	names  map[*node]string
 	taken  map[string]bool
 	defs   object
 }
 
 func newConverter(output bool) *converter {
-	return &converter{output, map[*openapi3.Schema]int{}, map[*openapi3.Schema]string{}, map[string]bool{}, object{}}
+	return &converter{output: output, uses: map[*node]int{}, names: map[*node]string{}, taken: map[string]bool{}, defs: object{}}
 }
 
 // count must see every schema before any is converted.
-func (c *converter) count(ref *openapi3.SchemaRef) {
-	if ref == nil || ref.Value == nil || c.output && len(c.uses) > maxOutputSchemas {
+func (c *converter) count(s *node) {
+	if s = s.target(); s == nil || c.output && len(c.uses) > maxOutputSchemas {
 		return
 	}
-	if c.uses[ref.Value]++; c.uses[ref.Value] == 1 {
-		c.subschemas(ref.Value, func(sub *openapi3.SchemaRef) object { c.count(sub); return nil })
+	if c.uses[s]++; c.uses[s] == 1 {
+		c.subschemas(s, func(sub *node) object { c.count(sub); return nil })
 	}
 }
 
-func (c *converter) finish(root object) (json.RawMessage, error) {
+func (c *converter) finish(root object) json.RawMessage {
 	root.set("$defs", c.defs, len(c.defs) > 0)
-	return json.Marshal(root)
+	return marshal(root)
 }
 
-func (c *converter) convert(ref *openapi3.SchemaRef) object {
-	if ref == nil || ref.Value == nil {
+func (c *converter) convert(ref *node) object {
+	s := ref.target()
+	if s == nil {
 		return object{}
 	}
-	s := ref.Value
-	if c.uses[s] < 2 || len(c.subschemas(s, func(*openapi3.SchemaRef) object { return nil })) == 0 {
-		return c.inline(s)
+	if c.uses[s] < 2 || len(c.subschemas(s, func(*node) object { return nil })) == 0 {
+		return c.annotate(c.inline(s), ref)
 	}
 	if c.names[s] == "" {
-		name := strings.Trim(unfitForName.ReplaceAllString(path.Base(ref.Ref), "_"), "_")
+		name := strings.Trim(unfitForName.ReplaceAllString(path.Base(ref.ref()), "_"), "_")
 		c.names[s] = unique(cmp.Or(name, "schema"), c.taken)
 		c.defs[c.names[s]] = c.inline(s)
 	}
-	return object{"$ref": "#/$defs/" + c.names[s]}
+	return c.annotate(object{"$ref": "#/$defs/" + c.names[s]}, ref)
 }
 
-func (c *converter) inline(s *openapi3.Schema) object {
-	if s.Always != nil && !*s.Always && !c.output {
+// annotate adds what the references on the way to a schema say about it.
+func (c *converter) annotate(o object, ref *node) object {
+	chain := ref.chain()
+	for _, link := range slices.Backward(chain[:slices.Index(chain, ref.target())]) {
+		o.set("description", link.description(), link.description() != "")
+		if !c.output && link.hasSiblings() {
+			o.copy(link, "default")
+			o.set("writeOnly", true, link.flag("writeOnly"))
+		}
+	}
+	return o
+}
+
+func (c *converter) inline(s *node) object {
+	if s.is(false) && !c.output {
 		return object{"not": object{}}
 	}
 	o := c.subschemas(s, c.convert)
-	o.set("description", strings.TrimSpace(s.Description), s.Description != "")
+	o.set("description", s.description(), s.description() != "")
 	if !c.output {
 		c.constrain(o, s)
 	}
-	types := slices.DeleteFunc(slices.Clone(s.Type.Slice()), func(name string) bool { return !slices.Contains(jsonTypes, name) })
-	if s.Nullable && len(types) > 0 && !slices.Contains(types, "null") {
+	if c.merge {
+		allowRemoval(o, s.texts("required"))
+	}
+	types := slices.DeleteFunc(strings.Fields(strings.ToLower(strings.Join(s.texts("type"), " "))), func(name string) bool { return !slices.Contains(jsonTypes, name) })
+	if s.text("type") == "file" { // of Swagger
+		types = []string{"string"}
+	}
+	if s.isNullable() && len(types) > 0 && !slices.Contains(types, "null") {
 		types = append(types, "null")
 	}
 	switch {
@@ -109,155 +134,139 @@ func (c *converter) inline(s *openapi3.Schema) object {
 	case len(types) > 1:
 		o["type"] = types
 	}
-	if s.Nullable && len(s.AllOf)+len(s.AnyOf)+len(s.OneOf) > 0 { // how 3.0 makes a $ref nullable
+	if s.isNullable() && o.isCombined() { // how 3.0 makes a $ref nullable
 		return object{"anyOf": []object{o, {"type": "null"}}}
 	}
 	return o
 }
 
+// allowRemoval lets an object's optional members be null. Otherwise a null would be taken for absence, and not be sent.
+func allowRemoval(o object, required []string) {
+	orNull := func(s object) object {
+		if kind, ok := s["type"].(string); ok && kind != "null" && s["enum"] == nil && s["const"] == nil && !s.isCombined() {
+			s["type"] = []string{kind, "null"}
+			return s
+		}
+		return object{"anyOf": []object{s, {"type": "null"}}}
+	}
+	properties, _ := o["properties"].(object)
+	for name, s := range properties {
+		if s, ok := s.(object); ok && !slices.Contains(required, name) {
+			properties[name] = orNull(s)
+		}
+	}
+	if s, ok := o["additionalProperties"].(object); ok {
+		o["additionalProperties"] = orNull(s)
+	}
+}
+
+func (o object) isCombined() bool { return o["allOf"] != nil || o["anyOf"] != nil || o["oneOf"] != nil }
+
 var jsonTypes = []string{"object", "array", "string", "integer", "number", "boolean", "null"}
 
 // subschemas returns the keywords of s that hold schemas, each of them passed through convert.
-func (c *converter) subschemas(s *openapi3.Schema, convert func(*openapi3.SchemaRef) object) object {
+func (c *converter) subschemas(s *node, convert func(*node) object) object {
 	o := object{}
-	one := func(key string, ref *openapi3.SchemaRef) {
-		if ref != nil {
-			o[key] = convert(ref)
+	one := func(keys ...string) {
+		for _, key := range keys {
+			if sub := s.get(key); sub != nil && (sub.members != nil || !slices.Contains(closers, key) && (sub.is(true) || sub.is(false))) {
+				o[key] = convert(sub)
+			}
 		}
 	}
-	list := func(key string, refs openapi3.SchemaRefs) {
+	list := func(key string, subs []*node) {
 		var items []object
-		for _, ref := range refs {
-			items = append(items, convert(ref))
+		for _, sub := range subs {
+			items = append(items, convert(sub))
 		}
 		o.set(key, items, items != nil)
 	}
-	named := func(key string, refs openapi3.Schemas, keep func(string) bool) {
-		members := object{}
-		for _, name := range slices.Sorted(maps.Keys(refs)) {
+	named := func(key string, keep func(string) bool) {
+		members, subs := object{}, s.get(key).follow()
+		for _, name := range subs.keys() {
 			if keep(name) {
-				members[name] = convert(refs[name])
+				members[name] = convert(subs.get(name))
 			}
 		}
 		o.set(key, members, len(members) > 0)
 	}
 
-	named("properties", s.Properties, func(name string) bool { return !c.hides(s.Properties[name]) })
-	named("patternProperties", s.PatternProperties, compiles)
-	one("additionalProperties", s.AdditionalProperties.Schema)
-	list("prefixItems", s.PrefixItems)
-	one("items", s.Items)
-	list("allOf", s.AllOf)
+	named("properties", func(name string) bool { return !c.hides(s.get("properties").follow().get(name)) })
+	named("patternProperties", compiles)
+	if !s.isPartlyChecked() {
+		one("additionalProperties")
+	}
+	list("prefixItems", s.list("prefixItems"))
+	one("items")
+	list("allOf", s.parts())
 	if c.output {
-		list("anyOf", slices.Concat(s.AnyOf, s.OneOf))
+		list("anyOf", slices.Concat(s.list("anyOf"), s.list("oneOf")))
 		return o
 	}
-	if s.Discriminator != nil && s.AnyOf == nil { // its choices may differ in nothing but what it says
-		list("anyOf", s.OneOf)
+	if s.get("discriminator") != nil && s.get("anyOf") == nil { // its choices may differ in nothing but what it says
+		list("anyOf", s.list("oneOf"))
 	} else {
-		list("anyOf", s.AnyOf)
-		list("oneOf", s.OneOf)
+		list("anyOf", s.list("anyOf"))
+		list("oneOf", s.list("oneOf"))
 	}
-	one("not", s.Not)
-	one("if", s.If)
-	one("then", s.Then)
-	one("else", s.Else)
-	one("contains", s.Contains)
-	one("propertyNames", s.PropertyNames)
-	one("unevaluatedItems", s.UnevaluatedItems.Schema)
-	one("unevaluatedProperties", s.UnevaluatedProperties.Schema)
-	named("dependentSchemas", s.DependentSchemas, func(string) bool { return true })
+	one("not", "if", "then", "else", "contains", "propertyNames")
+	if !s.isPartlyChecked() {
+		one("unevaluatedItems", "unevaluatedProperties")
+	}
+	named("dependentSchemas", func(string) bool { return true })
 	return o
 }
 
 // hides reports whether a property travels only the other way.
-func (c *converter) hides(ref *openapi3.SchemaRef) bool {
-	return ref != nil && ref.Value != nil && (c.output && ref.Value.WriteOnly || !c.output && ref.Value.ReadOnly)
-}
-
-// compiles is false for JavaScript's lookarounds and backreferences. Such a pattern is left to the server.
-func compiles(pattern string) bool {
-	_, err := regexp.Compile(pattern)
-	return err == nil
+func (c *converter) hides(s *node) bool {
+	return c.output && s.keyword("writeOnly").is(true) || !c.output && s.keyword("readOnly").is(true)
 }
 
 // constrain adds the keywords of s that hold no schema.
-func (c *converter) constrain(o object, s *openapi3.Schema) {
-	enum := s.Enum
-	if s.Nullable && !slices.Contains(enum, nil) {
-		enum = append(slices.Clone(enum), nil)
+func (c *converter) constrain(o object, s *node) {
+	var enum []any
+	for _, item := range s.list("enum") {
+		enum = append(enum, item.value)
 	}
-	o.set("enum", enum, len(s.Enum) > 0)
-	o.set("const", s.Const, s.Const != nil)
-	o.set("default", s.Default, s.Default != nil)
-	o.set("writeOnly", true, s.WriteOnly)
+	if enum != nil && s.isNullable() && !slices.Contains(enum, nil) {
+		enum = append(enum, nil)
+	}
+	o.set("enum", enum, enum != nil)
+	if constant := s.get("const"); constant != nil {
+		o["const"] = constant.value // which may be null
+	}
+	o.copy(s, "default", "dependentRequired")
+	for _, key := range []string{"writeOnly", "uniqueItems"} {
+		o.set(key, true, s.flag(key))
+	}
 
-	o.set("format", s.Format, s.Format != "" && s.Format != "binary")
-	o.set("contentEncoding", cmp.Or(s.ContentEncoding, "base64"), s.ContentEncoding != "" || isBinary(&openapi3.SchemaRef{Value: s}))
-	o.set("pattern", s.Pattern, s.Pattern != "" && compiles(s.Pattern))
-	o.set("minLength", s.MinLength, s.MinLength > 0)
-	o.set("maxLength", s.MaxLength, s.MaxLength != nil)
+	format, pattern := s.text("format"), s.text("pattern")
+	o.set("format", format, format != "" && format != "binary")
+	o.set("contentEncoding", cmp.Or(s.text("contentEncoding"), "base64"), s.text("contentEncoding") != "" || isBinary(s))
+	o.set("pattern", pattern, pattern != "" && compiles(pattern))
 
-	o.set("minItems", s.MinItems, s.MinItems > 0)
-	o.set("maxItems", s.MaxItems, s.MaxItems != nil)
-	o.set("uniqueItems", true, s.UniqueItems)
-	o.set("minContains", s.MinContains, s.MinContains != nil)
-	o.set("maxContains", s.MaxContains, s.MaxContains != nil)
-
-	required := slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(s.Required))), func(name string) bool {
-		return c.hides(property(s, name))
-	})
-	o.set("required", required, len(required) > 0)
-	o.set("dependentRequired", s.DependentRequired, len(s.DependentRequired) > 0)
-	o.set("minProperties", s.MinProps, s.MinProps > 0)
-	o.set("maxProperties", s.MaxProps, s.MaxProps != nil)
-	for key, open := range map[string]*bool{
-		"additionalProperties":  s.AdditionalProperties.Has,
-		"unevaluatedProperties": s.UnevaluatedProperties.Has,
-		"unevaluatedItems":      s.UnevaluatedItems.Has,
-	} {
-		o.set(key, false, open != nil && !*open)
+	if required := slices.Compact(slices.Sorted(slices.Values(s.texts("required")))); required != nil {
+		properties := propertiesOf(s)
+		required = slices.DeleteFunc(required, func(name string) bool { return c.hides(properties[name]) })
+		o.set("required", required, len(required) > 0)
+	}
+	for _, key := range closers {
+		o.set(key, false, s.get(key).is(false) && !s.isPartlyChecked())
+		o.set(key, true, s.flag(key) && s.doc.unevaluated) // only then does it differ from saying nothing
 	}
 	bound(o, s)
 }
 
-func bound(o object, s *openapi3.Schema) {
-	o.set("multipleOf", s.MultipleOf, s.MultipleOf != nil && *s.MultipleOf > 0)
-	o.set("minimum", s.Min, s.Min != nil)
-	o.set("maximum", s.Max, s.Max != nil)
-	o.set("exclusiveMinimum", s.ExclusiveMin.Value, s.ExclusiveMin.Value != nil)
-	o.set("exclusiveMaximum", s.ExclusiveMax.Value, s.ExclusiveMax.Value != nil)
-	for _, key := range numericKeywords {
-		if exact, ok := s.Extensions[exactPrefix+key].(string); ok {
-			o[key] = json.RawMessage(exact)
+func bound(o object, s *node) {
+	for _, key := range bounds {
+		isIdle := s.text(key) == "0" && slices.Contains([]string{"minLength", "minItems", "minProperties", "multipleOf"}, key)
+		o.set(key, s.number(key), s.number(key) != "" && !isIdle)
+	}
+	// Before 3.1 these are flags on the plain bounds.
+	for exclusive, plain := range map[string]string{"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"} {
+		if s.flag(exclusive) && o[plain] != nil {
+			o[exclusive] = o[plain]
+			delete(o, plain)
 		}
 	}
-	// In 3.0 these are flags on the plain bounds.
-	if s.ExclusiveMin.IsTrue() && s.Min != nil {
-		o["exclusiveMinimum"] = o["minimum"]
-		delete(o, "minimum")
-	}
-	if s.ExclusiveMax.IsTrue() && s.Max != nil {
-		o["exclusiveMaximum"] = o["maximum"]
-		delete(o, "maximum")
-	}
-}
-
-// property finds a property of s, or of a schema that s is made of.
-func property(s *openapi3.Schema, name string) *openapi3.SchemaRef {
-	seen := map[*openapi3.Schema]bool{nil: true}
-	for queue := []*openapi3.Schema{s}; len(queue) > 0; queue = queue[1:] {
-		if s = queue[0]; seen[s] {
-			continue
-		}
-		if seen[s] = true; s.Properties[name] != nil {
-			return s.Properties[name]
-		}
-		for _, part := range s.AllOf {
-			if part != nil {
-				queue = append(queue, part.Value)
-			}
-		}
-	}
-	return nil
 }

@@ -1,15 +1,37 @@
 package openapitool
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"net/url"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/getkin/kin-openapi/openapi3"
 )
+
+// A style is how a value is written into a request.
+type style struct {
+	name    string
+	explode bool
+}
+
+// styleOf reads the style of a parameter, or of a form's field.
+func styleOf(n *node, in string) style {
+	how := style{name: n.text("style")}
+	if how.name == "" && (in == inQuery || in == inCookie) {
+		how.name = "form"
+	}
+	how.explode = n.flag("explode") || n.get("explode") == nil && (how.name == "form" || how.name == "cookie")
+	return how
+}
+
+var delimiters = map[string]string{"spaceDelimited": " ", "pipeDelimited": "|", "tabDelimited": "\t"}
+
+// delimiter is what stands between the items of a list that is not exploded.
+func (how style) delimiter(escape func(string) string) string {
+	return cmp.Or(escape(delimiters[how.name]), ",")
+}
 
 // A pair is a query parameter, a cookie or a field of a form. Its value is escaped, and its name is not.
 type pair struct{ name, value string }
@@ -65,53 +87,47 @@ func pieces(value any, explode bool, escape func(string) string) (parts []string
 }
 
 // expand writes a value in one of the styles for a path.
-func expand(name string, value any, how *openapi3.SerializationMethod) string {
-	lead, separator := "", ","
-	switch _, isObject := value.(map[string]any); how.Style {
-	case openapi3.SerializationLabel:
-		if lead = "."; how.Explode {
+func expand(name string, value any, how style) string {
+	lead, separator := "", how.delimiter(escape)
+	switch _, isObject := value.(map[string]any); how.name {
+	case "label":
+		if lead = "."; how.explode {
 			separator = lead
 		}
-	case openapi3.SerializationMatrix:
-		if lead = ";" + escape(name) + "="; how.Explode && isObject {
+	case "matrix":
+		if lead = ";" + escape(name) + "="; how.explode && isObject {
 			lead = ";"
 		}
-		if how.Explode {
+		if how.explode {
 			separator = lead
 		}
 	}
-	return lead + strings.Join(pieces(value, how.Explode, escape), separator)
+	return lead + strings.Join(pieces(value, how.explode, escape), separator)
 }
 
 // form writes a value in one of the styles for a query.
-func form(name string, value any, how *openapi3.SerializationMethod) (pairs []pair) {
+func form(name string, value any, how style) (pairs []pair) {
 	members, isObject := value.(map[string]any)
 	switch {
-	case how.Style == openapi3.SerializationDeepObject:
+	case how.name == "deepObject":
 		return deep(name, value)
-	case how.Explode && isObject:
+	case how.explode && isObject:
 		for _, key := range slices.Sorted(maps.Keys(members)) {
 			for _, part := range pieces(members[key], false, escape) {
 				pairs = append(pairs, pair{key, part})
 			}
 		}
-	case how.Explode:
+	case how.explode:
 		for _, part := range pieces(value, false, escape) {
 			pairs = append(pairs, pair{name, part})
 		}
 	default:
-		separator := ","
-		if delimiter, ok := delimiters[how.Style]; ok {
-			separator = delimiter
-		}
 		if parts := pieces(value, false, escape); parts != nil {
-			pairs = []pair{{name, strings.Join(parts, separator)}}
+			pairs = []pair{{name, strings.Join(parts, how.delimiter(escape))}}
 		}
 	}
 	return pairs
 }
-
-var delimiters = map[string]string{openapi3.SerializationSpaceDelimited: "%20", openapi3.SerializationPipeDelimited: "%7C"}
 
 // deep goes on below the one level that OpenAPI defines, as the servers that use this style do.
 func deep(name string, value any) (pairs []pair) {

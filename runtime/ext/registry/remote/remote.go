@@ -37,6 +37,8 @@ type openAPIConfig struct {
 	//
 	//toolgen:field secret
 	Credentials map[string]string `json:"credentials,omitempty"`
+	// A client that gets and renews its own access tokens, under the name of each security scheme.
+	OAuth map[string]oauthClient `json:"oauth,omitempty"`
 	// Sent with every request.
 	//
 	//toolgen:field secret
@@ -47,14 +49,26 @@ type openAPIConfig struct {
 	MaxResponseBytes int64 `json:"max_response_bytes,omitempty"`
 }
 
+type oauthClient struct {
+	ID       string            `json:"client_id"`
+	Secret   string            `json:"client_secret"`       //toolgen:field secret
+	TokenURL string            `json:"token_url,omitempty"` // Replaces that of the security scheme.
+	Scopes   []string          `json:"scopes,omitempty"`    // Replace those that each operation requires.
+	Params   map[string]string `json:"params,omitempty"`    // Sent with each request for a token, such as audience.
+}
+
 func newOpenAPI(env registry.Env, c openAPIConfig) (runtime.Source, error) {
 	if c.Spec != "" && !strings.Contains(c.Spec, "://") {
 		c.Spec = env.Path(c.Spec)
 	}
+	clients := map[string]openapitool.OAuthClient{}
+	for name, client := range c.OAuth {
+		clients[name] = openapitool.OAuthClient(client)
+	}
 	tools, err := openapitool.Import(openapitool.Config{
 		ID: c.ID, Spec: c.Spec, BaseURL: c.BaseURL,
 		Include: c.Include, Exclude: c.Exclude,
-		Credentials: c.Credentials, Headers: c.Headers,
+		Credentials: c.Credentials, OAuth: clients, Headers: c.Headers,
 		MaxResponseBytes: c.MaxResponseBytes,
 	})
 	if err != nil {

@@ -154,3 +154,28 @@ func TestGoogleRefreshesItsToken(t *testing.T) {
 		}
 	}
 }
+
+func TestOpenAPIGetsItsOwnToken(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		if id, secret, _ := r.BasicAuth(); r.URL.Path == "/token" && id+secret+r.FormValue("scope")+r.FormValue("audience") == "abcd" {
+			fmt.Fprint(w, `{"access_token":"granted"}`)
+			return
+		}
+		fmt.Fprint(w, r.Header.Get("Authorization") == "Bearer granted")
+	}))
+	defer server.Close()
+	dir := t.TempDir()
+	doc := "{openapi: 3.0.0, components: {securitySchemes: {app: {type: oauth2}}}, paths: {/p: {get: {}}}}"
+	if err := os.WriteFile(filepath.Join(dir, "api.yaml"), []byte(doc), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	tools, err := list(t, dir, "openapi", `{"id":"a","spec":"api.yaml","base_url":"`+server.URL+`","oauth":{"app":
+		{"client_id":"a","client_secret":"b","token_url":"/token","scopes":["c"],"params":{"audience":"d"}}}}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if result, err := tools[0].Invoke(t.Context(), nil); err != nil || result.Text() != "true" {
+		t.Errorf("got %s, %v", result.Text(), err)
+	}
+}

@@ -66,6 +66,13 @@ func openAPIConfigSchema() json.RawMessage {
 		"include": {"type": "array", "description": "The only operations to keep: by name, \"tag:NAME\" or \"METHOD /path\", with * for any text.", "items": {"type": "string"}},
 		"exclude": {"type": "array", "description": "Operations to drop, written as in include.", "items": {"type": "string"}},
 		"credentials": {"type": "object", "description": "A key, a token or user:password, under the name of each security scheme.", "additionalProperties": {"type": "string"}, "writeOnly": true},
+		"oauth": {"type": "object", "description": "A client that gets and renews its own access tokens, under the name of each security scheme.", "additionalProperties": {"type": "object", "properties": {
+			"client_id": {"type": "string"},
+			"client_secret": {"type": "string", "writeOnly": true},
+			"token_url": {"type": "string", "description": "Replaces that of the security scheme."},
+			"scopes": {"type": "array", "description": "Replace those that each operation requires.", "items": {"type": "string"}},
+			"params": {"type": "object", "description": "Sent with each request for a token, such as audience.", "additionalProperties": {"type": "string"}}
+		}, "required": ["client_id", "client_secret"], "additionalProperties": false}},
 		"headers": {"type": "object", "description": "Sent with every request.", "additionalProperties": {"type": "string"}, "writeOnly": true},
 		"max_response_bytes": {"type": "integer", "description": "The most that a response may hold; 1 MiB if left out.", "minimum": 1, "maximum": 1073741824}
 	}, "required": ["id", "spec"], "additionalProperties": false}`)
@@ -178,6 +185,8 @@ func decodeOpenAPIConfig(d *codec.Decoder) (v openAPIConfig) {
 			v.Exclude = codec.Slice(d, codec.String[string])
 		case "credentials":
 			v.Credentials = codec.Map(d, codec.String[string], codec.String[string])
+		case "oauth":
+			v.OAuth = codec.Map(d, codec.String[string], decodeOauthClient)
 		case "headers":
 			v.Headers = codec.Map(d, codec.String[string], codec.String[string])
 		case "max_response_bytes":
@@ -194,6 +203,33 @@ var openAPIConfigFields = []codec.Field{
 	{Name: "include"},
 	{Name: "exclude"},
 	{Name: "credentials", Secret: true},
+	{Name: "oauth"},
 	{Name: "headers", Secret: true},
 	{Name: "max_response_bytes"},
+}
+
+func decodeOauthClient(d *codec.Decoder) (v oauthClient) {
+	for o := d.Object(oauthClientFields); o.Next(); {
+		switch o.Key {
+		case "client_id":
+			v.ID = codec.String[string](d)
+		case "client_secret":
+			v.Secret = codec.String[string](d)
+		case "token_url":
+			v.TokenURL = codec.String[string](d)
+		case "scopes":
+			v.Scopes = codec.Slice(d, codec.String[string])
+		case "params":
+			v.Params = codec.Map(d, codec.String[string], codec.String[string])
+		}
+	}
+	return
+}
+
+var oauthClientFields = []codec.Field{
+	{Name: "client_id", Required: true},
+	{Name: "client_secret", Required: true, Secret: true},
+	{Name: "token_url"},
+	{Name: "scopes"},
+	{Name: "params"},
 }
