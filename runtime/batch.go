@@ -20,9 +20,9 @@ type Batch struct {
 type entry struct {
 	Outcome
 	requestID string
-	schema    string // the digest of the tool's schemas, while the call is unfinished
-	pause     *pause // nil for an unfinished call that waits behind a sequential one
-	caller    caller // who made the call, while it is unfinished
+	schema    string      // the digest of the tool's schemas, while the call is unfinished
+	pause     *pause      // nil for an unfinished call that waits behind a sequential one
+	caller    valuePrints // who made the call, while it is unfinished
 	finished  bool
 	tool      *Tool // says which arguments are secret, if the call ended in this process
 }

@@ -79,7 +79,7 @@ func (c *call) executeAndStore(s slot) (general bool, err error) {
 
 // storeContext keeps a host's store that has stopped answering from holding the call up.
 func (c *call) storeContext() (context.Context, context.CancelFunc) {
-	if c.tool.Config.CacheStore == nil {
+	if c.tool.Config.CacheStore == nil && c.inv.place == nil {
 		return c.ctx, func() {}
 	}
 	return context.WithTimeout(c.ctx, 2*time.Second)
@@ -103,6 +103,8 @@ func (c *call) cacheSlot() (s slot, err error) {
 		s.store = config.CacheStore
 	case config.CacheDir != "":
 		s.store = dirCache(config.CacheDir)
+	case c.inv.place != nil:
+		s.store = c.inv.place.Cache()
 	default:
 		s.store = processCache
 	}

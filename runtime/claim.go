@@ -43,6 +43,18 @@ func (s *Toolset) canClaim(ctx context.Context, b *Batch) bool {
 	return s.claims != processClaims || b.process == processID() || bytes.Contains(held, []byte(b.id))
 }
 
+// claim uses the batch up.
+func (s *Toolset) claim(ctx context.Context, b *Batch) error {
+	first, err := s.claims.Claim(ctx, b.id, b.expires)
+	if err != nil {
+		return maskCredentials(fmt.Errorf("claim the batch: %w", err))
+	}
+	if !first {
+		return ErrBatchResumed
+	}
+	return nil
+}
+
 type memoryClaims struct {
 	mu      sync.Mutex
 	expiry  map[string]time.Time

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"github.com/toolgen-dev/toolgen/runtime/internal/journal"
 	"github.com/toolgen-dev/toolgen/runtime/internal/secret"
 )
 
@@ -29,6 +30,11 @@ type callState struct {
 	mask       func(string) string // hides the attempt's secret values; nil if it can have none
 	resumed    *resumption
 	partial    atomic.Pointer[string] // what the attempt has given to Partial
+	approvedBy string
+
+	place *journal.Place
+	first *callState // of the call's first hook or attempt, which has the key of a call with no place
+	key   atomic.Pointer[string]
 }
 
 type (

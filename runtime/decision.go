@@ -30,6 +30,8 @@ type Request struct {
 // A Decision answers a [Request]. One with nothing set but its ID leaves the call paused.
 type Decision struct {
 	ID string `json:"id"`
+	// By names who decided. A store logs it, and takes the context's [Caller] if it is empty.
+	By string `json:"by,omitempty"`
 
 	// Approve lets the call run, with Args in place of the model's arguments if they are set.
 	Approve bool            `json:"approve,omitempty"`
@@ -64,7 +66,8 @@ func WithApprover(ctx context.Context, approver Approver) context.Context {
 	return context.WithValue(ctx, approverKey{}, approver)
 }
 
-func approverOf(ctx context.Context) Approver {
+// ApproverOf returns what was given to [WithApprover], or nil.
+func ApproverOf(ctx context.Context) Approver {
 	approver, _ := ctx.Value(approverKey{}).(Approver)
 	return approver
 }
@@ -80,15 +83,19 @@ func (d Decision) withoutNulls() Decision {
 	return d
 }
 
-func (d Decision) isEmpty() bool {
+// IsEmpty reports whether the decision leaves its call paused.
+func (d Decision) IsEmpty() bool {
+	d = d.withoutNulls()
 	return !d.Approve && !d.Deny && d.Args == nil && d.Input == nil && !d.isOutcome()
 }
 
 func (d Decision) isOutcome() bool { return d.Result != nil || d.Failure != "" }
 
-// answers checks that d is the kind of answer that r waits for.
-func (d Decision) answers(r Request) error {
-	switch {
+// Answers checks that d is the kind of answer that r waits for. It does not check values against their schemas.
+func (d Decision) Answers(r Request) error {
+	switch d = d.withoutNulls(); {
+	case d.IsEmpty():
+		return errors.New("it says nothing")
 	case d.Deny && (d.Approve || d.isOutcome()):
 		return errors.New("it both denies and allows the call")
 	case d.Deny:
@@ -114,7 +121,7 @@ func (t *Tool) accept(r Request, d Decision) (accepted Decision, err error) {
 			err = panicked(cause)
 		}
 	}()
-	if err := d.answers(r); err != nil || d.Deny || d.Failure != "" {
+	if err := d.Answers(r); err != nil || d.Deny || d.Failure != "" {
 		return d, err
 	}
 	if r.External {

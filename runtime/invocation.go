@@ -3,6 +3,8 @@ package runtime
 import (
 	"context"
 	"sync/atomic"
+
+	"github.com/toolgen-dev/toolgen/runtime/internal/journal"
 )
 
 // An invocation is one call as a batch and its middleware see it. Middleware may
@@ -10,17 +12,19 @@ import (
 type invocation struct {
 	tool      *Tool
 	id        string
-	requestID string    // id, made unique within the batch
-	prior     *pause    // where an earlier run left the call
-	caller    caller    // who made the call, if it has been paused
-	approver  *turnLock // the batch's; nil outside one
-	trial     *trial    // set if the call is only to show what middleware provides
+	requestID string         // id, made unique within the batch
+	prior     *pause         // where an earlier run left the call
+	caller    valuePrints    // who made the call, if it has been paused
+	approver  *turnLock      // the batch's; nil outside one
+	place     *journal.Place // where a store records the call; nil with none
+	trial     *trial         // set if the call is only to show what middleware provides
 	// ending is how the call ends, if that is settled without its tool: none has its name, or it is stranded and denied.
 	ending error
 
 	decisions atomic.Pointer[decisionsByID] // the first pass takes them, so one approval runs one call
 	paused    atomic.Pointer[pause]
 	attempts  atomic.Int32
+	started   atomic.Bool // its start is in the journal
 	unsettled atomic.Bool // the work of an attempt may go on, here or in a service that it called
 }
 

@@ -43,7 +43,7 @@ type decisionError struct {
 func (e *decisionError) Error() string {
 	return fmt.Sprintf("the decision for %q: %v", e.id, e.problem)
 }
-func (e *decisionError) Unwrap() error { return e.problem }
+func (e *decisionError) Unwrap() []error { return []error{ErrBadDecision, e.problem} }
 
 // Refusals counts the rounds in a row whose decisions were of no use, so that a loop of asking can end.
 // Given the count so far, a round's decisions and the requests that followed them, it returns the new count.
@@ -68,7 +68,7 @@ func byID(decisions []Decision) decisionsByID {
 // Ask puts the requests of work that is no call, such as a flow's run, to the context's approver, and returns
 // the decisions that it makes. The approver sees them as those of a suspended call with the given tool and id.
 func Ask(ctx context.Context, tool, id string, requests []Request) (decisions []Decision, err error) {
-	approver := approverOf(ctx)
+	approver := ApproverOf(ctx)
 	if approver == nil {
 		return nil, nil
 	}
@@ -85,7 +85,7 @@ func Ask(ctx context.Context, tool, id string, requests []Request) (decisions []
 		if err != nil {
 			return nil, maskCredentials(err)
 		}
-		if decision.ID = inner; !decision.isEmpty() {
+		if decision.ID = inner; !decision.IsEmpty() {
 			decisions = append(decisions, decision)
 		}
 	}

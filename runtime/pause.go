@@ -20,7 +20,7 @@ type pause struct {
 	// meaning is what the tool's schema made of args. It is nil in version 1 of the stored form.
 	meaning *conform.Meaning
 	// caller is who made the call, as far as the pipeline saw. The batch's entry takes it over.
-	caller caller
+	caller valuePrints
 }
 
 // gate asks for approval and the user's input together, and checks the call again with what came.
@@ -54,6 +54,9 @@ func (c *call) consult(approval bool) (approved bool, err error) {
 	if decision.Args != nil {
 		c.args, c.isPlain = decision.Args, false
 	}
+	if decision.Approve {
+		c.approvedBy = decision.By
+	}
 	c.input, c.decoded = decision.Input, nil
 	// Even with nothing changed, time has passed while the person thought.
 	return decision.Approve, c.check(tool.Config.Guard, tool.binding.guard)
@@ -83,7 +86,7 @@ func (c *call) decide(request Request) (Decision, error) {
 	switch {
 	case err != nil:
 		return Decision{}, err
-	case decision.isEmpty():
+	case decision.IsEmpty():
 		return Decision{}, c.pause(&pause{requests: []Request{request}, admitted: request.External})
 	case decision.Deny:
 		return Decision{}, denial(decision)
@@ -104,10 +107,11 @@ func (c *call) ask(request Request, accept func(Request, Decision) (Decision, er
 			return decision, nil
 		}
 	}
-	approver := approverOf(c.ctx)
+	approver := ApproverOf(c.ctx)
 	if approver == nil {
 		return Decision{}, nil
 	}
+	c.showRequests(request)
 	if turn := c.inv.approver; turn != nil {
 		if err := turn.lock(c.ctx); err != nil {
 			return Decision{}, notRun(err)
@@ -127,7 +131,7 @@ func (approver Approver) answer(ctx *Context, request Request, accept func(Reque
 		if err != nil {
 			return Decision{}, fmt.Errorf("the call got no decision: %w", err)
 		}
-		if decision = decision.withoutNulls(); decision.isEmpty() {
+		if decision = decision.withoutNulls(); decision.IsEmpty() {
 			return Decision{}, nil
 		}
 		decision.ID = request.ID
@@ -161,6 +165,7 @@ func (l *turnLock) unlock() { <-l.taken }
 // pause records where the call stands, and returns the error that says so.
 func (c *call) pause(p *pause) error {
 	p.args = c.args
+	c.showRequests(p.requests...)
 	if c.inv.approver != nil { // only a batch can be resumed
 		meaning, _ := c.tool.meaningOf(p.args) // a tool from NewTool may take what does not fit
 		p.meaning, p.caller = &meaning, c.inv.caller.with(c.ctx)

@@ -24,6 +24,9 @@ type call struct {
 	prior     *pause
 	decisions decisionsByID
 
+	approvedBy string
+	first      *callState
+
 	result    Result
 	paused    *pause
 	attempts  int32
@@ -56,6 +59,10 @@ func (c *call) context(attempt int) *Context {
 		state callState
 	}{}
 	both.ctx = Context{Context: c.ctx, Tool: c.tool, CallID: c.inv.id, Attempt: attempt, state: &both.state}
+	if c.first == nil {
+		c.first = &both.state
+	}
+	both.state.approvedBy, both.state.place, both.state.first = c.approvedBy, c.inv.place, c.first
 	if tool, args, input := c.tool, c.args, c.input; input != nil || tool.binding.schema().hasSecrets {
 		both.state.mask = func(text string) string { return tool.masker(args, input).Text(text) }
 	}

@@ -82,12 +82,12 @@ func providers(ctx context.Context) iter.Seq[*provider] {
 	}
 }
 
-// A caller is who made a call that is paused: the prints of the values that were provided, by the names of their types.
-type caller map[string]identity.Print
+// valuePrints tell who made a call that is paused: the prints of the values that were provided, by the names of their types.
+type valuePrints map[string]identity.Print
 
 // with returns c and the values in ctx of which it knows nothing yet.
-func (c caller) with(ctx context.Context) caller {
-	all := caller{}
+func (c valuePrints) with(ctx context.Context) valuePrints {
+	all := valuePrints{}
 	maps.Copy(all, c)
 	for p := range providers(ctx) {
 		if _, known := c[p.key.typeName()]; !known {
@@ -98,7 +98,7 @@ func (c caller) with(ctx context.Context) caller {
 }
 
 // withholdOthers returns ctx without the values that are someone else's.
-func (c caller) withholdOthers(ctx context.Context) context.Context {
+func (c valuePrints) withholdOthers(ctx context.Context) context.Context {
 	if len(c) == 0 {
 		return ctx
 	}
@@ -131,7 +131,7 @@ func (w *watcher) Value(key any) any {
 	if ok && !slices.Contains(w.read, p) {
 		w.read = append(w.read, p)
 	}
-	if !ok || p.withheld {
+	if !ok || p.value == nil {
 		w.lacked = append(w.lacked, asked.typeName())
 	}
 	return value
@@ -144,7 +144,7 @@ func (w *watcher) seen() []*provider {
 }
 
 // inject adds the host's values to decoded arguments. The requester is known only for a call that was paused.
-func (t *Tool) inject(ctx context.Context, decoded any, requester caller) error {
+func (t *Tool) inject(ctx context.Context, decoded any, requester valuePrints) error {
 	if len(requester) == 0 && t.binding.inject(ctx, decoded) == nil { // which needs no watching
 		return nil
 	}

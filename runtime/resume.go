@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/toolgen-dev/toolgen/runtime/internal/journal"
 )
 
 // The reasons why a batch cannot be resumed. After any of them, nothing has run.
@@ -14,6 +16,7 @@ var (
 	ErrBatchForeign = errors.New("the batch belongs elsewhere") // to another caller, process, key or release, or to other tools
 	ErrBatchExpired = errors.New("the batch has expired")
 	ErrBatchResumed = errors.New("the batch has been resumed already")
+	ErrBadDecision  = errors.New("the decision does not answer its request")
 )
 
 // Resume goes on with a paused batch, and returns a new one as Run does. Calls that have
@@ -22,39 +25,57 @@ var (
 // A batch can be resumed once, with the scope and the provided values of the caller who made it. If Resume
 // returns no batch, nothing has run and b is not used up, so a decision that was refused can be corrected.
 func (s *Toolset) Resume(ctx context.Context, b *Batch, decisions ...Decision) (*Batch, error) {
-	if err := b.checkResumable(ctx); err != nil {
+	place := journal.Recording(ctx)
+	if err := b.checkResumable(ctx, place, s.keeper != nil); err != nil {
 		return nil, err
 	}
-	r := &runner{set: s, entries: slices.Clone(b.entries), jobs: make([]job, len(b.entries))}
-	if err := r.findTools(ctx); err != nil {
-		return nil, err
+	if s.keeper != nil && place == nil {
+		return s.keeper.Resume(ctx, b, decisions...)
 	}
-	if err := r.assign(decisions, approverOf(ctx) != nil); err != nil {
-		return nil, err
+	_, ctx = takeRequester(ctx) // each call has its own
+	r := &runner{set: s, place: place, entries: slices.Clone(b.entries), jobs: make([]job, len(b.entries))}
+	err := r.check(ctx, b, decisions)
+	if place != nil {
+		err = r.claimRecorded(ctx, b, err)
+	} else if err == nil {
+		err = s.claim(ctx, b)
 	}
-	if !s.canClaim(ctx, b) && !r.deniesAll() {
-		return nil, errOtherProcess
-	}
-	if err := r.checkProvided(ctx); err != nil {
-		return nil, err
-	}
-	first, err := s.claims.Claim(ctx, b.id, b.expires)
 	if err != nil {
-		return nil, maskCredentials(fmt.Errorf("claim the batch: %w", err))
-	}
-	if !first {
-		return nil, ErrBatchResumed
+		return nil, err
 	}
 	return r.run(ctx)
 }
 
-func (b *Batch) checkResumable(ctx context.Context) error {
+// check finds all that keeps the batch from going on with these decisions, but its claim.
+func (r *runner) check(ctx context.Context, b *Batch, decisions []Decision) error {
+	if err := r.findTools(ctx); err != nil {
+		return err
+	}
+	if err := r.assign(decisions, ApproverOf(ctx) != nil); err != nil {
+		return err
+	}
+	if r.place == nil && !r.set.canClaim(ctx, b) && !r.deniesAll() {
+		return errOtherProcess
+	}
+	return r.checkProvided(ctx)
+}
+
+func (b *Batch) checkResumable(ctx context.Context, place *journal.Place, hasStore bool) error {
 	switch {
 	case b == nil || !b.Paused():
 		return errors.New("the batch is not paused")
 	case b.scope != ScopeOf(ctx):
 		return fmt.Errorf("%w: it was paused in another scope", ErrBatchForeign)
-	case hasPassed(b.expires):
+	case place == nil && hasStore: // which knows whether it was decided in time
+		return ctx.Err()
+	case place == nil && b.Work() != "":
+		return errStoredBatch
+	}
+	decided := time.Now()
+	if place != nil {
+		decided = place.Decided()
+	}
+	if !b.expires.IsZero() && !decided.Before(b.expires) {
 		return fmt.Errorf("%w: its time ran out at %s", ErrBatchExpired, b.expires.Format(time.RFC3339))
 	}
 	return ctx.Err()
@@ -131,7 +152,7 @@ func (j *job) collect(p *pause, open decisionsByID) (decisionsByID, error) {
 	}
 	for _, request := range p.requests {
 		d := open[request.ID]
-		if delete(open, request.ID); d.isEmpty() {
+		if delete(open, request.ID); d.IsEmpty() {
 			continue
 		}
 		if j.stranded != nil && !d.Deny {

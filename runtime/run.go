@@ -3,13 +3,13 @@ package runtime
 import (
 	"bytes"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"strconv"
 	"sync/atomic"
 	"time"
 
+	"github.com/toolgen-dev/toolgen/runtime/internal/journal"
 	"github.com/toolgen-dev/toolgen/runtime/internal/together"
 )
 
@@ -19,7 +19,11 @@ import (
 // error is marked [Fatal] or ctx ends. It returns the batch even then, with the calls that
 // had not started failed. A fatal error also fails the calls that had paused.
 func (s *Toolset) Run(ctx context.Context, calls []Call) (*Batch, error) {
-	r := &runner{set: s, entries: make([]entry, len(calls)), jobs: make([]job, len(calls))}
+	place := journal.Recording(ctx)
+	if s.keeper != nil && place == nil {
+		return s.keeper.Run(ctx, calls)
+	}
+	r := &runner{set: s, place: place, entries: make([]entry, len(calls)), jobs: make([]job, len(calls))}
 	tools := finder{set: s}
 	requester, ctx := takeRequester(ctx)
 	for i, call := range calls {
@@ -45,6 +49,7 @@ func nameRequests(entries []entry) {
 // A runner takes a batch as far as it can go.
 type runner struct {
 	set     *Toolset
+	place   *journal.Place // nil with no store
 	entries []entry
 	jobs    []job
 
@@ -130,13 +135,19 @@ func (r *runner) anyMayBeWriting(from, to int) bool {
 }
 
 func (r *runner) runOne(ctx context.Context, i int) {
-	e, j := &r.entries[i], &r.jobs[i]
 	switch {
-	case e.finished:
-		return
-	case j.unanswered:
+	case r.entries[i].finished:
+	case r.jobs[i].unanswered:
 		r.paused.Store(true)
-		return
+	case r.place != nil:
+		r.runRecorded(ctx, i)
+	default:
+		r.runCall(ctx, i)
+	}
+}
+
+func (r *runner) runCall(ctx context.Context, i int) {
+	switch {
 	case r.blocked:
 		r.skip(i, errAfterAbandoned)
 		return
@@ -144,6 +155,7 @@ func (r *runner) runOne(ctx context.Context, i int) {
 		r.skip(i, errAfterFatal)
 		return
 	}
+	e, j := &r.entries[i], &r.jobs[i]
 	j.id, j.requestID, j.prior, j.caller, j.approver = e.Call.ID, e.requestID, e.pause, e.caller, &r.approver
 
 	// Deferred, so that a function which ends its goroutine still leaves an outcome.
@@ -152,15 +164,21 @@ func (r *runner) runOne(ctx context.Context, i int) {
 		if KindOf(err) == Pending {
 			e.Err, e.pause = err, j.paused.Load()
 			e.schema, e.caller = "", e.pause.caller
-			r.paused.Store(true)
-			return
+		} else {
+			e.finish(j.tool, result, err, r.set.textLimit)
 		}
-		e.finish(j.tool, result, err, r.set.textLimit)
-		if MarkOf(err) == MarkFatal {
-			r.fatal.CompareAndSwap(nil, &e.Err)
-		}
+		r.heed(i)
 	}()
 	result, err = j.serve(ctx, e.Call.Args)
+}
+
+// heed notes what a call's pause or fatal error means for the others.
+func (r *runner) heed(i int) {
+	if e := &r.entries[i]; !e.finished {
+		r.paused.Store(true)
+	} else if MarkOf(e.Err) == MarkFatal {
+		r.fatal.CompareAndSwap(nil, &e.Err)
+	}
 }
 
 // skip fails a call without running it.
@@ -174,8 +192,11 @@ var errBehindPause = errors.New("the call waits for an earlier one")
 
 // conclude makes the batch, and binds a paused one to its caller and its tools' schemas.
 func (r *runner) conclude(ctx context.Context) (*Batch, error) {
-	b := &Batch{scope: ScopeOf(ctx), entries: r.entries}
-	if fatal := r.fatal.Load(); fatal != nil {
+	b, fatal := &Batch{scope: ScopeOf(ctx), entries: r.entries}, r.fatal.Load()
+	if r.place != nil && r.place.Halted() != nil {
+		fatal = new(r.place.Halted())
+	}
+	if fatal != nil {
 		for i := range r.entries {
 			if !r.entries[i].finished {
 				r.skip(i, errAfterFatal)
@@ -184,11 +205,11 @@ func (r *runner) conclude(ctx context.Context) (*Batch, error) {
 		return b, *fatal
 	}
 	if r.paused.Load() {
-		b.id = rand.Text()
+		b.id = r.newBatchID()
 		if lifetime := r.set.pauseLifetime; lifetime > 0 {
 			b.expires = time.Now().Add(lifetime).UTC()
 		}
-		if r.set.claims == processClaims {
+		if r.set.claims == processClaims && r.place == nil {
 			b.process = processID()
 		}
 		schemas := schemaDigests{}

@@ -31,7 +31,7 @@ type (
 		RequestID string       `json:"request_id"`
 		Schema    string       `json:"schema,omitempty"`
 		Pause     *storedPause `json:"pause,omitempty"`
-		Caller    caller       `json:"caller,omitempty"`
+		Caller    valuePrints  `json:"caller,omitempty"`
 	}
 	storedOutcome struct {
 		ID      string       `json:"id"`
@@ -74,10 +74,7 @@ type (
 func (b Batch) MarshalJSON() ([]byte, error) {
 	stored := storedBatch{Version: batchFormat.Latest, ID: b.id, Scope: b.scope, Expires: b.expires, Process: b.process, Calls: []storedEntry{}}
 	for _, e := range b.entries {
-		if e.tool != nil {
-			e.Call.Args = e.tool.Mask(e.Call.Args)
-		}
-		stored.Calls = append(stored.Calls, storedEntry{storeOutcome(e.Outcome), e.requestID, e.schema, storePause(e.pause), e.caller})
+		stored.Calls = append(stored.Calls, e.stored())
 	}
 	var err error
 	if stored.Sum, err = stored.Checksum(); err != nil {
@@ -101,8 +98,7 @@ func (b *Batch) UnmarshalJSON(data []byte) error {
 	}
 	read := Batch{id: stored.ID, scope: stored.Scope, expires: stored.Expires, process: stored.Process}
 	for _, s := range stored.Calls {
-		e := entry{Outcome: s.outcome(), requestID: s.RequestID, schema: s.Schema, pause: s.Pause.pause(), caller: s.Caller}
-		e.finished = KindOf(e.Err) != Pending
+		e := s.entry()
 		if e.pause != nil && (e.finished || e.schema == "" || len(e.pause.requests) == 0) {
 			return fmt.Errorf("%w: a paused call is incomplete", ErrBatchDamaged)
 		}
@@ -110,6 +106,19 @@ func (b *Batch) UnmarshalJSON(data []byte) error {
 	}
 	*b = read
 	return nil
+}
+
+func (e entry) stored() storedEntry {
+	if e.tool != nil {
+		e.Call.Args = e.tool.Mask(e.Call.Args)
+	}
+	return storedEntry{storeOutcome(e.Outcome), e.requestID, e.schema, storePause(e.pause), e.caller}
+}
+
+func (s storedEntry) entry() entry {
+	e := entry{Outcome: s.outcome(), requestID: s.RequestID, schema: s.Schema, pause: s.Pause.pause(), caller: s.Caller}
+	e.finished = KindOf(e.Err) != Pending
+	return e
 }
 
 func storeOutcome(o Outcome) storedOutcome {

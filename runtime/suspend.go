@@ -52,6 +52,9 @@ func (c *call) execute() error {
 		if err != nil {
 			return err
 		}
+		if err := c.recordStart(); err != nil {
+			return err
+		}
 		if err = c.run(resumed); err == nil {
 			c.maskResult()
 			return nil
@@ -98,7 +101,7 @@ func (c *call) wake(p *pause) (*resumption, error) {
 		if err != nil {
 			return nil, err
 		}
-		if !decision.isEmpty() {
+		if !decision.IsEmpty() {
 			decision.ID = strings.TrimPrefix(decision.ID, c.inv.requestID+"/")
 			resumed.decisions = append(resumed.decisions, decision)
 		}
@@ -110,4 +113,4 @@ func (c *call) wake(p *pause) (*resumption, error) {
 }
 
 // acceptKind checks what can be checked of a decision whose values only the suspended function understands.
-func acceptKind(r Request, d Decision) (Decision, error) { return d, d.answers(r) }
+func acceptKind(r Request, d Decision) (Decision, error) { return d, d.Answers(r) }

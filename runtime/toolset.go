@@ -26,7 +26,9 @@ type Toolset struct {
 	textLimit     int
 	claims        ClaimStore
 	pauseLifetime time.Duration
+	keep          func(*Toolset) Keeper
 
+	keeper  Keeper   // nil with no store
 	layers  []*layer // none or one
 	tools   []*Tool
 	byName  map[string]*Tool
@@ -59,6 +61,9 @@ func NewToolset(tools []*Tool, opts ...Option) (*Toolset, error) {
 			return nil, duplicate(tool.Name)
 		}
 		s.tools, s.byName[tool.Name] = append(s.tools, tool), tool
+	}
+	if s.keep != nil {
+		s.keeper = s.keep(s)
 	}
 	return s, nil
 }

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
 // Config describes an agent. Name and Model are required.
@@ -26,6 +27,10 @@ type Config struct {
 
 	Limits Limits
 	Prices Prices
+
+	// Store saves each run as it goes, so that it survives a crash and any process can decide its pauses.
+	// It is also the Memory, the History and the tools' cache, unless others are named. Agents that share a store need different names.
+	Store *store.Store
 
 	// Memory is what tools find in their [runtime.Session]. With one, a run needs an owner: see [runtime.OwnerOf].
 	Memory runtime.Memory
@@ -51,10 +56,17 @@ func New(config Config) (*Agent, error) {
 		options := append(slices.Clip(config.Options), runtime.Sources(a.added), runtime.DefaultsFor(takesSecrets, runtime.Config{Guard: guardSecrets}))
 		a.set, err = runtime.NewToolset(config.Tools, options...)
 	}
+	if err == nil && a.set.Keeper() != nil {
+		err = errors.New("give it its store as Config.Store, and not among its Options")
+	}
 	if err != nil {
 		return nil, fmt.Errorf("agent %s: %w", config.Name, err)
 	}
 	a.added.reserve(config.Tools)
+	if config.History == nil && config.Store != nil {
+		a.config.History = config.Store.History()
+	}
+	a.register(nil)
 	return a, nil
 }
 

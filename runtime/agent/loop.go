@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/internal/journal"
+	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
 // A loop takes one run as far as it can go.
@@ -24,10 +26,17 @@ type loop struct {
 	asked bool                     // since tools was listed
 
 	resumed *runtime.Batch // whose caller the later calls are bound to
+
+	place *journal.Place // where it is recorded; nil with no store
+	job   *store.Job     // nil unless the run is stored work of its own
+	saved int            // how many of its own messages the store has in their final form
 }
 
-func (a *Agent) newLoop(ctx context.Context, run *Run, answer *answerTool) *loop {
+func (a *Agent) newLoop(ctx context.Context, job *store.Job, run *Run, answer *answerTool) *loop {
 	l := &loop{Agent: a, request: newRequest(ctx, run.session), run: run, answer: answer, known: map[string]*runtime.Tool{}}
+	if l.place, l.job = journal.Recording(ctx), job; job != nil {
+		run.work = job.ID()
+	}
 	l.listen, _ = ctx.Value(eventsKey{}).(func(Event))
 	l.frame.secrets.add(run.secrets)
 	return l
@@ -86,7 +95,12 @@ func (l *loop) ask() (Reply, error) {
 			}
 		}
 	}
-	reply, err := l.config.Model.Generate(l.ctx, prompt)
+	reply, err := recorded(l, "reply", func() (Reply, error) {
+		if err := l.checkpoint(); err != nil {
+			return Reply{}, err
+		}
+		return l.config.Model.Generate(l.ctx, prompt)
+	})
 	if err != nil {
 		return Reply{}, fmt.Errorf("the model failed: %w", err)
 	}
@@ -116,6 +130,9 @@ func (l *loop) act(reply Reply) (done bool, err error) {
 	}
 	for _, call := range message.Calls {
 		l.emit(Event{Call: &call})
+	}
+	if err := l.checkpoint(); err != nil {
+		return true, err
 	}
 	if l.resumed == nil {
 		batch, err := l.set.Run(l.callContext(), l.answer.others(message.Calls))
@@ -170,6 +187,9 @@ func (l *loop) correct(text string) {
 
 // settle takes in the calls that have ended. It reports whether the run has ended or paused.
 func (l *loop) settle(batch *runtime.Batch) (done bool) {
+	if l.halted() != nil { // its outcomes are not the last word
+		return true
+	}
 	l.collect()
 	outcomes := batch.Outcomes()
 	l.announce(outcomes)
@@ -226,11 +246,14 @@ func isMistake(o runtime.Outcome) bool {
 func (l *loop) conclude(err error) (*Run, error) {
 	l.noteCalls(l.run.Messages...)
 	mask := l.mask()
+	if halted := l.halted(); halted != nil {
+		return nil, halted
+	}
 	if l.run.Paused() {
 		l.run.secrets = l.frame.secrets.list()
-		return l.run, mask.error(err)
+	} else {
+		mask.run(l.run)
 	}
-	mask.run(l.run)
 	if unsaved := l.saveHistory(); unsaved != nil {
 		err = errors.Join(err, unsaved)
 	}

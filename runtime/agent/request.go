@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/internal/journal"
 )
 
 // A request is what a run takes from its context, and gives to its tools'.
@@ -27,17 +28,22 @@ type frame struct {
 
 type frameKey struct{}
 
-// newRequest makes the session the scope if the host gave none, so that no two conversations share cached results.
 func newRequest(ctx context.Context, session string) request {
-	if runtime.ScopeOf(ctx) == "" {
-		ctx = runtime.WithScope(ctx, sessionScope(session))
-	}
+	ctx = withSessionScope(ctx, session)
 	r := request{frame: &frame{secrets: newSecrets()}}
 	if r.caller, _ = ctx.Value(frameKey{}).(*frame); r.caller != nil {
 		r.frame.secrets = r.caller.secrets
 	}
 	r.ctx = context.WithValue(ctx, frameKey{}, r.frame)
 	return r
+}
+
+// withSessionScope makes the session the scope if the host gave none, so that no two conversations share cached results.
+func withSessionScope(ctx context.Context, session string) context.Context {
+	if runtime.ScopeOf(ctx) != "" {
+		return ctx
+	}
+	return runtime.WithScope(ctx, sessionScope(session))
 }
 
 func sessionScope(session string) string { return runtime.Anonymous + "session:" + session }
@@ -48,6 +54,9 @@ func (l *loop) callContext() context.Context {
 	session.ID, session.Step, session.Usage, session.Messages = l.run.session, l.run.turns, l.run.Usage, slices.Clip(l.run.Messages)
 	if l.config.Memory != nil {
 		session.Memory = l.config.Memory
+	}
+	if l.place != nil {
+		return runtime.WithSession(journal.With(l.ctx, l.turnPlace()), session)
 	}
 	return runtime.WithSession(l.ctx, session)
 }
@@ -72,14 +81,27 @@ func (l *loop) show(results ...runtime.Result) {
 	}
 }
 
-// collect takes over what the agents that this run called have reported.
+// A report is what the agents that a run called in one turn have left in its frame.
+type report struct {
+	Usage   runtime.Usage    `json:"usage"`
+	Cost    float64          `json:"cost,omitempty"`
+	Shown   []runtime.Result `json:"shown,omitempty"`
+	Secrets []string         `json:"secrets,omitempty"`
+}
+
+// collect takes over what the agents that this run called have reported. It is recorded, as they are not called again after a crash.
 func (l *loop) collect() {
 	l.frame.mu.Lock()
-	usage, cost, shown := l.frame.usage, l.frame.cost, l.frame.shown
+	fresh := report{Usage: l.frame.usage, Cost: l.frame.cost, Shown: l.frame.shown}
 	l.frame.usage, l.frame.cost, l.frame.shown = runtime.Usage{}, 0, nil
 	l.frame.mu.Unlock()
-	l.spend(usage, cost)
-	l.show(shown...)
+	if l.place != nil {
+		fresh.Secrets = l.frame.secrets.list()
+		fresh, _ = recorded(l, "report", func() (report, error) { return fresh, nil }) // a failure halts the run
+		l.frame.secrets.add(fresh.Secrets)
+	}
+	l.spend(fresh.Usage, fresh.Cost)
+	l.show(fresh.Shown...)
 }
 
 func sum(a, b runtime.Usage) runtime.Usage {

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
 // A Run is how far a conversation has come. Store a paused one with encoding/json.
@@ -31,6 +32,7 @@ type Run struct {
 	turns       int
 	retries     int
 	lastMistake string
+	work        string
 	batch       *runtime.Batch // set while it is paused
 	secrets     []string       // to mask when it ends; set while it is paused
 
@@ -40,6 +42,14 @@ type Run struct {
 
 // Paused reports whether the run waits for decisions.
 func (r *Run) Paused() bool { return r.batch != nil }
+
+// Work returns the id under which the agent's store keeps the run and its requests, or "" if it has none.
+func (r *Run) Work() string {
+	if r.batch != nil {
+		return r.batch.Work()
+	}
+	return r.work
+}
 
 // Requests returns what a paused run waits for.
 func (r *Run) Requests() []runtime.Request {
@@ -53,7 +63,7 @@ func (r *Run) Requests() []runtime.Request {
 // The conversation begins with the session's history, and then earlier, unless that repeats it. With an empty
 // prompt, the model goes on from there, as it may after a failure or a limit.
 //
-// Once the model has been asked, the Run is returned even with an error.
+// Once the model has been asked, the Run is returned even with an error, unless that is [store.ErrInterrupted].
 func (a *Agent) Run(ctx context.Context, prompt string, earlier ...runtime.Message) (*Run, error) {
 	return a.start(ctx, nil, prompt, earlier)
 }
@@ -67,8 +77,16 @@ func (a *Agent) Resume(ctx context.Context, paused *Run, decisions ...runtime.De
 
 func (a *Agent) start(ctx context.Context, answer *answerTool, prompt string, earlier []runtime.Message) (*Run, error) {
 	session := runtime.ContextOf(ctx).Session().ID
-	run := &Run{agent: a.config.Name, session: cmp.Or(session, rand.Text()), kept: session != "", typed: answer != nil}
-	l := a.newLoop(ctx, run, answer)
+	first := opening{Session: cmp.Or(session, rand.Text()), Kept: session != "", Prompt: prompt, Earlier: earlier}
+	if a.needsJob(ctx) {
+		return a.startJob(ctx, answer, first)
+	}
+	return a.begin(ctx, nil, answer, first)
+}
+
+func (a *Agent) begin(ctx context.Context, job *store.Job, answer *answerTool, first opening) (*Run, error) {
+	run := &Run{agent: a.config.Name, session: first.Session, kept: first.Kept, typed: answer != nil}
+	l := a.newLoop(ctx, job, run, answer)
 	if err := l.checkOwner(); err != nil {
 		return nil, err
 	}
@@ -80,13 +98,13 @@ func (a *Agent) start(ctx context.Context, answer *answerTool, prompt string, ea
 	if err := l.listTools(); err != nil {
 		return nil, err
 	}
-	if beginsWith(earlier, history) {
+	if beginsWith(first.Earlier, history) {
 		history = nil
 	}
-	run.Messages = slices.Concat(history, earlier)
+	run.Messages = slices.Concat(history, first.Earlier)
 	l.noteCalls(run.Messages...)
-	if run.earlier = len(run.Messages); prompt != "" {
-		run.Messages = append(run.Messages, runtime.Message{Role: runtime.RoleUser, Text: prompt})
+	if run.earlier = len(run.Messages); first.Prompt != "" {
+		run.Messages = append(run.Messages, runtime.Message{Role: runtime.RoleUser, Text: first.Prompt})
 	} else if run.earlier == 0 || run.Messages[run.earlier-1].Role == runtime.RoleAssistant {
 		return nil, errors.New("the prompt is empty, and the model has nothing else to answer")
 	}
@@ -103,9 +121,16 @@ func (a *Agent) resume(ctx context.Context, answer *answerTool, paused *Run, dec
 	if paused.typed != (answer != nil) {
 		return nil, fmt.Errorf("%w: a run of a Typed agent is resumed by a Typed one, and no other is", runtime.ErrBatchForeign)
 	}
+	if a.needsJob(ctx) {
+		return a.resumeJob(ctx, answer, paused, decisions)
+	}
+	return a.goOn(ctx, nil, answer, paused, decisions)
+}
+
+func (a *Agent) goOn(ctx context.Context, job *store.Job, answer *answerTool, paused *Run, decisions []runtime.Decision) (*Run, error) {
 	run := *paused
 	run.Messages, run.Shown = slices.Clone(run.Messages), slices.Clone(run.Shown)
-	l := a.newLoop(ctx, &run, answer)
+	l := a.newLoop(ctx, job, &run, answer)
 	if err := l.checkOwner(); err != nil {
 		return nil, err
 	}

@@ -43,6 +43,10 @@ func (a *Agent) call(ctx context.Context, prompt *string) (runtime.Result, error
 	call := runtime.ContextOf(ctx)
 	state, decisions := call.Resumed()
 	ctx = runtime.WithSession(ctx, runtime.Session{Dependencies: call.Session().Dependencies})
+	ctx, err := delegate(ctx)
+	if err != nil {
+		return runtime.Result{}, err
+	}
 	if state == nil {
 		return resultOf(a.Run(ctx, *prompt))
 	}

@@ -2,12 +2,14 @@ package agent
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/internal/conform"
 )
 
 // A Typed is an agent whose answer is a T. The model gives it by calling one more tool, final_answer,
@@ -20,10 +22,12 @@ type Typed[T any] struct {
 
 // NewTyped returns a, answering with a T. For a type Report marked //toolgen:type, pass ReportSchema() and ReportFromJSON.
 func NewTyped[T any](a *Agent, schema json.RawMessage, decode func(data []byte) (T, error)) *Typed[T] {
-	return &Typed[T]{a, newAnswerTool(schema, func(data []byte) error {
+	answer := newAnswerTool(schema, func(data []byte) error {
 		_, err := decode(data)
 		return err
-	}), decode}
+	})
+	a.register(answer)
+	return &Typed[T]{a, answer, decode}
 }
 
 // Run is [Agent.Run]. The answer is the zero T if the run has paused, and the run's Output is its JSON.
@@ -56,8 +60,9 @@ const answerName = "final_answer"
 // An answerTool stays outside the agent's toolset, whose defaults and filters are not meant for it.
 // Its methods take nil for an agent that answers in text.
 type answerTool struct {
-	tool  *runtime.Tool
-	check func(answer []byte) error
+	tool   *runtime.Tool
+	check  func(answer []byte) error
+	digest string // of the schema without its descriptions, to tell the stored runs of one agent's Typed apart
 }
 
 func newAnswerTool(schema json.RawMessage, check func([]byte) error) *answerTool {
@@ -77,7 +82,7 @@ func newAnswerTool(schema json.RawMessage, check func([]byte) error) *answerTool
 			return runtime.Result{JSON: unwrap(args)}, nil
 		},
 	)
-	return &answerTool{tool, check}
+	return &answerTool{tool, check, fmt.Sprintf("%.4x", sha256.Sum256(conform.Rules(schema)))}
 }
 
 // asArguments puts a schema that providers would not take as a tool's under the key "answer".

@@ -12,7 +12,7 @@ import (
 
 	modernc "modernc.org/sqlite"
 
-	"github.com/toolgen-dev/toolgen/runtime/ext/internal/migrate"
+	"github.com/toolgen-dev/toolgen/runtime/store/migrate"
 )
 
 // Open opens the database at path, or creates it for this user alone, and brings one store's tables up to date.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/lazydb"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/postgres"
-	"github.com/toolgen-dev/toolgen/runtime/ext/internal/migrate"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/sqlite"
+	"github.com/toolgen-dev/toolgen/runtime/store/migrate"
 )
 
 const postgresWords1 = `

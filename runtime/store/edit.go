@@ -1,0 +1,53 @@
+package store
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+)
+
+// unmask returns edited arguments with the real value wherever the editor has left what was shown.
+// Otherwise an approver who changes one argument would run the call with "***" for its secrets.
+func unmask(edited, shown, actual json.RawMessage) json.RawMessage {
+	if sameJSON(edited, shown) && actual != nil {
+		return actual
+	}
+	if e, s, a, ok := decodeAll[map[string]json.RawMessage](edited, shown, actual); ok {
+		for key := range e {
+			e[key] = unmask(e[key], s[key], a[key])
+		}
+		return encode(e)
+	}
+	if e, s, a, ok := decodeAll[[]json.RawMessage](edited, shown, actual); ok && len(e) == len(s) && len(s) == len(a) {
+		for i := range e {
+			e[i] = unmask(e[i], s[i], a[i])
+		}
+		return encode(e)
+	}
+	return edited
+}
+
+func decodeAll[T any](first, second, third json.RawMessage) (a, b, c T, ok bool) {
+	ok = json.Unmarshal(first, &a) == nil && json.Unmarshal(second, &b) == nil && json.Unmarshal(third, &c) == nil
+	return a, b, c, ok
+}
+
+func sameJSON(a, b json.RawMessage) bool {
+	return a != nil && b != nil && bytes.Equal(encode(a), encode(b))
+}
+
+// editedKeys names the arguments that differ. It is nil if there is no edit.
+func editedKeys(shown, edited json.RawMessage) (keys []string) {
+	var before, after map[string]json.RawMessage
+	_ = json.Unmarshal(shown, &before) // they may be hidden altogether
+	if json.Unmarshal(edited, &after) != nil || after == nil {
+		return nil
+	}
+	keys = slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
+	slices.Sort(keys)
+	if keys = slices.DeleteFunc(slices.Compact(keys), func(key string) bool { return sameJSON(before[key], after[key]) }); len(keys) == 0 {
+		return nil
+	}
+	return keys
+}

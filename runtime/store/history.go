@@ -1,0 +1,126 @@
+package store
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/store/internal/table"
+)
+
+// A History is a store as an agent's history. An agent with a store uses it unless it names another.
+// It keeps each owner's sessions apart, and refuses a caller who is none: see [runtime.OwnerOf].
+type History struct{ store *Store }
+
+// History returns the conversations in the store.
+func (s *Store) History() History { return History{s} }
+
+// A message's key is OWNER/SESSION/POSITION-RUN/INDEX. So a run that pauses and goes on after a later one stays in one piece.
+func sessionPrefix(ctx context.Context, session string) (string, error) {
+	owner, err := runtime.OwnerOf(ctx)
+	return keyPart(owner) + "/" + keyPart(session) + "/", err
+}
+
+// Messages returns a session's messages in order, with those of its unfinished runs. A call that has not ended has a pending outcome.
+func (h History) Messages(ctx context.Context, session string) ([]runtime.Message, error) {
+	return h.before(ctx, session, never)
+}
+
+func (h History) before(ctx context.Context, session string, position int64) (messages []runtime.Message, _ error) {
+	prefix, err := sessionPrefix(ctx, session)
+	if err != nil {
+		return nil, err
+	}
+	for row, err := range h.store.scan(ctx, table.Messages, table.Query{Prefix: prefix}) {
+		if err != nil {
+			return nil, err
+		}
+		if positionOf(row, prefix) >= position {
+			break
+		}
+		var message runtime.Message
+		if err := decode(row.Data, &message); err != nil {
+			return nil, fmt.Errorf("message %d of the session: %w", len(messages)+1, err)
+		}
+		messages = append(messages, message)
+	}
+	return messages, nil
+}
+
+func positionOf(row table.Row, prefix string) int64 {
+	digits, _, _ := strings.Cut(strings.TrimPrefix(row.Key, prefix), "-")
+	position, _ := strconv.ParseInt(digits, 16, 64) // the store wrote it
+	return position
+}
+
+// nextPosition is after all that the session has, even if this machine's clock lags.
+func (h History) nextPosition(ctx context.Context, prefix string) (int64, error) {
+	last, err := h.store.tables.Scan(ctx, table.Messages, table.Query{Prefix: prefix, Reverse: true, Limit: 1})
+	if len(last) == 0 {
+		return now().UnixMicro(), err
+	}
+	return max(now().UnixMicro(), positionOf(last[0], prefix)+1), nil
+}
+
+// Append adds all of messages to a session, or none.
+func (h History) Append(ctx context.Context, session string, messages []runtime.Message) error {
+	prefix, err := sessionPrefix(ctx, session)
+	if err != nil {
+		return err
+	}
+	position, err := h.nextPosition(ctx, prefix)
+	if err != nil {
+		return err
+	}
+	return h.store.tables.Commit(ctx, messageWrites(ctx, prefix, position, rand.Text()[:16], 0, messages)...)
+}
+
+func messageWrites(ctx context.Context, prefix string, position int64, run string, from int, messages []runtime.Message) (writes []table.Write) {
+	for i, message := range messages {
+		key := fmt.Sprintf("%s%014x-%s/%06x", prefix, position, run, from+i)
+		writes = append(writes, table.Write{Table: table.Messages, Row: table.Row{
+			Key: key, Scope: keyPart(runtime.ScopeOf(ctx)), At: now().UnixMicro(), Tag: run, Data: encode(message),
+		}})
+	}
+	return writes
+}
+
+// EarlierMessages returns the messages that a session had when this work joined it.
+func (j *Job) EarlierMessages(ctx context.Context, session string) ([]runtime.Message, error) {
+	_, position, err := j.join(ctx, session)
+	if err != nil {
+		return nil, err
+	}
+	return j.store.History().before(ctx, session, position)
+}
+
+// SaveMessages adds the work's own messages to the next commit, in place of those from that index on.
+func (j *Job) SaveMessages(ctx context.Context, session string, from int, messages []runtime.Message) error {
+	prefix, position, err := j.join(ctx, session)
+	if err != nil {
+		return err
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.add(messageWrites(ctx, prefix, position, j.id, from, messages)...)
+	return nil
+}
+
+// join gives the work its place in a session, unless it has one.
+func (j *Job) join(ctx context.Context, session string) (prefix string, position int64, err error) {
+	if prefix, err = sessionPrefix(ctx, session); err != nil {
+		return "", 0, err
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.record.Position == 0 {
+		if position, err = j.store.History().nextPosition(ctx, prefix); err != nil {
+			return "", 0, err
+		}
+		j.record.Position, j.changed = position, true
+	}
+	return prefix, j.record.Position, nil
+}

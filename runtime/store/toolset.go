@@ -1,0 +1,87 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"strings"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+// Keep returns the option that stores a toolset's batches, pauses and cached results. Give it to the toolset whose Run is called,
+// and not to one that is a source of that. The name says which toolset goes on with a stored batch,
+// so it must be the same in every process and release, and toolsets that share one must be interchangeable.
+func (s *Store) Keep(name string) runtime.Option {
+	return runtime.Kept(func(set *runtime.Toolset) runtime.Keeper {
+		k := &keeper{store: s, set: set, name: "toolset " + name}
+		s.Register(k.name, k.work)
+		return k
+	})
+}
+
+// Of returns the store that keeps a toolset's batches and the name that was given to [Store.Keep], or nil.
+func Of(set *runtime.Toolset) (_ *Store, name string) {
+	if k, ok := set.Keeper().(*keeper); ok {
+		return k.store, strings.TrimPrefix(k.name, "toolset ")
+	}
+	return nil, ""
+}
+
+type keeper struct {
+	store *Store
+	set   *runtime.Toolset
+	name  string
+}
+
+// A batchState has the calls that a batch begins with, or else its pause.
+type batchState struct {
+	Calls  *runtime.Message `json:"calls,omitempty"`
+	Paused *runtime.Batch   `json:"paused,omitempty"`
+}
+
+func (k *keeper) Run(ctx context.Context, calls []runtime.Call) (*runtime.Batch, error) {
+	var batch *runtime.Batch
+	state := encode(batchState{Calls: &runtime.Message{Role: runtime.RoleAssistant, Calls: calls}})
+	_, err := k.store.Start(ctx, k.name, state, func(ctx context.Context, _ *Job) (_ *Stop, err error) {
+		batch, err = k.set.Run(ctx, calls)
+		return stopOf(batch), err
+	})
+	return batch, err
+}
+
+func (k *keeper) Resume(ctx context.Context, b *runtime.Batch, decisions ...runtime.Decision) (*runtime.Batch, error) {
+	work, err := k.store.Resume(ctx, k.name, *stopOf(b).Pause, decisions, k.work)
+	if work == nil {
+		return nil, err
+	}
+	return work.Value.(*runtime.Batch), err
+}
+
+func (k *keeper) work(ctx context.Context, job *Job) (*Stop, error) {
+	var state batchState
+	if err := json.Unmarshal(job.State(), &state); err != nil {
+		return nil, err
+	}
+	if state.Calls != nil {
+		batch, err := k.set.Run(ctx, state.Calls.Calls)
+		return stopOf(batch), err
+	}
+	batch, err := k.set.Resume(ctx, state.Paused, job.Decisions()...)
+	return stopOf(batch), err
+}
+
+func stopOf(batch *runtime.Batch) *Stop {
+	switch {
+	case batch == nil:
+		return nil
+	case batch.Paused():
+		return &Stop{Pause: &Pause{Batch: batch, State: encode(batchState{Paused: batch})}, Value: batch}
+	}
+	stop := &Stop{Value: batch}
+	var lines []string
+	for _, o := range batch.Outcomes() {
+		stop.Results, lines = append(stop.Results, CallResult{o.Call.ID, o.Call.Name, runtime.KindOf(o.Err), o.Text}), append(lines, o.Text)
+	}
+	stop.Output = strings.Join(lines, "\n")
+	return stop
+}
