@@ -83,11 +83,12 @@ func Lower(d Dialect, tools []*runtime.Tool) (*Set, error) {
 	}
 	s := &Set{Definitions: []json.RawMessage{}, provider: p, names: p.toolNames.assign(names), schemas: map[string]*lowered{}}
 	var spent tally
+	defined := definitionNames{}
 	for _, tool := range tools {
 		strict := d == OpenAIStrict || d == AnthropicStrict || tool.Config.Strict != nil && *tool.Config.Strict
 		if schema := s.choose(tool, strict, &spent); schema != nil {
 			s.schemas[tool.Name] = schema
-			s.Definitions = append(s.Definitions, define(d, s.names.theirs(tool.Name), tool.Description, schema))
+			s.Definitions = append(s.Definitions, define(d, s.names.theirs(tool.Name), tool.Description, defined.claim(schema)))
 		}
 	}
 	if p.maxTools > 0 && len(s.Definitions) > p.maxTools {

@@ -75,12 +75,12 @@ func TestValues(t *testing.T) {
 		in, want string
 	}{
 		{dialect.OpenAI, `{"type":"string","minLength":2,"default":"ab","x-vendor":1}`, `{"type":"string","minLength":2,"default":"ab"}`},
-		{dialect.OpenAI, `true`, `{}`},
-		{dialect.OpenAI, `{"type":"array"}`, `{"type":"array","items":{}}`},
+		{dialect.OpenAI, `true`, `{"description":"Any JSON value."}`},
+		{dialect.OpenAI, `{"type":"array"}`, `{"type":"array","items":{"description":"Any JSON value."}}`},
 		{dialect.OpenAI, `{"type":"integer","maximum":9007199254740993}`, `{"type":"integer","maximum":9007199254740993}`},
 		{dialect.OpenAI, `{"type":"number","minimum":0,"exclusiveMinimum":true}`, `{"type":"number","exclusiveMinimum":0}`},
 		{dialect.OpenAI, `{"$ref":"https://example.com/a.json"}`, `{"description":"Must fit the schema \"https://example.com/a.json\"."}`},
-		{dialect.OpenAI, `{"$ref":"#/properties/x"}`, `{}`},
+		{dialect.OpenAI, `{"$ref":"#/properties/x"}`, `{"description":"Any JSON value."}`},
 		{dialect.OpenAI, `{"allOf":[{"type":"number","minimum":1},{"type":"integer","minimum":2}]}`, `{"type":"integer","description":"At least 2.","minimum":1}`},
 		{dialect.Anthropic, `{"items":[{"type":"string"},{"type":"string"}],"additionalItems":false}`,
 			`{"type":"array","description":"The first items must fit these, in order: [{\"type\":\"string\"},{\"type\":\"string\"}].","items":{"type":"string"},"maxItems":2}`},

@@ -12,14 +12,15 @@ import (
 type nameRule struct {
 	extra       string
 	max         int
-	letterFirst bool // or "_"
+	letterFirst bool   // or "_"
+	reserved    string // if set, this name is the only one that is refused
 }
 
 func isLetter(c rune) bool { return c == '_' || 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
 
 // repair returns name, or one like it that the rule accepts.
 func (r nameRule) repair(name string) string {
-	if r.max == 0 {
+	if r.max == 0 || r.reserved != "" && name != r.reserved {
 		return name
 	}
 	repaired := strings.Map(func(c rune) rune {

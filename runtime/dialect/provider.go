@@ -38,6 +38,7 @@ type form struct {
 	floats        bool // the arguments' numbers pass through float64
 	noEmptyEnum   bool // "" cannot be a value of an enum
 	examples      bool
+	grammar       bool // llama.cpp can build a grammar from it
 
 	maxProperties, maxLevels, maxEnumValues int
 }
@@ -53,7 +54,7 @@ var (
 var openAI = &provider{
 	toolNames: nameRule{extra: "-", max: 64},
 	maxTools:  128,
-	plain:     []*form{{}},
+	plain:     []*form{{grammar: true, names: grammarNames}},
 	strict: &form{
 		keywords: strings.Fields("title format pattern minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minItems maxItems"),
 		formats:  strictFormats,
@@ -61,6 +62,13 @@ var openAI = &provider{
 		maxProperties: 5000, maxLevels: 10, maxEnumValues: 1000,
 	},
 }
+
+// openAIChat is for Chat Completions, which other servers speak too, so that even a strict tool must suit their grammars.
+var openAIChat = func() *provider {
+	chat, strict := *openAI, *openAI.strict
+	chat.strict, strict.grammar, strict.names = &strict, true, grammarNames
+	return &chat
+}()
 
 var anthropic = &provider{
 	toolNames:  nameRule{extra: "-", max: 128},
@@ -94,7 +102,7 @@ var gemini = &provider{
 }
 
 var providers = map[Dialect]*provider{
-	OpenAI: openAI, OpenAIStrict: openAI, OpenAIResponses: openAI,
+	OpenAI: openAIChat, OpenAIStrict: openAI, OpenAIResponses: openAI,
 	Anthropic: anthropic, AnthropicStrict: anthropic,
 	Gemini: gemini,
 }
@@ -175,7 +183,7 @@ func define(d Dialect, name, description string, schema *lowered) json.RawMessag
 		put(tool, "description", text(description))
 	}
 	switch providers[d] {
-	case openAI:
+	case openAI, openAIChat:
 		put(tool, "parameters", literal(schema.json))
 		put(tool, "strict", literal(fmt.Sprint(schema.form.strict))) // Responses tries strict mode unless told not to
 	case anthropic:

@@ -138,6 +138,9 @@ func (w *writer) finish(d draft, s slot) *value {
 	if s.description != "" {
 		d.lines = slices.Insert(d.lines, 0, s.description)
 	}
+	if w.form.grammar && len(d.lines) == 0 && len(d.schema.Members) == 0 {
+		d.lines = []string{anyValue}
+	}
 	if description := strings.Join(d.lines, "\n"); description != "" && w.budget.spend(len(description)) {
 		member := jsontree.Member{Key: "description", Value: text(description)}
 		d.schema.Members = slices.Insert(d.schema.Members, d.schema.Index("type")+1, member)
@@ -165,8 +168,12 @@ func (w *writer) say(d *draft, m jsontree.Member) {
 	if w.budget < 0 || !w.budget.spend(len(m.Value.String())) {
 		return
 	}
-	if w.form.takes(m) {
-		put(d.schema, m.Key, m.Value)
+	sent, ok := m, true
+	if w.form.grammar {
+		sent, ok = forGrammar(d.schema, m)
+	}
+	if ok && w.form.takes(sent) {
+		put(d.schema, m.Key, sent.Value)
 	} else {
 		d.lines = append(d.lines, inWords(m))
 	}
@@ -240,6 +247,8 @@ func (w *writer) object(d *draft, s *shape) {
 	case w.form.openAPI:
 	case s.closed || w.form.strict:
 		put(d.schema, "additionalProperties", literal("false"))
+	case s.others != nil && w.form.grammar && slices.ContainsFunc(s.properties, hasAwkwardKey):
+		d.lines = append(d.lines, fmt.Sprintf("The value of any other key must fit %s.", w.slot(*s.others, false)))
 	case s.others != nil:
 		put(d.schema, "additionalProperties", w.slot(*s.others, false))
 	case isMap:
