@@ -121,6 +121,7 @@ func TestMistakes(t *testing.T) {
 	for doc, want := range map[string]string{
 		"":                                       "want a document whose openapi key",
 		"swagger: '2.0'":                         "no paths",
+		"paths: {/p: {},\n /p: {}}":              `line 2: the key "/p" is there twice`,
 		"openapi: 4.0.0":                         `3.2.x, or whose swagger key is 2.0, got "4.0.0"`,
 		"openapi: 3.0.0":                         "no paths",
 		"openapi: 3.0.0\npaths: [":               "yaml: line ",

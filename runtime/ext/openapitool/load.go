@@ -117,9 +117,29 @@ func parse(data []byte) (value any, err error) {
 	if err := yaml.Unmarshal(data, &root); err != nil || root.IsZero() {
 		return nil, err
 	}
+	if err := checkKeys(&root); err != nil {
+		return nil, err
+	}
 	retag(&root)
-	err = root.Decode(&value)
+	err = root.Load(&value, yaml.WithUniqueKeys(false))
 	return value, err
+}
+
+// checkKeys refuses a key that a mapping has twice. The library's own check compares every pair, which is slow for many paths.
+func checkKeys(n *yaml.Node) error {
+	seen := map[string]bool{}
+	for i, child := range n.Content {
+		if n.Kind == yaml.MappingNode && i%2 == 0 && child.Kind == yaml.ScalarNode && child.Value != "<<" {
+			if seen[child.Value] {
+				return fmt.Errorf("line %d: the key %q is there twice", child.Line, child.Value)
+			}
+			seen[child.Value] = true
+		}
+		if err := checkKeys(child); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // retag makes text of what YAML has and JSON has not: a key such as 200, a date, an infinity, and a tag of the author's.
