@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
-	_ "image/gif" // for the sizes of images, like the next three
+	_ "image/gif" // for the sizes of images, like the next two
 	_ "image/jpeg"
 	_ "image/png"
 	"mime"
@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	_ "golang.org/x/image/webp"
+	_ "golang.org/x/image/webp" // likewise
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/agent"
