@@ -107,7 +107,8 @@ func (d *document) find(base *url.URL, ref string) (*node, error) {
 	if decoded, err := url.PathUnescape(fragment); err == nil {
 		fragment = decoded
 	}
-	at, err := base, error(nil)
+	var err error
+	at := base
 	if address != "" {
 		if at, err = base.Parse(address); err != nil {
 			return nil, withoutURL(err)
