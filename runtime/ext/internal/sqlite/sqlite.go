@@ -19,7 +19,7 @@ import (
 // Several stores and processes may share a file, and what has been committed survives a kill or a power cut.
 // [migrate.Apply] has the rule for migrations.
 func Open(ctx context.Context, path, store string, migrations ...string) (*sql.DB, error) {
-	db, err := open(path)
+	db, err := open(path, "")
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
@@ -30,7 +30,7 @@ func Open(ctx context.Context, path, store string, migrations ...string) (*sql.D
 	return db, nil
 }
 
-func open(path string) (*sql.DB, error) {
+func open(path, options string) (*sql.DB, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -43,7 +43,7 @@ func open(path string) (*sql.DB, error) {
 		file.Close()
 	}
 	// The rollback journal stays, as switching to WAL does not wait for other processes.
-	connector, err := modernc.NewConnector(URI(path, "_pragma=busy_timeout(30000)&_pragma=foreign_keys(1)&_txlock=immediate"))
+	connector, err := modernc.NewConnector(URI(path, "_pragma=busy_timeout(30000)&_pragma=foreign_keys(1)&_txlock=immediate"+options))
 	if err != nil {
 		return nil, err
 	}
