@@ -77,7 +77,9 @@ func (j *Job) newRequest(inner runtime.Request, fallback json.RawMessage) Reques
 	return r
 }
 
-func (j *Job) requestID(n int) string { return j.id + "-" + strconv.Itoa(n) }
+func (j *Job) requestID(n int) string { return requestID(j.id, n) }
+
+func requestID(work string, n int) string { return work + "-" + strconv.Itoa(n) }
 
 // open stores a request, with the notice that stays until OnRequest has been told of it.
 func (j *Job) open(r Request) {

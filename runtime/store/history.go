@@ -24,6 +24,19 @@ func sessionPrefix(ctx context.Context, session string) (string, error) {
 	return keyPart(owner) + "/" + keyPart(session) + "/", err
 }
 
+// conversation is the state of the row OWNER/SESSION, whose time is that of the session's last change.
+// Each change gives it a new tag, so a removal that was planned before then fails.
+const conversation = "conversation"
+
+func changeConversation(ctx context.Context, prefix string) table.Write {
+	return table.Write{Table: table.Messages, Row: table.Row{
+		Key: strings.TrimSuffix(prefix, "/"), Scope: keyPart(runtime.ScopeOf(ctx)), State: conversation, At: now().UnixMicro(), Tag: rand.Text(), Data: []byte("{}"),
+	}}
+}
+
+// membersPrefix begins the keys OWNER/SESSION?WORK, which say what work has joined a session.
+func membersPrefix(conversationKey string) string { return conversationKey + "?" }
+
 // Messages returns a session's messages in order, with those of its unfinished runs. A call that has not ended has a pending outcome.
 func (h History) Messages(ctx context.Context, session string) ([]runtime.Message, error) {
 	return h.before(ctx, session, never)
@@ -78,7 +91,11 @@ func (h History) Append(ctx context.Context, session string, messages []runtime.
 	return h.store.tables.Commit(ctx, messageWrites(ctx, prefix, position, rand.Text()[:16], 0, messages)...)
 }
 
-func messageWrites(ctx context.Context, prefix string, position int64, run string, from int, messages []runtime.Message) (writes []table.Write) {
+func messageWrites(ctx context.Context, prefix string, position int64, run string, from int, messages []runtime.Message) []table.Write {
+	if len(messages) == 0 {
+		return nil
+	}
+	writes := []table.Write{changeConversation(ctx, prefix)}
 	for i, message := range messages {
 		key := fmt.Sprintf("%s%014x-%s/%06x", prefix, position, run, from+i)
 		writes = append(writes, table.Write{Table: table.Messages, Row: table.Row{
@@ -121,6 +138,8 @@ func (j *Job) join(ctx context.Context, session string) (prefix string, position
 			return "", 0, err
 		}
 		j.record.Position, j.changed = position, true
+		change := changeConversation(ctx, prefix)
+		j.add(change, table.Write{Table: table.Messages, Row: table.Row{Key: membersPrefix(change.Row.Key) + j.id, Scope: change.Row.Scope, Data: []byte("{}")}})
 	}
 	return prefix, j.record.Position, nil
 }

@@ -109,6 +109,8 @@ func (m *memory) effect(w Write) (from, to int, now []*Row, ok bool) {
 		return from, to, nil, true
 	case w.Op == Delete:
 		return from, to, nil, true
+	case w.Op == DeleteIf:
+		return from, to, nil, tagged
 	case w.Op == Touch && tagged:
 		touched := *m.tables[w.Table][from]
 		touched.At = w.Row.At

@@ -136,6 +136,8 @@ func (w Write) statement() (_ *statement, conditional bool) {
 	switch w.Op {
 	case Delete:
 		return s.add("DELETE FROM "+table+" WHERE key = ?", r.Key), false
+	case DeleteIf:
+		return s.add("DELETE FROM "+table+" WHERE key = ? AND tag = ?", r.Key, w.IfTag), true
 	case DeletePrefix:
 		return s.add("DELETE FROM "+table+" WHERE key >= ? AND key < ?", r.Key, prefixEnd(r.Key)), false
 	case Touch:

@@ -57,13 +57,14 @@ type Query struct {
 // An Op is what a [Write] does.
 type Op int
 
-// The conditional ops are Insert, Replace and Touch.
+// The conditional ops are Insert, Replace, Touch and DeleteIf.
 const (
 	Put          Op = iota // stores the row, in place of any with its key
 	Insert                 // stores the row if there is none with its key
 	Replace                // stores the row if the stored one has the tag IfTag
 	Touch                  // sets only At, if the stored row has the tag IfTag
 	Delete                 // removes the row with the key, if there is one
+	DeleteIf               // removes the row with the key, if it has the tag IfTag
 	DeletePrefix           // removes the rows whose keys begin with the key
 )
 
