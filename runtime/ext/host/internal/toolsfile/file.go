@@ -38,6 +38,7 @@ type File struct {
 	firstAgent string
 	flows      map[string]*fileFlow
 	engine     *Engine
+	store      fileStore
 
 	checks  []func() // run once every tool has been added
 	closers []io.Closer
@@ -98,6 +99,7 @@ func (f *File) load(root *yamldoc.Node) {
 	root = withoutExtensions(root)
 	yamldoc.Decode(f.doc, root, fileSpecSchema(), fileSpecFromJSON)
 	f.env.StateDir = root.Get("state_dir").String()
+	f.loadStore(root.Get("store"))
 	for _, entry := range root.Get("tools").List() {
 		f.loadTool(entry)
 	}

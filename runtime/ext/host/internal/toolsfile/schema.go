@@ -32,6 +32,7 @@ func WriteSchema(w io.Writer, types []registry.Type) error {
 	listOf := func(item jsonSchema) jsonSchema { return jsonSchema{"type": []string{"array", "null"}, "items": item} }
 
 	_, model := define("model", modelSpecSchema())
+	_, store := define("store", storeSpecSchema())
 	_, policy := define("policy", policySchema())
 	_, flow := define("flow", flowyaml.Schema(modelSpecSchema()))
 	agent, agentRef := define("agent", agentSpecSchema())
@@ -58,6 +59,7 @@ func WriteSchema(w io.Writer, types []registry.Type) error {
 	delete(defs, "file")
 	top := properties(file)
 	top["model"], top["tools"], top["agents"], top["flows"] = model, listOf(toolRef), listOf(agentRef), listOf(flow)
+	top["store"] = store
 	file["$schema"], file["title"] = "https://json-schema.org/draft/2020-12/schema", "tools.yaml"
 	file["patternProperties"], file["$defs"] = jsonSchema{"^x-": jsonSchema{}}, defs
 	if failed != nil {

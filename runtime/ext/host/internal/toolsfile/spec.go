@@ -1,5 +1,7 @@
 package toolsfile
 
+import "time"
+
 //go:generate go tool toolgen
 
 // The parts of the file. Each is decoded alone, so that a mistake in one hides none in another.
@@ -10,10 +12,29 @@ package toolsfile
 //toolgen:type
 type fileSpec struct {
 	Model    any    `json:"model,omitempty"`     // The model of agents that have none of their own.
-	StateDir string `json:"state_dir,omitempty"` // The folder for flow runs and default stores; .toolrun if left out.
+	StateDir string `json:"state_dir,omitempty"` // The folder for the store, and for the files of tools that keep some; .toolrun if left out.
+	Store    any    `json:"store,omitempty"`
 	Tools    []any  `json:"tools,omitempty"`
 	Agents   []any  `json:"agents,omitempty"`
 	Flows    []any  `json:"flows,omitempty"`
+}
+
+// Where requests, runs and their log are kept, and who may decide.
+//
+//toolgen:type
+type storeSpec struct {
+	// A PostgreSQL database, such as postgres://user:password@host/database. If left out, SQLite in state_dir.
+	//
+	//toolgen:field secret
+	DSN string `json:"dsn,omitempty"`
+	// The only names that may let a call go on. If left out, anyone may.
+	Deciders []string `json:"deciders,omitempty"`
+	// Whether people may approve the calls of their own commands; true if left out.
+	SelfApproval *bool `json:"self_approval"`
+	// How long the request of a chat or a call waits; for ever if left out.
+	//
+	//toolgen:field min=1s
+	ExpireAfter time.Duration `json:"expire_after,omitempty"`
 }
 
 // A tool, or a group of tools.

@@ -4,6 +4,7 @@ package toolsfile
 
 import (
 	"encoding/json"
+	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime/codec"
 )
@@ -15,7 +16,8 @@ const _ = codec.Format1
 func fileSpecSchema() json.RawMessage {
 	return codec.Schema(`{"type": "object", "description": "Tools, and the agents and flows that use them.", "properties": {
 		"model": {"description": "The model of agents that have none of their own."},
-		"state_dir": {"type": "string", "description": "The folder for flow runs and default stores; .toolrun if left out."},
+		"state_dir": {"type": "string", "description": "The folder for the store, and for the files of tools that keep some; .toolrun if left out."},
+		"store": {},
 		"tools": {"type": "array", "items": {}},
 		"agents": {"type": "array", "items": {}},
 		"flows": {"type": "array", "items": {}}
@@ -25,6 +27,21 @@ func fileSpecSchema() json.RawMessage {
 // fileSpecFromJSON decodes and validates a value as a tool's argument would be.
 func fileSpecFromJSON(data []byte) (fileSpec, error) {
 	return codec.Decode(data, false, decodeFileSpec)
+}
+
+// storeSpecSchema returns the JSON Schema of [storeSpec].
+func storeSpecSchema() json.RawMessage {
+	return codec.Schema(`{"type": "object", "description": "Where requests, runs and their log are kept, and who may decide.", "properties": {
+		"dsn": {"type": "string", "description": "A PostgreSQL database, such as postgres://user:password@host/database. If left out, SQLite in state_dir.", "writeOnly": true},
+		"deciders": {"type": "array", "description": "The only names that may let a call go on. If left out, anyone may.", "items": {"type": "string"}},
+		"self_approval": {"type": "boolean", "description": "Whether people may approve the calls of their own commands; true if left out."},
+		"expire_after": {"type": "string", "description": "How long the request of a chat or a call waits; for ever if left out.\nA duration with a unit, such as \"90s\" or \"1h30m\".\nAt least \"1s\".", "pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$"}
+	}, "additionalProperties": false}`)
+}
+
+// storeSpecFromJSON decodes and validates a value as a tool's argument would be.
+func storeSpecFromJSON(data []byte) (storeSpec, error) {
+	return codec.Decode(data, false, decodeStoreSpec)
 }
 
 // toolSpecSchema returns the JSON Schema of [toolSpec].
@@ -95,6 +112,8 @@ func decodeFileSpec(d *codec.Decoder) (v fileSpec) {
 			v.Model = codec.Any(d)
 		case "state_dir":
 			v.StateDir = codec.String[string](d)
+		case "store":
+			v.Store = codec.Any(d)
 		case "tools":
 			v.Tools = codec.Slice(d, codec.Any)
 		case "agents":
@@ -106,7 +125,25 @@ func decodeFileSpec(d *codec.Decoder) (v fileSpec) {
 	return
 }
 
-var fileSpecFields = []codec.Field{{Name: "model"}, {Name: "state_dir"}, {Name: "tools"}, {Name: "agents"}, {Name: "flows"}}
+var fileSpecFields = []codec.Field{{Name: "model"}, {Name: "state_dir"}, {Name: "store"}, {Name: "tools"}, {Name: "agents"}, {Name: "flows"}}
+
+func decodeStoreSpec(d *codec.Decoder) (v storeSpec) {
+	for o := d.Object(storeSpecFields); o.Next(); {
+		switch o.Key {
+		case "dsn":
+			v.DSN = codec.String[string](d)
+		case "deciders":
+			v.Deciders = codec.Slice(d, codec.String[string])
+		case "self_approval":
+			v.SelfApproval = new(codec.Bool[bool](d))
+		case "expire_after":
+			v.ExpireAfter = codec.Min(d, codec.Duration(d), time.Second)
+		}
+	}
+	return
+}
+
+var storeSpecFields = []codec.Field{{Name: "dsn", Secret: true}, {Name: "deciders"}, {Name: "self_approval"}, {Name: "expire_after"}}
 
 func decodeToolSpec(d *codec.Decoder) (v toolSpec) {
 	for o := d.Object(toolSpecFields); o.Next(); {
