@@ -32,3 +32,5 @@ func TestIntegrationPostgres(t *testing.T) {
 	empty := postgres(t)
 	runSuite(t, func(t *testing.T) *store.Store { return openStore(t, "pgx", empty(t)) })
 }
+
+func TestIntegrationKills(t *testing.T) { runTrials(t, "pgx", postgres(t)) }

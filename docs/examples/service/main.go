@@ -1,0 +1,68 @@
+// Service takes refunds for approval over HTTP, and keeps them across restarts.
+//
+//	MANAGER_TOKEN=secret service 127.0.0.1:8080
+package main
+
+import (
+	"context"
+	"crypto/subtle"
+	"database/sql"
+	"errors"
+	"fmt"
+	"log"
+	"net/http"
+	"os"
+
+	_ "modernc.org/sqlite"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/store"
+	"github.com/toolgen-dev/toolgen/runtime/store/approvalhttp"
+)
+
+//go:generate go tool toolgen
+
+// Refund pays an order back.
+//
+//toolgen:tool approval
+func Refund(ctx *runtime.Context, order int) string {
+	return fmt.Sprintf("Order %d is refunded, as %s approved.", order, ctx.ApprovedBy())
+}
+
+func main() { log.Fatal(serve(context.Background(), os.Args[len(os.Args)-1])) }
+
+func serve(ctx context.Context, addr string) error {
+	db, err := sql.Open("sqlite", "shop.db")
+	if err != nil {
+		return err
+	}
+	st, err := store.Open(ctx, db, store.Config{MayDecide: store.NotRequester})
+	if err != nil {
+		return err
+	}
+	set, err := runtime.NewToolset(Tools(), st.Keep("shop"))
+	if err != nil {
+		return err
+	}
+	go st.Serve(ctx)
+
+	http.Handle("/approvals/", http.StripPrefix("/approvals", approvalhttp.Handler(st, manager)))
+	http.HandleFunc("POST /refund", func(w http.ResponseWriter, r *http.Request) { // stands for a model's call
+		batch, err := set.Run(runtime.WithScope(r.Context(), "customer-42"), []runtime.Call{{Name: "refund", Args: []byte(`{"order":7}`)}})
+		if err != nil {
+			http.Error(w, "try again later", http.StatusServiceUnavailable)
+			return
+		}
+		fmt.Fprintln(w, batch.Work())
+	})
+	return http.ListenAndServe(addr, nil)
+}
+
+// manager stands for the service's own sign-in.
+func manager(r *http.Request) (approvalhttp.Access, error) {
+	token := os.Getenv("MANAGER_TOKEN")
+	if token == "" || subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+token)) != 1 {
+		return approvalhttp.Access{}, errors.New("not the manager")
+	}
+	return approvalhttp.Access{Caller: runtime.Caller{Subject: "the manager"}, AllScopes: true}, nil
+}
