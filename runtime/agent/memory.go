@@ -1,15 +1,13 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/internal/recall"
 )
 
 // RAM is a [runtime.Memory] and a [History] that lasts as long as the process, and is not bounded.
@@ -22,17 +20,8 @@ type RAM struct {
 }
 
 type fact struct {
-	runtime.Fact
-	words   map[string]bool
+	recall.Entry
 	written int
-}
-
-func words(text string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) }) {
-		set[word] = true
-	}
-	return set
 }
 
 // Remember implements [runtime.Memory].
@@ -50,11 +39,11 @@ func (m *RAM) Remember(ctx context.Context, key, text string) error {
 		m.facts[owner] = map[string]fact{}
 	}
 	m.clock++
-	m.facts[owner][key] = fact{runtime.Fact{Key: key, Text: text}, words(key + " " + text), m.clock}
+	m.facts[owner][key] = fact{recall.Index(runtime.Fact{Key: key, Text: text}), m.clock}
 	return nil
 }
 
-// Recall implements [runtime.Memory]. A fact ranks higher the more of the query's words it has, and the rarer they are.
+// Recall implements [runtime.Memory]. It ranks by BM25, and ignores case, accents and English endings.
 func (m *RAM) Recall(ctx context.Context, query string, limit int) ([]runtime.Fact, error) {
 	owner, err := runtime.OwnerOf(ctx)
 	if err != nil {
@@ -64,27 +53,12 @@ func (m *RAM) Recall(ctx context.Context, query string, limit int) ([]runtime.Fa
 	facts := slices.Collect(maps.Values(m.facts[owner]))
 	m.mu.Unlock()
 
-	scores := map[string]float64{}
-	for _, word := range slices.Sorted(maps.Keys(words(query))) {
-		var keys []string
-		for _, f := range facts {
-			if f.words[word] {
-				keys = append(keys, f.Key)
-			}
-		}
-		for _, key := range keys {
-			scores[key] += 1 + 1/float64(len(keys))
-		}
+	slices.SortFunc(facts, func(a, b fact) int { return b.written - a.written })
+	entries := make([]recall.Entry, len(facts))
+	for i, f := range facts {
+		entries[i] = f.Entry
 	}
-	if strings.TrimSpace(query) != "" {
-		facts = slices.DeleteFunc(facts, func(f fact) bool { return scores[f.Key] == 0 })
-	}
-	slices.SortFunc(facts, func(a, b fact) int { return cmp.Or(cmp.Compare(scores[b.Key], scores[a.Key]), b.written-a.written) })
-	var best []runtime.Fact
-	for _, f := range facts[:min(len(facts), max(limit, 0))] {
-		best = append(best, f.Fact)
-	}
-	return best, nil
+	return recall.Best(entries, query, limit), nil
 }
 
 // Forget implements [runtime.Memory].

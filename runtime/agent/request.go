@@ -54,6 +54,8 @@ func (l *loop) callContext() context.Context {
 	session.ID, session.Step, session.Usage, session.Messages = l.run.session, l.run.turns, l.run.Usage, slices.Clip(l.run.Messages)
 	if l.config.Memory != nil {
 		session.Memory = l.config.Memory
+	} else if l.config.Store != nil { // only a tool that uses it needs an owner
+		session.Memory = l.config.Store.Memory()
 	}
 	if l.place != nil {
 		return runtime.WithSession(journal.With(l.ctx, l.turnPlace()), session)

@@ -51,7 +51,7 @@ func (s *Store) Prune(ctx context.Context, olderThan time.Duration) (Pruned, err
 }
 
 // Erase removes all of one scope, however new: its work, conversations, facts and cached results.
-// As with [Store.Prune], what is unfinished stays. So do claims, which hold nothing but a digest of a batch's id.
+// As with [Store.Prune], what is unfinished stays. So do claims, which hold nothing but a digest.
 func (s *Store) Erase(ctx context.Context, scope string) (Pruned, error) {
 	p := &pruning{store: s}
 	in := func(state string) table.Query { return table.Query{State: state, Scope: new(keyPart(scope))} }
