@@ -59,7 +59,7 @@ type Message struct {
 	Calls []Call
 	// Outcomes answer the previous turn's calls, in a tool's turn.
 	Outcomes []Outcome
-	// Raw is an assistant's turn as Provider sent it. It goes back to the same provider unchanged.
+	// Raw is an assistant's turn as Provider sent it. It goes back to the same provider, mended if its server strayed.
 	// An agent drops it from a conversation in which it masks a secret.
 	Provider string
 	Raw      json.RawMessage
