@@ -12,6 +12,15 @@ import (
 // Postgres starts an empty PostgreSQL server and returns the URL of its superuser, whose password is "hunter2".
 func Postgres(t testing.TB) (dsn string) {
 	t.Helper()
+	dsn, start := PostgresCluster(t)
+	start("-c", "fsync=off")
+	return dsn
+}
+
+// PostgresCluster is like [Postgres], but leaves it to the test to start the server, with arguments of its own.
+// Its stop is as abrupt as a crash, and it may then be started again.
+func PostgresCluster(t testing.TB) (dsn string, start func(args ...string) (stop func())) {
+	t.Helper()
 	dir := postgresDir(t)
 	data, passwordFile, port := filepath.Join(dir, "data"), filepath.Join(dir, "password"), Ports(t, 1)[0]
 	if err := os.WriteFile(passwordFile, []byte("hunter2"), 0o644); err != nil {
@@ -21,11 +30,12 @@ func Postgres(t testing.TB) (dsn string) {
 	if output, err := initdb.CombinedOutput(); err != nil {
 		t.Fatalf("initdb: %v\n%s", err, output)
 	}
-	server := postgresCommand(t, "postgres", "-D", data, "-p", port, "-c", "listen_addresses=127.0.0.1", "-c", "unix_socket_directories=", "-c", "fsync=off")
-	server.Cancel = func() error { return server.Process.Signal(syscall.SIGQUIT) } // A kill would leave its children.
-	isReady := Program(t, "pg_isready", "postgresql")
-	Start(t, server, func() error { return exec.Command(isReady, "-h", "127.0.0.1", "-p", port).Run() })
-	return "postgres://postgres:hunter2@" + Addr(port) + "/postgres?sslmode=disable"
+	return "postgres://postgres:hunter2@" + Addr(port) + "/postgres?sslmode=disable", func(args ...string) func() {
+		server := postgresCommand(t, "postgres", append([]string{"-D", data, "-p", port, "-c", "listen_addresses=127.0.0.1", "-c", "unix_socket_directories="}, args...)...)
+		server.Cancel = func() error { return server.Process.Signal(syscall.SIGQUIT) } // A kill would leave its children.
+		isReady := Program(t, "pg_isready", "postgresql")
+		return Start(t, server, func() error { return exec.Command(isReady, "-h", "127.0.0.1", "-p", port).Run() })
+	}
 }
 
 // PostgresWithVectors is like [Postgres], for a test that needs pgvector.
