@@ -53,7 +53,7 @@ func (d *database) Get(ctx context.Context, table Name, key string) (*Row, error
 }
 
 func (d *database) Scan(ctx context.Context, table Name, q Query) ([]Row, error) {
-	s, beyond, direction := selectFrom(table), ">", ""
+	s, beyond, direction, order := selectFrom(table), ">", "", ""
 	if q.Reverse {
 		beyond, direction = "<", " DESC"
 	}
@@ -62,7 +62,7 @@ func (d *database) Scan(ctx context.Context, table Name, q Query) ([]Row, error)
 		if q.After != nil {
 			s.add(" AND key "+beyond+" ?", q.After.Key)
 		}
-		s.add(" ORDER BY key" + direction)
+		order = " ORDER BY key" + direction
 	} else {
 		s.add("state = ?", q.State)
 		if q.Scope != nil {
@@ -74,12 +74,19 @@ func (d *database) Scan(ctx context.Context, table Name, q Query) ([]Row, error)
 		if q.After != nil {
 			s.add(" AND (at, key) "+beyond+" (?, ?)", q.After.At, q.After.Key)
 		}
-		s.add(" ORDER BY at" + direction + ", key" + direction)
+		order = " ORDER BY at" + direction + ", key" + direction
 	}
-	if q.Limit > 0 {
-		s.add(" LIMIT " + strconv.Itoa(q.Limit))
+	switch limit := strconv.Itoa(q.Limit); {
+	case q.Limit <= 0:
+		return d.query(ctx, s.add(order))
+	case d.isSQLite():
+		return d.query(ctx, s.add(order+" LIMIT "+limit))
+	default:
+		// When its statistics lag, PostgreSQL may expect fewer rows than the limit, and then reads and sorts all that there are.
+		// A limit that it cannot see makes it follow the index. The outer one keeps its estimate too low for compiling the query.
+		page := &statement{args: s.args}
+		return d.query(ctx, page.add("SELECT * FROM ("+s.text.String()+order+" LIMIT (SELECT "+limit+")) page"+order+" LIMIT "+limit))
 	}
-	return d.query(ctx, s)
 }
 
 func (d *database) query(ctx context.Context, s *statement) (found []Row, err error) {
