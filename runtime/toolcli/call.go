@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
 const callHelp = `Run one tool and print its result.
@@ -21,7 +22,8 @@ standard input. Pairs are typed by the tool's schema. Repeat a key to make a
 list, and write outer.inner=value for a nested object.
 
 A call that needs approval, input or an external result asks for it if standard
-input is a terminal. With nobody to ask it stops there, and the exit code is 3.`
+input is a terminal. With nobody to ask it stops there, and the exit code is 3.
+If the tools have a store, the call is kept there for "approvals" to go on with.`
 
 // Call returns the command that runs one tool and prints its result.
 //
@@ -50,7 +52,7 @@ func newCall(list Lister, open opener) *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, words []string) error {
-			ctx := withScope(cmd.Context())
+			ctx := AsUser(withScope(cmd.Context()))
 			args, err := parseArguments(ctx, words[1:], cmd.InOrStdin())
 			if err != nil {
 				return err
@@ -59,7 +61,7 @@ func newCall(list Lister, open opener) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			c := caller{set: set, yes: yes, person: newTerminal(cmd.InOrStdin(), cmd.ErrOrStderr()), stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr()}
+			c := caller{cmd: cmd, set: set, yes: yes, person: newTerminal(cmd.InOrStdin(), cmd.ErrOrStderr()), stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr()}
 			return errors.Join(c.call(ctx, words[0], args), release())
 		},
 	}
@@ -69,6 +71,7 @@ func newCall(list Lister, open opener) *cobra.Command {
 
 // A caller makes one call on behalf of the person who typed the command.
 type caller struct {
+	cmd            *cobra.Command
 	set            *runtime.Toolset
 	yes            bool
 	person         *terminal // nil if there is nobody to ask
@@ -82,9 +85,17 @@ func (c *caller) call(ctx context.Context, name string, args arguments) error {
 		return err
 	}
 	ctx = runtime.WithProgress(runtime.WithApprover(ctx, c.decide), c.report)
-	// Run's own error, a fatal one or the context's, is in the outcome too.
-	batch, _ := c.set.Run(ctx, []runtime.Call{{ID: "call_1", Name: name, Args: args.encode(tool.InputSchema)}})
-	if batch.Paused() {
+	batch, err := c.set.Run(ctx, []runtime.Call{{ID: "call_1", Name: name, Args: args.encode(tool.InputSchema)}})
+	switch st, _ := store.Of(c.set); {
+	case st != nil && err != nil && (batch == nil || batch.Paused() || errors.Is(err, store.ErrInterrupted)):
+		return err // the store's; any other, a fatal one or the context's, is in the outcome too
+	case st != nil && batch.Paused():
+		work, err := st.Work(ctx, batch.Work())
+		if err != nil {
+			return err
+		}
+		return Paused(c.cmd, work)
+	case batch.Paused():
 		return c.unanswered(batch.Requests())
 	}
 	outcome := batch.Outcomes()[0]
@@ -98,7 +109,11 @@ func (c *caller) call(ctx context.Context, name string, args arguments) error {
 }
 
 func (c *caller) print(result runtime.Result) error {
-	if _, err := fmt.Fprintln(c.stdout, strings.TrimSuffix(result.Text(), "\n")); err != nil {
+	text := strings.TrimSuffix(result.Text(), "\n")
+	if terminalOf(c.stdout) != nil {
+		text = asText(text)
+	}
+	if _, err := fmt.Fprintln(c.stdout, text); err != nil {
 		return err
 	}
 	if result.Partial != "" {

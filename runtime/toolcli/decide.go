@@ -19,6 +19,12 @@ func Ask(set *runtime.Toolset, yes bool, stdin io.Reader, stderr io.Writer) runt
 
 // decide is the call's approver. An empty decision leaves the call paused.
 func (c *caller) decide(ctx context.Context, r runtime.Request) (runtime.Decision, error) {
+	decision, err := c.answer(ctx, r)
+	decision.By = runtime.CallerOf(AsUser(ctx)).Subject
+	return decision, err
+}
+
+func (c *caller) answer(ctx context.Context, r runtime.Request) (runtime.Decision, error) {
 	if c.yes && !r.External && r.InputSchema == nil {
 		return runtime.Approve(r.ID), nil
 	}

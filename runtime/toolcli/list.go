@@ -2,10 +2,8 @@ package toolcli
 
 import (
 	"encoding/json"
-	"fmt"
 	"io"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -61,20 +59,28 @@ func writeEach[T any](w io.Writer, tools []T, form func(T) any) error {
 	for i, tool := range tools {
 		items[i] = form(tool)
 	}
-	enc := json.NewEncoder(w)
+	return writeJSON(w, items)
+}
+
+// writeJSON escapes all that a terminal would act on, which leaves the value the same.
+func writeJSON(w io.Writer, value any) error {
+	var text strings.Builder
+	enc := json.NewEncoder(&text)
 	enc.SetEscapeHTML(false)
 	enc.SetIndent("", "  ")
-	return enc.Encode(items)
+	if err := enc.Encode(value); err != nil {
+		return err
+	}
+	_, err := io.WriteString(w, asText(text.String()))
+	return err
 }
 
 func writeTable(w io.Writer, tools []*runtime.Tool) error {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "NAME\tARGUMENTS\tPOLICIES\tDESCRIPTION")
+	rows := [][]string{{"NAME", "ARGUMENTS", "POLICIES", "DESCRIPTION"}}
 	for _, tool := range tools {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n",
-			cell(tool.Name), cell(signature(tool)), cell(policyWords(tool)), cell(firstSentence(tool.Description)))
+		rows = append(rows, []string{tool.Name, signature(tool), policyWords(tool), firstSentence(tool.Description)})
 	}
-	return table.Flush()
+	return writeRows(w, rows, "")
 }
 
 func cell(text string) string {

@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -18,6 +19,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/internal/stdout"
 	"github.com/toolgen-dev/toolgen/runtime/mcptool"
+	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
 const (
@@ -27,7 +29,7 @@ const (
 
 const serveHelp = `Serve the tools to MCP clients, over standard input and output or, with --http,
 over streamable HTTP. Approval and input are asked of the client's user. If the
-client cannot ask, such a call is refused.
+client cannot ask, such a call is refused, or waits in the tools' store.
 
 An address with no host, such as :8080, is on loopback. Callers from another
 machine, or through a proxy, need bearer tokens, one for each caller, from
@@ -35,7 +37,7 @@ $` + tokenVariable + ` or --token-file. If a gateway in front authenticates them
 pass --authenticated-elsewhere instead.
 
 Replicas need the same key, from $` + keyVariable + ` or --key-file, and the same
---claims folder, so that an approved call runs on any of them, and only once.`
+store or --claims folder, so that an approved call runs on any of them, once.`
 
 // Serve returns the command that serves a toolset over MCP, until its input or its context ends.
 //
@@ -89,11 +91,12 @@ func (f *serveFlags) serve(cmd *cobra.Command, open opener) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, release()) }()
+	st, _ := store.Of(set)
 	if f.claims != "" {
 		if set, err = withClaims(set, f.claims); err != nil {
 			return err
 		}
-	} else if key != nil {
+	} else if key != nil && st == nil {
 		cmd.PrintErrln("There is a key but no --claims. Unless the toolset has a store of claims, other replicas refuse the calls that this one pauses.")
 	}
 	root := cmd.Root()
@@ -104,7 +107,21 @@ func (f *serveFlags) serve(cmd *cobra.Command, open opener) (err error) {
 	if err := mcptool.Add(server, set, mcptool.Config{Key: key, Logger: logger, DropKeys: f.dropKeys}); err != nil {
 		return err
 	}
+	if st != nil {
+		defer takeOver(cmd.Context(), st)()
+	}
 	return run(server)
+}
+
+// takeOver goes on with the work of processes that have died, until stop is called.
+func takeOver(ctx context.Context, st *store.Store) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var serving sync.WaitGroup
+	serving.Go(func() { st.Serve(ctx) })
+	return func() {
+		cancel()
+		serving.Wait()
+	}
 }
 
 // onlyTools refuses what the server has not announced, where the SDK would answer with an empty list.
@@ -121,8 +138,11 @@ func withClaims(set *runtime.Toolset, dir string) (*runtime.Toolset, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("--claims: %w", err)
 	}
-	return runtime.NewToolset(nil, runtime.Sources(set), runtime.TextLimit(set.TextLimit()),
-		runtime.Claims(runtime.DirClaims(dir)), runtime.PauseLifetime(time.Hour))
+	options := []runtime.Option{runtime.Sources(set), runtime.TextLimit(set.TextLimit()), runtime.Claims(runtime.DirClaims(dir)), runtime.PauseLifetime(time.Hour)}
+	if st, name := store.Of(set); st != nil {
+		options = append(options, st.Keep(name))
+	}
+	return runtime.NewToolset(nil, options...)
 }
 
 // transport takes hold of the streams or the address, so that a mistake shows before the tools are opened.
@@ -136,7 +156,7 @@ func (f *serveFlags) transport(cmd *cobra.Command) (run func(*mcp.Server) error,
 		}
 		out, restore := stdout.Reserve(cmd.InOrStdin(), cmd.OutOrStdout()) // opening the tools may print too
 		return func(server *mcp.Server) error {
-			return mcptool.ServeStdio(withScope(cmd.Context()), server, cmd.InOrStdin(), out)
+			return mcptool.ServeStdio(AsUser(withScope(cmd.Context())), server, cmd.InOrStdin(), out)
 		}, restore, nil
 	}
 	tokens, err := readSecrets(f.tokenFile, tokenVariable)

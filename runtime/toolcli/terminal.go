@@ -20,11 +20,19 @@ type terminal struct {
 
 // newTerminal returns nil unless in is a terminal. Text that comes down a pipe is nobody's consent.
 func newTerminal(in io.Reader, out io.Writer) *terminal {
-	file, ok := in.(*os.File)
-	if !ok || !term.IsTerminal(int(file.Fd())) {
+	file := terminalOf(in)
+	if file == nil {
 		return nil
 	}
 	return &terminal{fd: int(file.Fd()), lines: bufio.NewReader(file), out: out}
+}
+
+// terminalOf returns a stream that is a terminal, and nil for any other.
+func terminalOf(stream any) *os.File {
+	if file, ok := stream.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		return file
+	}
+	return nil
 }
 
 func (t *terminal) say(text string) {

@@ -1,6 +1,6 @@
-// Package toolcli gives a toolset a command line: list, schema, call and serve.
+// Package toolcli gives a toolset a command line: list, schema, call and serve, and with a store approvals and prune.
 //
-// [Run] is a whole program. [List], [Schema], [Call] and [Serve] are its commands,
+// [Run] is a whole program. [List], [Schema], [Call], [Serve], [Approvals] and [Prune] are its commands,
 // for a program that has others or finds its tools only when asked.
 package toolcli
 
@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
 // A Lister returns tools to describe. They are never called, so a definition with no function will do.
@@ -30,13 +31,17 @@ func Run(ctx context.Context, set *runtime.Toolset, args []string, stdin io.Read
 	}
 	root := &cobra.Command{Use: filepath.Base(os.Args[0]), SilenceErrors: true, SilenceUsage: true}
 	root.AddCommand(List(list), Schema(list), newCall(list, borrow), newServe(borrow))
+	if st, _ := store.Of(set); st != nil {
+		open := func(context.Context) (*store.Store, error) { return st, nil }
+		root.AddCommand(Approvals(open, nil), Prune(open))
+	}
 	root.SetArgs(append([]string{}, args...)) // nil would mean the process's
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	err := root.ExecuteContext(ctx)
 	if err != nil {
-		fmt.Fprintf(stderr, "%s: %s\n", root.Name(), runtime.MaskCredentials(err.Error()))
+		fmt.Fprintf(stderr, "%s: %s\n", root.Name(), asText(runtime.MaskCredentials(err.Error())))
 	}
 	return ExitCode(err)
 }

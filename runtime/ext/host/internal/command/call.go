@@ -14,7 +14,18 @@ import (
 
 // callCommand is toolcli's, but names the run of a flow that has paused: it is kept, and calling again would start another.
 func (p *program) callCommand() *cobra.Command {
-	cmd := toolcli.Call(p.list, p.openFor)
+	var cmd *cobra.Command
+	cmd = toolcli.Call(p.list, func(ctx context.Context, name string) (*runtime.Toolset, error) {
+		set, err := p.openFor(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		tool, err := set.Lookup(ctx, name)
+		if err != nil || !tool.MayPause() || slices.Contains(p.loaded.FlowNames(), name) { // a flow keeps its own run
+			return set, err
+		}
+		return p.keep(cmd, set)
+	})
 	call := cmd.RunE
 	cmd.RunE = func(_ *cobra.Command, words []string) error {
 		id := newRunID()

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/console"
 	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/toolsfile"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/ownfiles"
 	"github.com/toolgen-dev/toolgen/runtime/toolcli"
@@ -59,7 +60,9 @@ func (p *program) commands() *cobra.Command {
 	root.PersistentFlags().StringVarP(&p.path, "file", "f", "tools.yaml", "the `path` of the file")
 	_ = root.MarkPersistentFlagFilename("file", "yaml", "yml", "json") // the flag exists
 	root.AddCommand(p.initCommand(), p.checkCommand(), toolcli.List(p.list), p.schemaCommand(), p.callCommand(), p.serveCommand())
-	root.AddCommand(p.chatCommand(), p.flowCommand(), typesCommand())
+	flows := p.flowCommand()
+	flows.PersistentPreRun = func(cmd *cobra.Command, _ []string) { cmd.SetContext(toolcli.AsUser(cmd.Context())) }
+	root.AddCommand(p.chatCommand(), flows, p.approvalsCommand(), toolcli.Prune(p.existingStore), typesCommand())
 	return root
 }
 
@@ -90,7 +93,15 @@ func (p *program) schemaCommand() *cobra.Command {
 
 // serveCommand keeps the tools from the files that its flags name.
 func (p *program) serveCommand() *cobra.Command {
-	cmd := toolcli.Serve(p.open)
+	var cmd *cobra.Command
+	cmd = toolcli.Serve(func(ctx context.Context) (*runtime.Toolset, error) {
+		set, err := p.open(ctx)
+		// Replicas that share a folder of claims may each have a state_dir of their own, and so could not go on with stored calls.
+		if err != nil || !p.loaded.NamesStore() && (!p.loaded.MayPause() || cmd.Flag("claims").Changed) {
+			return set, err
+		}
+		return p.keep(cmd, set)
+	})
 	cmd.PreRun = func(cmd *cobra.Command, _ []string) {
 		for _, flag := range []string{"token-file", "key-file", "claims"} {
 			ownfiles.Add(cmd.Flag(flag).Value.String())
@@ -130,12 +141,21 @@ func (p *program) open(context.Context) (*runtime.Toolset, error) {
 	return f.Toolset(), nil
 }
 
+// keep returns set with the file's store, if it can have one.
+func (p *program) keep(cmd *cobra.Command, set *runtime.Toolset) (*runtime.Toolset, error) {
+	st, err := p.optionalStore(cmd)
+	if st == nil {
+		return set, err
+	}
+	return p.loaded.Keep(st, set)
+}
+
 func (p *program) complain(stderr io.Writer, err error) {
 	text := err.Error()
 	if p.loaded != nil {
 		text = p.loaded.Redact(text)
 	}
-	text = runtime.MaskCredentials(text)
+	text = console.Harmless(runtime.MaskCredentials(text))
 	if _, positioned := errors.AsType[toolsfile.MistakesError](err); !positioned {
 		text = "toolrun: " + text
 	}

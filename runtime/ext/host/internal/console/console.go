@@ -24,6 +24,7 @@ const summaryLength = 200
 // A Console shows a run to the person who started it, and puts its questions to them.
 type Console struct {
 	file           *toolsfile.File
+	cmd            *cobra.Command
 	yes            bool
 	stdin          io.Reader
 	stdout, stderr io.Writer
@@ -35,7 +36,7 @@ type Console struct {
 
 // New returns the console of a command's streams. With yes, it approves every request without asking.
 func New(f *toolsfile.File, cmd *cobra.Command, yes bool) *Console {
-	return &Console{file: f, yes: yes, stdin: cmd.InOrStdin(), stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr()}
+	return &Console{file: f, cmd: cmd, yes: yes, stdin: cmd.InOrStdin(), stdout: cmd.OutOrStdout(), stderr: cmd.ErrOrStderr()}
 }
 
 // ask is a [runtime.Approver].
@@ -49,7 +50,7 @@ func (c *Console) ask(ctx context.Context, r runtime.Request) (runtime.Decision,
 	return toolcli.Ask(set, c.yes, c.stdin, c.stderr)(ctx, r)
 }
 
-// unanswered returns the error for a run that has paused, which gives exit code 3.
+// unanswered returns the error for a run that has paused and that no store keeps, which gives exit code 3.
 func (c *Console) unanswered(r runtime.Request) error {
 	text := "the call waits for approval; run this in a terminal, or pass --yes"
 	switch {
@@ -88,6 +89,26 @@ func (c *Console) show(e agent.Event, outermost bool) {
 	}
 }
 
+// Watch returns a context in which stored work of that name is shown as it goes on. An agent's last words are not, as they are its output.
+func (c *Console) Watch(ctx context.Context, work string) context.Context {
+	var words strings.Builder // of the outermost agent, whose events come in order
+	return agent.WithEvents(ctx, func(e agent.Event) {
+		outermost := work == "agent "+e.Agent
+		switch {
+		case !outermost:
+		case e.Call != nil:
+			e.Text = words.String()
+			words.Reset()
+		case e.Outcome != nil:
+			outermost = !e.Outcome.Stop
+		default:
+			words.WriteString(e.Text)
+			return
+		}
+		c.show(e, outermost)
+	})
+}
+
 // masked shows no arguments for an unknown tool, as nothing says which are secret.
 func (c *Console) masked(ctx context.Context, call *runtime.Call) string {
 	tool, err := c.file.Lookup(ctx, call.Name)
@@ -101,7 +122,7 @@ func (c *Console) write(text string) {
 	if text == "" {
 		return
 	}
-	if isTerminal(c.stdout) {
+	if isTerminal(c.cmd.Root().OutOrStdout()) { // a command's own stream may wrap it
 		text = Harmless(text)
 	}
 	_, err := io.WriteString(c.stdout, text)

@@ -13,11 +13,14 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/agent"
 	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/yamldoc"
 	"github.com/toolgen-dev/toolgen/runtime/nearest"
+	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
 // A fileAgent is an entry under agents. Its Agent is nil if the entry has a mistake.
 type fileAgent struct {
-	name *yamldoc.Node
+	name  *yamldoc.Node
+	spec  agentSpec
+	model *modelSpec
 	*agent.Agent
 }
 
@@ -43,13 +46,14 @@ func (f *File) loadAgent(entry *yamldoc.Node) {
 		f.doc.Errorf(entry.Get("limits").Key("cost"), "a limit on cost needs the agent's prices")
 	default:
 		var err error
-		if added.Agent, err = f.newAgent(spec, model); err != nil {
+		added.spec, added.model = spec, model
+		if added.Agent, err = f.newAgent(spec, model, nil); err != nil {
 			f.doc.Report(entry, err)
 		}
 	}
 }
 
-func (f *File) newAgent(spec agentSpec, model *modelSpec) (*agent.Agent, error) {
+func (f *File) newAgent(spec agentSpec, model *modelSpec, st *store.Store) (*agent.Agent, error) {
 	limits := agent.Limits{Turns: spec.Limits.Turns, Tokens: spec.Limits.Tokens, Cost: spec.Limits.Cost}
 	if spec.Limits.Retries != nil {
 		limits.Retries = cmp.Or(*spec.Limits.Retries, -1)
@@ -59,7 +63,8 @@ func (f *File) newAgent(spec agentSpec, model *modelSpec) (*agent.Agent, error) 
 		Name:         spec.Name,
 		Instructions: spec.Instructions,
 		Model:        newModel(*model),
-		Options:      []runtime.Option{runtime.Sources(&adjusted{Source: tools, adjust: f.forAgent})},
+		Options:      []runtime.Option{runtime.Sources(&adjusted{Source: tools, adjust: f.forAgent}), runtime.PauseLifetime(f.store.ExpireAfter)},
+		Store:        st,
 		Limits:       limits,
 		Prices:       agent.Prices(spec.Prices),
 	})
@@ -81,13 +86,23 @@ func (deferred) Close() error { return nil }
 // Agent returns the agent of that name, or for "" the first. A file with a model
 // and no agents has one all the same, with every tool. It ends with the file.
 func (f *File) Agent(name string) (*agent.Agent, error) {
+	if found := f.agents[cmp.Or(name, f.firstAgent)]; found != nil {
+		return found.Agent, nil
+	}
+	return f.KeptAgent(nil, name)
+}
+
+// defaultAgent is the name of the agent of a file that lists none.
+const defaultAgent = "assistant"
+
+func (f *File) findAgent(name string) (agentSpec, *modelSpec, error) {
 	switch found := f.agents[cmp.Or(name, f.firstAgent)]; {
 	case found != nil:
-		return found.Agent, nil
-	case name != "":
-		return nil, fmt.Errorf("there is no agent %q; %s", name, nearest.Advice(name, slices.Sorted(maps.Keys(f.agents))))
+		return found.spec, found.model, nil
+	case name != "" && (name != defaultAgent || len(f.agents) > 0):
+		return agentSpec{}, nil, fmt.Errorf("there is no agent %q; %s", name, nearest.Advice(name, slices.Sorted(maps.Keys(f.agents))))
 	case f.model == nil:
-		return nil, errors.New("the file has no model; add one, such as model: {provider: openai, name: NAME}")
+		return agentSpec{}, nil, errors.New("the file has no model; add one, such as model: {provider: openai, name: NAME}")
 	}
-	return f.newAgent(agentSpec{Name: "assistant", Tools: []string{"*"}}, f.model)
+	return agentSpec{Name: defaultAgent, Tools: []string{"*"}}, f.model, nil
 }

@@ -73,7 +73,7 @@ func (f *File) Store(ctx context.Context) (*store.Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.opened, err = store.Open(ctx, db, store.Config{MayDecide: s.rule()}); err != nil {
+	if s.opened, err = store.Open(ctx, db, store.Config{MayDecide: s.rule(), Restore: f.checkClaim}); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
 	s.db = db
