@@ -37,7 +37,9 @@ type round struct {
 func (c *call) conclude(ctx context.Context, r round) (*mcp.CallToolResult, error) {
 	for r.batch.Paused() {
 		questions, err := c.questions(ctx, r.requests)
-		if err != nil {
+		if work := r.batch.Work(); err != nil && work != "" {
+			return c.refuse(fmt.Errorf("%w; it is kept as work %s, and runs if the server's operator lets it, so do not make it again", err, work)), nil
+		} else if err != nil {
 			return c.refuse(err), nil
 		}
 		if c.stateless {

@@ -67,14 +67,14 @@ func TestChatOnce(t *testing.T) {
 		`call probe {"pin":"1234"}`: {0, "It said {\"port\":1}\n", "→ probe {\"pin\":\"***\"}\n← probe: {\"port\":1}\n"},
 		`call probe {"fail":true}`:  {0, "It said probe: failed with {\"port\":1}\n", "→ probe {\"fail\":true}\n✗ probe: failed with {\"port\":1}\n"},
 		`call final {}`:             {0, "{\"port\":2}\n", "→ final {}\n← final: {\"port\":2}\n"},
-		`call gated {}`:             {3, "", "→ gated {}\ntoolrun: gated: the call waits for approval; run this in a terminal, or pass --yes\n"},
 	} {
 		if got := runWith(t, strings.NewReader("y\n"), path, "chat", prompt); got != want {
 			t.Errorf("%s:\n got %#v\nwant %#v", prompt, got, want)
 		}
 	}
+	runWith(t, strings.NewReader("y\n"), path, "chat", "call gated {}").has(t, 3, "", "gated {} waits for approval")
 	runOn(t, path, "chat", "--yes", "call gated {}").has(t, 0, "It said {}", "")
-	runOn(t, path, "chat", "--yes", "call outside {}").has(t, 3, "", "waits for a person's answer")
+	runOn(t, path, "chat", "--yes", "call outside {}").has(t, 3, "", "waits for its external result")
 	runOn(t, path, "chat", "refuse").has(t, 1, "", "401 Unauthorized\n")
 }
 

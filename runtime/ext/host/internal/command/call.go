@@ -24,7 +24,7 @@ func (p *program) callCommand() *cobra.Command {
 		if err != nil || !tool.MayPause() || slices.Contains(p.loaded.FlowNames(), name) { // a flow keeps its own run
 			return set, err
 		}
-		return p.keep(cmd, set)
+		return p.keep(cmd, set, name)
 	})
 	call := cmd.RunE
 	cmd.RunE = func(_ *cobra.Command, words []string) error {

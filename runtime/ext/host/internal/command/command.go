@@ -100,7 +100,7 @@ func (p *program) serveCommand() *cobra.Command {
 		if err != nil || !p.loaded.NamesStore() && (!p.loaded.MayPause() || cmd.Flag("claims").Changed) {
 			return set, err
 		}
-		return p.keep(cmd, set)
+		return p.keep(cmd, set, "*")
 	})
 	cmd.PreRun = func(cmd *cobra.Command, _ []string) {
 		for _, flag := range []string{"token-file", "key-file", "claims"} {
@@ -141,13 +141,13 @@ func (p *program) open(context.Context) (*runtime.Toolset, error) {
 	return f.Toolset(), nil
 }
 
-// keep returns set with the file's store, if it can have one.
-func (p *program) keep(cmd *cobra.Command, set *runtime.Toolset) (*runtime.Toolset, error) {
+// keep returns the tools around pattern with the file's store, or set if it can have none.
+func (p *program) keep(cmd *cobra.Command, set *runtime.Toolset, pattern string) (*runtime.Toolset, error) {
 	st, err := p.optionalStore(cmd)
 	if st == nil {
 		return set, err
 	}
-	return p.loaded.Keep(st, set)
+	return p.loaded.Keep(st, pattern)
 }
 
 func (p *program) complain(stderr io.Writer, err error) {

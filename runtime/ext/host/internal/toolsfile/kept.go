@@ -45,9 +45,10 @@ func (f *File) OptionalStore(ctx context.Context) (*store.Store, error) {
 // name tells the work of this file from that of others in its folder, which have the same store.
 func (f *File) name() string { return filepath.Base(f.env.File) }
 
-// Keep returns a toolset of set's tools whose batches st keeps. It does not close set.
-func (f *File) Keep(st *store.Store, set *runtime.Toolset) (*runtime.Toolset, error) {
-	return runtime.NewToolset(nil, runtime.Sources(borrowed{set}), st.Keep(f.name()), runtime.PauseLifetime(f.store.ExpireAfter))
+// Keep returns a toolset whose batches st keeps. It has the file's own tools, and those of the servers that may have one that fits pattern.
+func (f *File) Keep(st *store.Store, pattern string) (*runtime.Toolset, error) {
+	_, groups := f.matching(pattern)
+	return runtime.NewToolset(f.tools, runtime.Sources(groups...), st.Keep(f.name()), runtime.PauseLifetime(f.store.ExpireAfter))
 }
 
 // MayPause reports whether one of the file's tools may. A server's are not known before it has started, and so they may.
@@ -90,7 +91,7 @@ func (f *File) Prepare(ctx context.Context, work string) error {
 	}
 	switch kind, name, _ := strings.Cut(work, " "); {
 	case kind == "toolset" && name == f.name():
-		_, err = f.Keep(st, f.all)
+		_, err = f.Keep(st, "*")
 	case kind == "agent":
 		if _, _, unknown := f.findAgent(name); unknown == nil {
 			_, err = f.KeptAgent(st, name)
