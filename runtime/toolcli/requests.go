@@ -70,10 +70,10 @@ func (a approvals) listCommand() *cobra.Command {
 			d.cmd.PrintErrln("Nothing waits.")
 			return nil
 		}
-		rows := [][]string{{"ID", "KIND", "SINCE", "REQUESTER", "WORK OF", "TOOL", "ARGUMENTS"}}
+		rows := [][]string{{"ID", "KIND", "SINCE", "SCOPE", "REQUESTER", "WORK OF", "TOOL", "ARGUMENTS"}}
 		var advice []string
 		for _, it := range items {
-			rows = append(rows, []string{it.ID, it.Kind, timeText(it.Time), cmp.Or(it.Requester, it.Scope), it.Name, it.Tool, string(it.Args)})
+			rows = append(rows, []string{it.ID, it.Kind, timeText(it.Time), it.Scope, it.Requester, it.Name, it.Tool, string(it.Args)})
 			if it.Kind == interruptedKind || it.IsInquiry() {
 				advice = append(advice, fmt.Sprintf("\n%s was cut off. To go on: %s", oneLine(it.ID), it.Command))
 			}
