@@ -103,7 +103,7 @@ func (c *call) cacheSlot() (s slot, err error) {
 		s.store = config.CacheStore
 	case config.CacheDir != "":
 		s.store = dirCache(config.CacheDir)
-	case c.inv.place != nil:
+	case c.inv.place != nil && c.inv.place.Cache() != nil:
 		s.store = c.inv.place.Cache()
 	default:
 		s.store = processCache

@@ -44,6 +44,12 @@ func (r *runner) runRecorded(ctx context.Context, i int) {
 		r.heed(i)
 		return
 	}
+	if steps, ok := r.place.Journal.(journal.Scheduler); ok {
+		if !steps.Admits(journal.Slot{Batch: r.place.Path, Key: j.place.Key, Tool: e.Call.Name, Index: i, Concurrency: r.set.concurrency}) {
+			r.paused.Store(true)
+			return
+		}
+	}
 	defer r.record(i)
 	r.runCall(journal.With(ctx, j.place), i)
 }
@@ -90,7 +96,11 @@ func (r *runner) record(i int) {
 			return
 		}
 	}
-	recorded := recordedCall{e.stored(), j.unsettled.Load()}
+	kept := *e
+	if _, travels := r.place.Journal.(journal.Scheduler); travels {
+		kept.Outcome = kept.Compact()
+	}
+	recorded := recordedCall{kept.stored(), j.unsettled.Load()}
 	if e.pause != nil && recorded.Entry.Schema == "" {
 		recorded.Entry.Schema = schemaDigests{}.of(j.tool)
 	}

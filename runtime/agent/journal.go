@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -40,13 +41,16 @@ func (l *loop) halted() error {
 	if l.place == nil {
 		return nil
 	}
-	return l.place.Halted()
+	return cmp.Or(l.place.Halted(), l.step.over())
 }
 
 // checkpoint commits the run as far as it has come.
 func (l *loop) checkpoint() error {
 	if l.place == nil {
 		return nil
+	}
+	if l.step != nil {
+		return l.step.checkpoint()
 	}
 	if err := l.saveProgress(); err != nil {
 		l.place.Halt(err)

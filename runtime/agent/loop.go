@@ -30,6 +30,7 @@ type loop struct {
 	place *journal.Place // where it is recorded; nil with no store
 	job   *store.Job     // nil unless the run is stored work of its own
 	saved int            // how many of its own messages the store has in their final form
+	step  *step          // nil unless a Stepper takes the run
 }
 
 func (a *Agent) newLoop(ctx context.Context, job *store.Job, run *Run, answer *answerTool) *loop {
@@ -39,6 +40,7 @@ func (a *Agent) newLoop(ctx context.Context, job *store.Job, run *Run, answer *a
 	}
 	l.listen, _ = ctx.Value(eventsKey{}).(func(Event))
 	l.frame.secrets.add(run.secrets)
+	l.joinStep()
 	return l
 }
 
@@ -62,6 +64,9 @@ func (l *loop) relistTools() {
 func (l *loop) converse() error {
 	for {
 		if err := l.config.Limits.reached(l.run); err != nil {
+			return err
+		}
+		if err := l.step.beforeTurn(); err != nil {
 			return err
 		}
 		reply, err := l.ask()
@@ -134,11 +139,16 @@ func (l *loop) act(reply Reply) (done bool, err error) {
 	if err := l.checkpoint(); err != nil {
 		return true, err
 	}
+	return l.runCalls(message.Calls)
+}
+
+// runCalls is for the calls of the run's last message. It reports whether the run has ended or paused.
+func (l *loop) runCalls(calls []runtime.Call) (done bool, err error) {
 	if l.resumed == nil {
-		batch, err := l.set.Run(l.callContext(), l.answer.others(message.Calls))
+		batch, err := l.set.Run(l.callContext(), l.answer.others(calls))
 		return l.settle(batch), err
 	}
-	batch, err := l.set.Run(l.resumed.ForRequester(l.callContext()), l.answer.others(message.Calls))
+	batch, err := l.set.Run(l.resumed.ForRequester(l.callContext()), l.answer.others(calls))
 	return l.settle(batch), cmp.Or(err, otherCaller(batch))
 }
 

@@ -91,12 +91,18 @@ type report struct {
 	Secrets []string         `json:"secrets,omitempty"`
 }
 
+// take empties the frame. It leaves out the secrets, which stay.
+func (f *frame) take() report {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	taken := report{Usage: f.usage, Cost: f.cost, Shown: f.shown}
+	f.usage, f.cost, f.shown = runtime.Usage{}, 0, nil
+	return taken
+}
+
 // collect takes over what the agents that this run called have reported. It is recorded, as they are not called again after a crash.
 func (l *loop) collect() {
-	l.frame.mu.Lock()
-	fresh := report{Usage: l.frame.usage, Cost: l.frame.cost, Shown: l.frame.shown}
-	l.frame.usage, l.frame.cost, l.frame.shown = runtime.Usage{}, 0, nil
-	l.frame.mu.Unlock()
+	fresh := l.frame.take()
 	if l.place != nil {
 		fresh.Secrets = l.frame.secrets.list()
 		fresh, _ = recorded(l, "report", func() (report, error) { return fresh, nil }) // a failure halts the run

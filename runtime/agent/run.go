@@ -76,12 +76,16 @@ func (a *Agent) Resume(ctx context.Context, paused *Run, decisions ...runtime.De
 }
 
 func (a *Agent) start(ctx context.Context, answer *answerTool, prompt string, earlier []runtime.Message) (*Run, error) {
-	session := runtime.ContextOf(ctx).Session().ID
-	first := opening{Session: cmp.Or(session, rand.Text()), Kept: session != "", Prompt: prompt, Earlier: earlier}
+	first := newOpening(ctx, prompt, earlier)
 	if a.needsJob(ctx) {
 		return a.startJob(ctx, answer, first)
 	}
 	return a.begin(ctx, nil, answer, first)
+}
+
+func newOpening(ctx context.Context, prompt string, earlier []runtime.Message) opening {
+	session := runtime.ContextOf(ctx).Session().ID
+	return opening{Session: cmp.Or(session, rand.Text()), Kept: session != "", Prompt: prompt, Earlier: earlier}
 }
 
 func (a *Agent) begin(ctx context.Context, job *store.Job, answer *answerTool, first opening) (*Run, error) {

@@ -39,12 +39,27 @@ type Journal interface {
 	Decided() time.Time
 	// Adopts reports whether the batch was paused without this store, so that another may have claimed it.
 	Adopts(batch string) bool
+	// Cache returns nil if it has none.
 	Cache() Cache
 
 	// Halt keeps further calls from starting, and leaves the work to be continued.
 	Halt(cause error)
 	// Halted returns why the work is left to be continued, or nil.
 	Halted() error
+}
+
+// A Scheduler is a journal whose work is done in steps, each of which may be another process's.
+type Scheduler interface {
+	// Admits reports whether a call with no ending is for this step to make. If not, the batch stops short of it.
+	Admits(slot Slot) bool
+}
+
+// A Slot is a call's position in its batch.
+type Slot struct {
+	// Batch is the path of the batch.
+	Batch, Key, Tool string
+	// Index counts from 0, and Concurrency is how many of the batch's calls may run at once.
+	Index, Concurrency int
 }
 
 // Cache is the runtime's CacheStore.
