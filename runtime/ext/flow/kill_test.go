@@ -48,7 +48,7 @@ func TestKills(t *testing.T) {
 			current++
 		}
 	}
-	trial.Kill("TestVictimProcess", *suite.Kills, span, func() string { return fmt.Sprint(unfinished(), " ", dir) })
+	suite.Kill(t, "TestVictimProcess", *suite.Kills, span, func() string { return fmt.Sprint(unfinished(), " ", dir) })
 	runs := unfinished() + 1
 	for i := range runs {
 		if err := trial.Finish(t.Context(), i); err != nil {

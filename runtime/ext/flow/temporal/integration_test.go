@@ -47,11 +47,15 @@ func serve(t testing.TB, c client.Client, queue string, flows ...*flow.Flow) (st
 }
 
 func serveWith(t testing.TB, c client.Client, queue string, options worker.Options, flows ...*flow.Flow) (stop func()) {
+	return background(t, func(ctx context.Context) error { return temporal.Serve(ctx, c, queue, options, flows...) })
+}
+
+func background(t testing.TB, work func(context.Context) error) (stop func()) {
 	ctx, cancel := context.WithCancel(t.Context())
 	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
-		if err := temporal.Serve(ctx, c, queue, options, flows...); err != nil {
+		if err := work(ctx); err != nil {
 			t.Error(err)
 		}
 	}()
@@ -117,11 +121,11 @@ func testSample(t *testing.T, c client.Client) {
 		t.Fatal(run, err)
 	}
 	if _, err := os.Stat(historyV2); err != nil && os.Getenv("UPDATE") != "" {
-		recordHistory(t, c, "sample")
+		recordHistory(t, c, "sample", historyV2)
 	}
 }
 
-func recordHistory(t *testing.T, c client.Client, id string) {
+func recordHistory(t *testing.T, c client.Client, id, path string) {
 	var all history.History
 	for events := c.GetWorkflowHistory(t.Context(), id, "", false, enums.HISTORY_EVENT_FILTER_TYPE_ALL_EVENT); events.HasNext(); {
 		event, err := events.Next()
@@ -134,7 +138,7 @@ func recordHistory(t *testing.T, c client.Client, id string) {
 		all.Events = append(all.Events, event)
 	}
 	data, err := temporalproto.CustomJSONMarshalOptions{}.Marshal(&all)
-	if err = errors.Join(err, os.MkdirAll(filepath.Dir(historyV2), 0o755), os.WriteFile(historyV2, append(data, '\n'), 0o644)); err != nil {
+	if err = errors.Join(err, os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, append(data, '\n'), 0o644)); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -79,7 +79,7 @@ func TestIntegrationKills(t *testing.T) {
 			}
 		})
 	}
-	trial.Kill("TestIntegrationVictimProcess", *suite.Kills, 3*margin, func() string { return addr + " " + dir })
+	suite.Kill(t, "TestIntegrationVictimProcess", *suite.Kills, 3*margin, func() string { return addr + " " + dir })
 	stop()
 	serve(t, c, "trial", trial.Flow, trial.Nested)
 	callers.Wait()

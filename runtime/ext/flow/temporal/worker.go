@@ -42,12 +42,7 @@ func Serve(ctx context.Context, c client.Client, taskQueue string, options worke
 	s := newServer(ctx)
 	s.client = c
 	defer s.callbacks.Close()
-	options.BackgroundActivityContext = cmp.Or(options.BackgroundActivityContext, s.ctx)
-	options.MaxHeartbeatThrottleInterval = cmp.Or(options.MaxHeartbeatThrottleInterval, heartbeatInterval)
-	// The interpreter never blocks, but checking a large value can outlast the default of a second.
-	options.DeadlockDetectionTimeout = cmp.Or(options.DeadlockDetectionTimeout, 8*time.Second)
-	options.WorkerStopTimeout = cmp.Or(options.WorkerStopTimeout, stopTimeout)
-	w := worker.New(c, taskQueue, options)
+	w := newWorker(s.ctx, c, taskQueue, options)
 	w.RegisterActivityWithOptions(backend{c, taskQueue}.recall, activity.RegisterOptions{Name: recallName})
 	w.RegisterActivityWithOptions(s.perform, activity.RegisterOptions{Name: activityName})
 	s.register(w, flows...)
@@ -57,6 +52,16 @@ func Serve(ctx context.Context, c client.Client, taskQueue string, options worke
 		close(stop)
 	})()
 	return w.Run(stop)
+}
+
+// newWorker returns a worker whose activities get the values of ctx, which must not end.
+func newWorker(ctx context.Context, c client.Client, taskQueue string, options worker.Options) worker.Worker {
+	options.BackgroundActivityContext = cmp.Or(options.BackgroundActivityContext, ctx)
+	options.MaxHeartbeatThrottleInterval = cmp.Or(options.MaxHeartbeatThrottleInterval, heartbeatInterval)
+	// The interpreter never blocks, but checking a large value can outlast the default of a second.
+	options.DeadlockDetectionTimeout = cmp.Or(options.DeadlockDetectionTimeout, 8*time.Second)
+	options.WorkerStopTimeout = cmp.Or(options.WorkerStopTimeout, stopTimeout)
+	return worker.New(c, taskQueue, options)
 }
 
 type definition struct{ name, digest string }
@@ -147,10 +152,14 @@ func (s *server) perform(ctx context.Context, task driver.Task) (driver.Result, 
 }
 
 func heartbeat(ctx context.Context) {
-	for ticks := time.Tick(heartbeatInterval); ; {
+	every(ctx, heartbeatInterval, func() { activity.RecordHeartbeat(ctx, started) })
+}
+
+func every(ctx context.Context, interval time.Duration, do func()) {
+	for ticks := time.Tick(interval); ; {
 		select {
 		case <-ticks:
-			activity.RecordHeartbeat(ctx, started)
+			do()
 		case <-ctx.Done():
 			return
 		}

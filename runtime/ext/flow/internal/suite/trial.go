@@ -122,14 +122,14 @@ func (t *Trial) Finish(ctx context.Context, i int) error {
 
 // Kill starts processes of the named test, one after another, and kills each within span of its printing "ready".
 // Every fourth gets SIGTERM. A process finds what setting returns in FLOW_TEST_VICTIM.
-func (t *Trial) Kill(test string, kills int, span time.Duration, setting func() string) {
+func Kill(t *testing.T, test string, kills int, span time.Duration, setting func() string) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for i := range kills {
 		cmd := exec.Command(os.Args[0], "-test.run=^"+test+"$")
 		cmd.Env = append(os.Environ(), "FLOW_TEST_VICTIM="+setting())
 		stdout, err := cmd.StdoutPipe()
 		if err = errors.Join(err, cmd.Start()); err != nil {
-			t.t.Fatal(err)
+			t.Fatal(err)
 		}
 		lines := bufio.NewScanner(stdout)
 		ready := lines.Scan() && lines.Text() == "ready"
@@ -142,7 +142,7 @@ func (t *Trial) Kill(test string, kills int, span time.Duration, setting func() 
 			complaint += lines.Text() + "\n"
 		}
 		if _ = cmd.Wait(); !ready || strings.Contains(complaint, "FAIL") {
-			t.t.Fatalf("the process failed:\n%s", complaint)
+			t.Fatalf("the process failed:\n%s", complaint)
 		}
 	}
 }
