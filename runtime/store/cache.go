@@ -52,10 +52,8 @@ func (s *Store) Claims() runtime.ClaimStore { return claims{s} }
 type claims struct{ *Store }
 
 func (c claims) Claim(ctx context.Context, id string, expires time.Time) (bool, error) {
-	if place := journal.PlaceOf(ctx); place != nil && place.Adopts(id) {
-		if r, ok := place.Journal.(recorder); ok && r.store.tables == c.tables {
-			return true, nil // the work's first commit makes this very claim, or fails
-		}
+	if j := c.jobAt(journal.PlaceOf(ctx)); j != nil && (recorder{j}).Adopts(id) {
+		return true, nil // the work's first commit makes this very claim, or fails
 	}
 	err := c.tables.Commit(ctx, claim(id, expires))
 	if errors.Is(err, table.ErrConflict) {

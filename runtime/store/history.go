@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/internal/journal"
 	"github.com/toolgen-dev/toolgen/runtime/store/internal/table"
 )
 
@@ -37,8 +38,23 @@ func changeConversation(ctx context.Context, prefix string) table.Write {
 // membersPrefix begins the keys OWNER/SESSION?WORK, which say what work has joined a session.
 func membersPrefix(conversationKey string) string { return conversationKey + "?" }
 
+// membership returns the writes that keep a conversation from being pruned until the work has ended.
+func membership(ctx context.Context, prefix, work string) []table.Write {
+	change := changeConversation(ctx, prefix)
+	return []table.Write{change, {Table: table.Messages, Row: table.Row{Key: membersPrefix(change.Row.Key) + work, Scope: change.Row.Scope, Data: []byte("{}")}}}
+}
+
 // Messages returns a session's messages in order, with those of its unfinished runs. A call that has not ended has a pending outcome.
 func (h History) Messages(ctx context.Context, session string) ([]runtime.Message, error) {
+	prefix, err := sessionPrefix(ctx, session)
+	if err != nil {
+		return nil, err
+	}
+	if j := h.store.jobAt(journal.Recording(ctx)); j != nil { // an agent that is part of other work, such as a flow
+		j.mu.Lock()
+		j.add(membership(ctx, prefix, j.id)...)
+		j.mu.Unlock()
+	}
 	return h.before(ctx, session, never)
 }
 
@@ -138,8 +154,7 @@ func (j *Job) join(ctx context.Context, session string) (prefix string, position
 			return "", 0, err
 		}
 		j.record.Position, j.changed = position, true
-		change := changeConversation(ctx, prefix)
-		j.add(change, table.Write{Table: table.Messages, Row: table.Row{Key: membersPrefix(change.Row.Key) + j.id, Scope: change.Row.Scope, Data: []byte("{}")}})
+		j.add(membership(ctx, prefix, j.id)...)
 	}
 	return prefix, j.record.Position, nil
 }

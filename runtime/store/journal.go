@@ -22,6 +22,16 @@ func (j *Job) recording(ctx context.Context) context.Context {
 	return journal.With(j.withInlineAnswers(ctx), &journal.Place{Journal: recorder{j}})
 }
 
+// jobAt returns the job that records at place, or nil if none of this store's does.
+func (s *Store) jobAt(place *journal.Place) *Job {
+	if place != nil {
+		if r, ok := place.Journal.(recorder); ok && r.store.tables == s.tables {
+			return r.Job
+		}
+	}
+	return nil
+}
+
 // A callStep is the record of a call. With Started and no Ending, the call is in doubt.
 type callStep struct {
 	Started *journal.Call  `json:"started,omitempty"`

@@ -8,7 +8,7 @@ import (
 
 func TestTerms(t *testing.T) {
 	for text, want := range map[string]string{
-		"caresses ponies cats agreed feed":          "caress poni cat agre feed",
+		"caresses ponies cats exceed feed":          "caress poni cat exce feed",
 		"hopping hoping falling sized sing":         "hop hope fall size sing",
 		"happy sky relational generalizations":      "happi sky relat gener",
 		"adoption opinion controlling probate rate": "adopt opinion control probat rate",

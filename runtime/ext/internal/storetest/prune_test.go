@@ -1,6 +1,7 @@
 package storetest
 
 import (
+	"context"
 	"maps"
 	"sync"
 	"testing"
@@ -15,6 +16,7 @@ func init() {
 	maps.Copy(scenarios, map[string]scenario{
 		"prune":               prune,
 		"prune conversations": pruneConversations,
+		"prune inner agent":   pruneInnerAgent,
 		"prune claims":        pruneClaims,
 		"prune while decided": pruneWhileDecided,
 		"erase":               erase,
@@ -57,6 +59,21 @@ func pruneConversations(t *testing.T, st *store.Store) {
 	equal(t, history(t, st), []string{"Hi.", "All done.", "Help.", `refund {"order":1}`, "refund 1 done", "All done."})
 	equal(t, must(st.Prune(t.Context(), 0)), store.Pruned{Work: 1, Conversations: 1})
 	equal(t, history(t, st), nil)
+}
+
+// The agent is one step of other work, as it is in a flow.
+func pruneInnerAgent(t *testing.T, st *store.Store) {
+	var s shop
+	support, set := must(agent.New(agent.Config{Name: "support", Model: new(plan), Store: st})), s.set(st)
+	work := must(st.Start(chat(t), "steps", nil, func(ctx context.Context, _ *store.Job) (*store.Stop, error) {
+		must(support.Run(ctx, "Hi."))
+		batch, err := set.Run(ctx, []runtime.Call{call("refund", 1)})
+		return &store.Stop{Pause: &store.Pause{Batch: batch}}, err
+	}))
+	equal(t, must(st.Prune(t.Context(), 0)), store.Pruned{KeptWork: 1, KeptConversations: 1})
+	equal(t, history(t, st), []string{"Hi.", "All done."})
+	is(t, st.Abort(t.Context(), work.ID), nil)
+	equal(t, must(st.Prune(t.Context(), 0)), store.Pruned{Work: 1, Conversations: 1})
 }
 
 func pruneClaims(t *testing.T, st *store.Store) {

@@ -53,7 +53,8 @@ func (d *database) Get(ctx context.Context, table Name, key string) (*Row, error
 }
 
 func (d *database) Scan(ctx context.Context, table Name, q Query) ([]Row, error) {
-	s, beyond, direction, order := selectFrom(table), ">", "", ""
+	var order string
+	s, beyond, direction := selectFrom(table), ">", ""
 	if q.Reverse {
 		beyond, direction = "<", " DESC"
 	}
