@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+	"encoding/json"
 	"slices"
 	"time"
 
@@ -123,6 +124,14 @@ func (c *call) cacheSlot() (s slot, err error) {
 		[]byte(instance), []byte(scope), []byte(ttl), args, input)
 	if config.WholeResult {
 		s.key = digest([]byte(s.key), []byte("whole"))
+	}
+	// A scope may be a whole tenant's, and a function with a context can read who in it is calling.
+	if caller := CallerOf(c.ctx); (tool.TakesContext || code.origin == "") && !on(config.CacheShared) && !caller.Operator && !caller.IsZero() {
+		who, err := json.Marshal(caller)
+		if err != nil {
+			return slot{}, nil //nolint:nilerr // a caller who cannot be told from others gets no cache
+		}
+		s.key = digest([]byte(s.key), who)
 	}
 	if code.inject != nil {
 		return c.withInjected(s), nil

@@ -35,6 +35,10 @@ type Config struct {
 	// CacheID identifies the receiver or service behind the tool. Such tools share entries only if it is set and equal.
 	CacheID string
 
+	// Requires lists the permissions that the [Caller] must hold, all of them, to see or run the tool.
+	// Those of a Toolset's defaults are added to the tool's own.
+	Requires []string
+
 	// Approval says that a person must approve every call, or none. Unset, ApproveIf and the
 	// tool's own predicate decide: either can demand approval.
 	Approval  *bool
@@ -145,5 +149,5 @@ func (c *Config) check() error {
 	if c.RetryOn != "" && c.RetryOn != RetryAny && c.RetryOn != RetryTransient {
 		return fmt.Errorf("its RetryOn is %q; want %q or %q", c.RetryOn, RetryAny, RetryTransient)
 	}
-	return nil
+	return checkPermissions(c.Requires)
 }

@@ -49,6 +49,9 @@ func callAttrs(ctx *Context, took time.Duration, err error) []slog.Attr {
 		slog.Duration("duration", took),
 		slog.Int("attempts", int(ctx.state.invocation.attempts.Load())),
 	}
+	if subject := CallerOf(ctx).Subject; subject != "" {
+		attrs = append(attrs, slog.String("caller", clip.Text(subject, 256)))
+	}
 	if err != nil {
 		attrs = append(attrs, slog.String("error", clip.Text(err.Error(), 4096)))
 	}

@@ -77,6 +77,9 @@ func (c *call) admit() error {
 		}
 		return denial(c.decisions[c.inv.requestID])
 	}
+	if !c.tool.permits(c.ctx) {
+		return &CallError{Kind: Denied, Err: c.tool.forbidden(c.ctx).Err}
+	}
 	if err := c.decode(); err != nil {
 		return err
 	}

@@ -17,6 +17,8 @@ type Policy struct {
 	// gained and lost say what harm it does to those who rely on a tool if the policy is switched on, or off.
 	gained, lost string
 	harmless     func(old, now *Config) bool
+	// harm takes their place for a policy that is more than on or off.
+	harm func(old, now *Config) string
 }
 
 // Policies returns every policy, in the order of the manual.
@@ -38,6 +40,11 @@ var policies = []Policy{
 		Key: "destructive", Meaning: "The tool may delete or overwrite; a hint for MCP clients", OfBatch: true,
 		setting: claim(func(c *Config) *bool { return &c.Destructive }),
 		lost:    "clients may not warn before a call, and a host may cache it",
+	},
+	{
+		Key: "requires", Meaning: "The caller must hold these permissions to see or run the tool. They add to those of defaults", OfBatch: true,
+		setting: requiresSetting(),
+		harm:    dropsPermission,
 	},
 	{
 		Key: "approval", Meaning: "A person must approve every call",
@@ -113,13 +120,15 @@ func (p Policy) Example() string { return p.setting.example }
 // Get returns the policy's value in c as a directive spells it, or "" if it is unset.
 func (p Policy) Get(c *Config) string { return p.setting.get(c) }
 
-// Set gives the policy in c the value that text spells. The error says what is wanted instead.
+// Set gives the policy in c the value that text spells; permissions are added to those that c has. The error says what is wanted instead.
 func (p Policy) Set(c *Config, text string) error { return p.setting.set(c, text) }
 
 // Harm says why changing the policy from old to now breaks what a tool's callers rely on, or returns "".
 func (p Policy) Harm(old, now *Config) string {
 	isOn := func(c *Config) bool { return p.Get(c) != "" && p.Get(c) != "false" }
 	switch {
+	case p.harm != nil:
+		return p.harm(old, now)
 	case isOn(old) == isOn(now) || p.harmless != nil && p.harmless(old, now):
 		return ""
 	case isOn(now):

@@ -34,7 +34,7 @@ func TestEveryPolicyButAToolsOwnMarksIsInherited(t *testing.T) {
 			want = ""
 		}
 		set := toolsetOf(simple("t", runtime.Config{ReadOnly: p.Key == "cache"}, nil), runtime.Defaults(defaults))
-		if got := p.Get(&must(set.Lookup(t.Context(), "t")).Config); got != want {
+		if got := p.Get(&must(set.Lookup(runtime.AsOperator(t.Context()), "t")).Config); got != want {
 			t.Errorf("%s is %q, want %q", p.Key, got, want)
 		}
 	}

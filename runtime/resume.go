@@ -90,6 +90,9 @@ func (r *runner) findTools(ctx context.Context) error {
 			continue
 		}
 		switch err := j.find(ctx, &tools, e.Call.Name); {
+		case KindOf(err) == Denied && e.pause != nil: // the host may have left the caller out, so the approval is not spent
+			j.stranded = fmt.Errorf("%w: %w", ErrBatchForeign, err)
+		case KindOf(err) == Denied:
 		case err != nil && KindOf(err) != UnknownTool && e.schema != "": // its source may come back
 			if j.stranded = err; e.pause == nil {
 				return err

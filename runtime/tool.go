@@ -53,6 +53,9 @@ func (t *Tool) Invoke(ctx context.Context, args []byte) (Result, error) {
 	if t.binding == nil {
 		return Result{}, &CallError{Kind: Failed, Tool: t.Name, Err: errUnbound}
 	}
+	if !t.permits(ctx) { // as in a batch, middleware sees the call and cannot lend it a caller
+		return (&invocation{tool: t, ending: t.forbidden(ctx)}).serve(ctx, args)
+	}
 	if len(t.layers) > 0 {
 		return (&invocation{tool: t}).serve(ctx, args)
 	}

@@ -117,7 +117,8 @@ func (t *Tool) check() error {
 // Each is the same pointer every time, until its source replaces it.
 func (s *Toolset) Tools(ctx context.Context) ([]*Tool, error) {
 	tools, err := s.withSources(ctx)
-	return slices.DeleteFunc(tools, func(tool *Tool) bool { return !s.shows(ctx, tool) }), err
+	isLookup := ctx.Value(lookupKey{}) != nil
+	return slices.DeleteFunc(tools, func(tool *Tool) bool { return !isLookup && !tool.permits(ctx) || !s.shows(ctx, tool) }), err
 }
 
 func (s *Toolset) shows(ctx context.Context, tool *Tool) bool {
@@ -130,6 +131,7 @@ func (s *Toolset) shows(ctx context.Context, tool *Tool) bool {
 }
 
 // Lookup returns the tool of that name. If there is none, the [*CallError] suggests the nearest.
+// If the caller may not use it, the error is [Denied], and its cause a [*PermissionError].
 func (s *Toolset) Lookup(ctx context.Context, name string) (*Tool, error) {
 	f := finder{set: s}
 	return f.find(ctx, name)
@@ -144,15 +146,25 @@ type finder struct {
 }
 
 func (f *finder) find(ctx context.Context, name string) (*Tool, error) {
+	tool, err := f.named(ctx, name)
+	if err == nil && !tool.permits(ctx) {
+		return nil, tool.forbidden(ctx)
+	}
+	return tool, err
+}
+
+func (f *finder) named(ctx context.Context, name string) (*Tool, error) {
 	if tool := f.set.byName[name]; tool != nil && f.set.shows(ctx, tool) {
 		return tool, nil
 	}
 	if f.byName == nil {
 		var tools []*Tool
-		tools, f.err = f.set.Tools(ctx)
+		tools, f.err = f.set.Tools(context.WithValue(ctx, lookupKey{}, true))
 		f.byName = make(map[string]*Tool, len(tools))
 		for _, tool := range tools {
-			f.names, f.byName[tool.Name] = append(f.names, tool.Name), tool
+			if f.byName[tool.Name] = tool; tool.permits(ctx) {
+				f.names = append(f.names, tool.Name)
+			}
 		}
 	}
 	if tool := f.byName[name]; tool != nil {

@@ -51,7 +51,7 @@ func Add(server *mcp.Server, set *runtime.Toolset, config Config) error {
 	// With a context that has ended, no source opens, and the tools that are at hand still come.
 	ended, cancel := context.WithCancel(context.Background())
 	cancel()
-	tools, _ := set.Tools(ended)
+	tools, _ := set.Tools(runtime.WithCaller(ended, runtime.Caller{Operator: true}))
 	for _, tool := range tools {
 		if err := s.register(tool); err != nil {
 			return err

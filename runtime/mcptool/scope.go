@@ -14,6 +14,7 @@ import (
 const (
 	sessionScope = runtime.Anonymous + "mcp-session:"
 	requestScope = runtime.Anonymous + "mcp-request:"
+	subjectScope = "mcp-caller:"
 )
 
 // scoped returns ctx in the scope of the request's caller. A caller whom nothing identifies gets a scope of its own.
@@ -21,6 +22,7 @@ func (s *service) scoped(ctx context.Context, req mcp.Request, state string) con
 	extra, session := req.GetExtra(), req.GetSession().(*mcp.ServerSession)
 	named := runtime.ScopeOf(ctx)
 	if extra != nil {
+		ctx = withHTTPCaller(ctx, extra.TokenInfo)
 		named = httpCaller(ctx, extra.TokenInfo)
 	}
 	switch {
@@ -44,10 +46,37 @@ func httpCaller(ctx context.Context, token *auth.TokenInfo) string {
 		scope = token.UserID
 	}
 	if scope == runtime.Local { // that is the person who started the server, and has their memory
-		return ""
+		scope = ""
+	}
+	if subject := runtime.CallerOf(ctx).Subject; scope == "" && subject != "" {
+		return subjectScope + subject
 	}
 	return scope
 }
+
+// withHTTPCaller returns ctx with the caller whom the host has named, or else the token's. That is never the operator.
+func withHTTPCaller(ctx context.Context, token *auth.TokenInfo) context.Context {
+	named := runtime.CallerOf(ctx)
+	if !named.Operator && (token == nil || !named.IsZero()) {
+		return ctx
+	}
+	return runtime.WithCaller(ctx, callerOf(token))
+}
+
+// callerOf leaves out the Extra of a host's own verifier: it may hold the token, and a caller is stored with their work.
+func callerOf(token *auth.TokenInfo) runtime.Caller {
+	if token == nil {
+		return runtime.Caller{}
+	}
+	if signedIn, ok := token.Extra[callerEntry].(runtime.Caller); ok {
+		signedIn.Operator = false
+		return signedIn
+	}
+	return runtime.Caller{Subject: token.UserID, Permissions: token.Scopes}
+}
+
+// callerEntry is where an issuer's verifier leaves the caller in a token's Extra.
+const callerEntry = "toolgen/caller"
 
 // scopeOf does not use the session's id: that lets its holder act as the client, and scopes are logged.
 func (s *service) scopeOf(session *mcp.ServerSession) string {

@@ -14,7 +14,7 @@ import (
 )
 
 // Serve serves [Handler] at /mcp and / until ctx ends, and closes listener. Calls that are under way then have
-// ten seconds to finish. Calls see the values of ctx, but not its scope, which every caller would share.
+// ten seconds to finish. Calls see the values of ctx, but not its scope or caller, which every caller would share.
 //
 // Unless listener is on a loopback address or a Unix socket, config needs Verify or AuthenticatedElsewhere.
 func Serve(ctx context.Context, server *mcp.Server, listener net.Listener, config HTTPConfig) error {
@@ -24,7 +24,8 @@ func Serve(ctx context.Context, server *mcp.Server, listener net.Listener, confi
 	}
 	shutdown, cutOff := context.WithCancel(context.Background())
 	defer cutOff()
-	base := context.WithValue(runtime.WithScope(context.WithoutCancel(ctx), ""), shutdownKey{}, shutdown)
+	base := runtime.WithCaller(runtime.WithScope(context.WithoutCancel(ctx), ""), runtime.Caller{})
+	base = context.WithValue(base, shutdownKey{}, shutdown)
 
 	mux, handler := http.NewServeMux(), endStreams(ctx, Handler(server, config))
 	mux.Handle("/mcp", handler)

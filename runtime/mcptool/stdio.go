@@ -22,14 +22,14 @@ const stdioGrace = 2 * time.Second
 // Requests that are under way then have two seconds to finish.
 //
 // If out is standard output, whatever else the program prints there goes to standard error meanwhile.
-// If in is standard input, the client is the program's one user, and its scope is [runtime.Local] unless ctx has one.
+// If in is standard input, the client is the program's one user: see [runtime.AsOperator].
 //
 // A line that is no message is answered with an error, and the next one is read.
 func ServeStdio(ctx context.Context, server *mcp.Server, in io.Reader, out io.Writer) error {
 	out, restore := stdout.Reserve(in, out)
 	defer restore()
-	if in == os.Stdin && runtime.ScopeOf(ctx) == "" {
-		ctx = runtime.WithScope(ctx, runtime.Local)
+	if in == os.Stdin {
+		ctx = runtime.AsOperator(ctx)
 	}
 	conn := &stdioConn{lines: newLines(in, out), serving: ctx, open: map[jsonrpc.ID]bool{}}
 	defer conn.close()

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 )
@@ -30,7 +31,7 @@ func NotRequester(_ context.Context, r Request, d runtime.Decision) error {
 // The requester may still deny their call, and give the input that it asks them for.
 func Holders(permission string) Rule {
 	return func(ctx context.Context, r Request, d runtime.Decision) error {
-		if caller := runtime.CallerOf(ctx); caller.Subject == d.By && caller.Has(permission) || isOwnBusiness(r, d) {
+		if caller := runtime.CallerOf(ctx); caller.Subject == d.By && slices.Contains(caller.Permissions, permission) || isOwnBusiness(r, d) {
 			return nil
 		}
 		return fmt.Errorf("only a holder of %s may decide", permission)

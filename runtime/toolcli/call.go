@@ -52,7 +52,7 @@ func newCall(list Lister, open opener) *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, words []string) error {
-			ctx := AsUser(withScope(cmd.Context()))
+			ctx := AsUser(runtime.AsOperator(cmd.Context()))
 			args, err := parseArguments(ctx, words[1:], cmd.InOrStdin())
 			if err != nil {
 				return err

@@ -156,7 +156,7 @@ func (f *serveFlags) transport(cmd *cobra.Command) (run func(*mcp.Server) error,
 		}
 		out, restore := stdout.Reserve(cmd.InOrStdin(), cmd.OutOrStdout()) // opening the tools may print too
 		return func(server *mcp.Server) error {
-			return mcptool.ServeStdio(AsUser(withScope(cmd.Context())), server, cmd.InOrStdin(), out)
+			return mcptool.ServeStdio(AsUser(runtime.AsOperator(cmd.Context())), server, cmd.InOrStdin(), out)
 		}, restore, nil
 	}
 	tokens, err := readSecrets(f.tokenFile, tokenVariable)

@@ -25,7 +25,7 @@ type Lister func(ctx context.Context, args []string) ([]*runtime.Tool, error)
 
 // Run runs the command in args, which follow the program's name, and returns the exit code. It leaves set open.
 func Run(ctx context.Context, set *runtime.Toolset, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	list := func(ctx context.Context, _ []string) ([]*runtime.Tool, error) { return set.Tools(withScope(ctx)) }
+	list := func(ctx context.Context, _ []string) ([]*runtime.Tool, error) { return set.Tools(runtime.AsOperator(ctx)) }
 	borrow := func(context.Context, string) (*runtime.Toolset, func() error, error) {
 		return set, func() error { return nil }, nil
 	}
@@ -59,13 +59,4 @@ func ExitCode(err error) int {
 		return 3
 	}
 	return 1
-}
-
-// withScope keeps the program's scope if it has set one. The default is the same
-// in every run, so that a cache on disk serves the next.
-func withScope(ctx context.Context) context.Context {
-	if runtime.ScopeOf(ctx) != "" {
-		return ctx
-	}
-	return runtime.WithScope(ctx, runtime.Local)
 }

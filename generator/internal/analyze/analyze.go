@@ -33,6 +33,7 @@ func Package(fset *token.FileSet, pkg *source.Package, diags *diag.List) *ir.Pac
 	shared.noteSecrets()
 	shared.checkNames()
 	shared.checkInjections()
+	shared.checkReceiverProviders()
 	if diags.Len() == 0 { // or else a mistake may be what kept a directive from its use
 		shared.checkApplied()
 		shared.warnOfUninjected()

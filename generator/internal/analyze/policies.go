@@ -1,6 +1,9 @@
 package analyze
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/toolgen-dev/toolgen/generator/internal/directive"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -14,6 +17,12 @@ func policies(options, own directive.Options) runtime.Config {
 			_ = p.Set(&config, option.Value) // it has been checked, and fails only for approval's predicate
 		}
 	}
+	for _, option := range options {
+		if option.Key == "requires" { // those of the package, the type and the tool add up
+			config.Requires = append(config.Requires, strings.Split(option.Value, ",")...)
+		}
+	}
+	config.Requires = slices.Compact(slices.Sorted(slices.Values(config.Requires)))
 	config.ReadOnly, config.Destructive = prevails(options, "readonly", "destructive"), prevails(options, "destructive", "readonly")
 	_, asked := cacheOption(own)
 	switch {

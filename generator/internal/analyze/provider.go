@@ -2,6 +2,8 @@ package analyze
 
 import (
 	"go/types"
+	"slices"
+	"strings"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 )
@@ -9,10 +11,12 @@ import (
 func (a *analyzer) provider(fn *types.Func) {
 	params, results := fn.Signature().Params(), fn.Signature().Results()
 	p := &ir.Provider{Source: a.source(fn), Name: fn.Name()}
-	p.TakesContext = params.Len() == 1 && qualified(params.At(0).Type()) == "context.Context"
+	p.TakesContext = params.Len() > 0 && qualified(params.At(0).Type()) == "context.Context"
+	p.TakesCaller = params.Len() > 0 && qualified(params.At(params.Len()-1).Type()) == ir.RuntimePath+".Caller"
+	fits := params.Len() == 0 || params.Len() == 1 && (p.TakesContext || p.TakesCaller) || params.Len() == 2 && p.TakesContext && p.TakesCaller
 	p.HasError = results.Len() == 2 && isError(results.At(1).Type())
-	if params.Len() > 0 && !p.TakesContext || results.Len() != 1 && !p.HasError || isError(results.At(0).Type()) {
-		a.diags.Addf(fn.Pos(), "a provider takes nothing but perhaps a context.Context, and returns T or (T, error); wrap %s in such a function", fn.Name())
+	if !fits || results.Len() != 1 && !p.HasError || isError(results.At(0).Type()) {
+		a.diags.Addf(fn.Pos(), "a provider takes nothing but perhaps a context.Context and a runtime.Caller, and returns T or (T, error); wrap %s in such a function", fn.Name())
 		return
 	}
 	p.Type = results.At(0).Type()
@@ -22,4 +26,16 @@ func (a *analyzer) provider(fn *types.Func) {
 		}
 	}
 	a.out.Providers = append(a.out.Providers, p)
+}
+
+// checkReceiverProviders reports a receiver that would have to be made anew for each caller. Tools are bound to theirs at the start.
+func (p *packageState) checkReceiverProviders() {
+	for _, provider := range p.out.Providers {
+		provided, _ := strings.CutPrefix(types.Unalias(provider.Type).String(), "*")
+		isBound := func(tool *ir.Tool) bool { return tool.Receiver != nil && tool.Receiver.Type.String() == provided }
+		if i := slices.IndexFunc(p.out.Tools, isBound); provider.TakesCaller && i >= 0 {
+			p.diags.Addf(provider.Pos, "%s takes the caller, but gives the receiver of %s, which all callers share; give what depends on the caller to an inject parameter",
+				provider.Name, p.out.Tools[i].FullName())
+		}
+	}
 }

@@ -123,7 +123,7 @@ var table = []kindSpec{
 	useSpec,
 	{
 		kind: Provide, places: onFunc, where: "above a function that returns T or (T, error)",
-		meaning: "Gives `toolgen call` and `toolgen serve` a receiver or an injected value.",
+		meaning: "Gives `toolgen call` and `toolgen serve` a receiver or an injected value. One that takes a `runtime.Caller` runs for each call, and gives only injected values.",
 	},
 	{
 		kind: Enum, places: onType, where: "above an integer or string type",

@@ -100,6 +100,12 @@ func (f *file) policies(c runtime.Config) (fields []jen.Code) {
 			code = f.duration(set)
 		case runtime.RetryOn:
 			code = f.runtime("Retry" + spell.UpperFirst(string(set)))
+		case []string:
+			code = jen.Index().String().ValuesFunc(func(g *jen.Group) {
+				for _, item := range set {
+					g.Lit(item)
+				}
+			})
 		case bool, int, string:
 			code = jen.Lit(set)
 		default: // a type of the runtime's own, on which Lit would panic

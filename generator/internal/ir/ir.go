@@ -186,6 +186,7 @@ type Provider struct {
 	Name         string
 	Type         types.Type
 	TakesContext bool
+	TakesCaller  bool // and so it runs for each call
 	HasError     bool
 }
 

@@ -50,6 +50,12 @@ const maxRefusals = 3
 
 func (c *child) relay(ctx *runtime.Context, tool string, args []byte) (runtime.Result, error) {
 	command := driver.Command{Scope: runtime.ScopeOf(ctx), CallID: ctx.CallID, Tool: tool, Args: args}
+	if caller := runtime.CallerOf(ctx); !caller.IsZero() {
+		var err error
+		if command.Caller, err = json.Marshal(caller); err != nil {
+			return runtime.Result{}, err
+		}
+	}
 	var prior suspension
 	state, decisions := ctx.Resumed()
 	if state != nil {

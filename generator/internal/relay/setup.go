@@ -17,6 +17,7 @@ type setupWriter struct {
 	Config
 	code      strings.Builder
 	variables map[string]string // by the type of their value
+	perCall   [][2]string       // the names of a tool and of a provider that runs for each of its calls
 }
 
 func writeSetup(cfg Config) (string, error) {
@@ -35,13 +36,13 @@ func (w *setupWriter) line(format string, args ...any) {
 func (w *setupWriter) addTool(tool *ir.Tool) error {
 	var errs []error
 	for _, p := range tool.Params {
-		if p.Optional {
+		if p.Optional && !w.providedPerCall(tool, p.Go) {
 			w.provided(p.Go)
 		}
 	}
 	names, provided := tool.Provided()
 	for i, t := range provided {
-		if w.provided(t) == "" {
+		if !w.providedPerCall(tool, t) && w.provided(t) == "" {
 			errs = append(errs, w.missing(tool, "its parameter "+names[i], t))
 		}
 	}
@@ -91,11 +92,11 @@ func (w *setupWriter) provided(t types.Type) string {
 	if variable := w.variables[key]; variable != "" {
 		return variable
 	}
-	i := slices.IndexFunc(w.Package.Providers, func(p *ir.Provider) bool { return typeKey(p.Type) == key && w.Build.Includes(p.Source) })
-	if i < 0 {
+	provider := w.provider(t)
+	if provider == nil || provider.TakesCaller {
 		return ""
 	}
-	provider, variable := w.Package.Providers[i], fmt.Sprint("toolgenValue", len(w.variables))
+	variable := fmt.Sprint("toolgenValue", len(w.variables))
 	w.variables[key] = variable
 	call := provider.Name + "()"
 	if provider.TakesContext {
@@ -109,6 +110,40 @@ func (w *setupWriter) provided(t types.Type) string {
 	}
 	w.line("toolgenDriver.Provide(toolgenRelay, %s)", variable)
 	return variable
+}
+
+// providedPerCall reports whether the provider of t takes the caller, and if so has it run for each call of the tool.
+func (w *setupWriter) providedPerCall(tool *ir.Tool, t types.Type) bool {
+	provider := w.provider(t)
+	if provider == nil || !provider.TakesCaller {
+		return false
+	}
+	if pair := [2]string{tool.Name, provider.Name}; !slices.Contains(w.perCall, pair) {
+		w.perCall = append(w.perCall, pair)
+		args, failure := "toolgenCall.Caller", ", nil"
+		if provider.TakesContext {
+			args = "toolgenCall.Context, " + args
+		}
+		w.line("toolgenRelay.PerCall(%q, %q, func(toolgenCall *toolgenDriver.Call) error {", tool.Name, provider.Name)
+		if provider.HasError {
+			w.line("\ttoolgenValue, toolgenErr := %s(%s)", provider.Name, args)
+			failure = ", toolgenErr"
+		} else {
+			w.line("\ttoolgenValue := %s(%s)", provider.Name, args)
+		}
+		w.line("\treturn toolgenDriver.ProvideToCall(toolgenCall, toolgenValue%s)", failure)
+		w.line("})")
+	}
+	return true
+}
+
+func (w *setupWriter) provider(t types.Type) *ir.Provider {
+	for _, p := range w.Package.Providers {
+		if typeKey(p.Type) == typeKey(t) && w.Build.Includes(p.Source) {
+			return p
+		}
+	}
+	return nil
 }
 
 // typeKey compares types that may come from the separate type checks of two build constraints.

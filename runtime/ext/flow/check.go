@@ -44,7 +44,7 @@ func (c *checker) tool(at string, tool *runtime.Tool, name string) *runtime.Tool
 	case tool == nil && c.definition.Tools == nil:
 		err = fmt.Errorf("the definition has no Tools in which to find %q", name)
 	case tool == nil:
-		tool, err = c.definition.Tools.Lookup(c.ctx, name)
+		tool, err = c.definition.Tools.Lookup(withEveryPermission(c.ctx), name)
 	}
 	if err != nil {
 		c.report(at+".tool", err)

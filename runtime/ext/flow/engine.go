@@ -97,6 +97,9 @@ func (e engine) Run(ctx context.Context, f *Flow, id string, input json.RawMessa
 		Version: driver.Version, ID: cmp.Or(id, strings.ToLower(rand.Text())), Flow: f.name, Digest: f.digest, Scope: runtime.ScopeOf(ctx),
 		Outer: outerOf(ctx), Input: driver.JSON(input), InputSum: fmt.Sprintf("%x", sha256.Sum256(input)),
 	}
+	if wanted.Caller, err = storedCaller(ctx); err != nil {
+		return nil, err
+	}
 	if err = missing; errors.Is(err, driver.ErrNoRun) {
 		run, err = e.backend.Create(ctx, wanted)
 	}

@@ -124,7 +124,7 @@ func (p program) taskContext(ctx context.Context, task driver.Task, announce fun
 	if task.Input == nil {
 		task.Input = decode(task.Run.Input)
 	}
-	ctx = context.WithValue(ctx, outerKey{}, "")
+	ctx = context.WithValue(runtime.WithCaller(ctx, beginner(task.Run)), outerKey{}, "")
 	ctx = runtime.WithSession(ctx, runtime.Session{Dependencies: runtime.ContextOf(ctx).Session().Dependencies})
 	ctx = runtime.WithProgress(ctx, func(progress runtime.Progress) {
 		p.announce(task.Run, task.Input, event{kind: TaskMessage, path: task.Path, message: progress.Message}, announce)

@@ -12,13 +12,17 @@ func (d *Driver) handle(ctx context.Context, set *runtime.Toolset, command Comma
 	ctx = runtime.WithProgress(runtime.WithScope(ctx, command.Scope), func(p runtime.Progress) {
 		_ = d.out.Reply(Reply{ID: command.ID, Details: &Details{Progress: &p}}) // a report may be lost
 	})
-	value, details := run(ctx, set, command)
+	value, details := d.run(ctx, set, command)
 	if err := d.out.Reply(Reply{command.ID, value, details}); err != nil {
 		_ = d.out.Reply(Reply{ID: command.ID, Details: failed(err)}) // fails only if the parent has gone
 	}
 }
 
-func run(ctx context.Context, set *runtime.Toolset, command Command) (value []byte, _ *Details) {
+func (d *Driver) run(ctx context.Context, set *runtime.Toolset, command Command) (value []byte, _ *Details) {
+	ctx, err := d.forCaller(ctx, command)
+	if err != nil {
+		return nil, failed(err)
+	}
 	resume := command.Control
 	if resume == nil {
 		batch, _ := set.Run(ctx, []runtime.Call{{ID: command.CallID, Name: command.Tool, Args: command.Args}}) // the outcome has the error too

@@ -24,6 +24,7 @@ const Grace = time.Second
 type Driver struct {
 	ctx      context.Context // holds the provided values, and ends when the parent closes its pipe
 	tools    []*runtime.Tool
+	perCall  map[string][]callProvider // by the tool's name
 	commands chan Command
 	out      Writer
 }
@@ -41,7 +42,7 @@ func Connect() *Driver {
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
 
 	ctx, cancel := context.WithCancel(context.Background())
-	d := &Driver{ctx: ctx, commands: make(chan Command), out: Writer{Pipe: os.NewFile(out, "replies")}}
+	d := &Driver{ctx: ctx, perCall: map[string][]callProvider{}, commands: make(chan Command), out: Writer{Pipe: os.NewFile(out, "replies")}}
 	go func() {
 		d.listen(NewReader(os.NewFile(in, "commands")))
 		cancel()

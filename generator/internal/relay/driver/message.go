@@ -16,6 +16,7 @@ const PipesVariable = "TOOLGEN_PIPES"
 type Command struct {
 	ID                  uint64
 	Scope, CallID, Tool string
+	Caller              []byte   // as JSON, or nil for none
 	Args                []byte   // as they came, which may not be JSON
 	Control             *Control // nil to start the call
 }

@@ -23,7 +23,7 @@ func (w *Writer) Hello(h Hello) error { return write(w, 0, &h) }
 
 // Command sends c.
 func (w *Writer) Command(c Command) error {
-	return write(w, c.ID, c.Control, []byte(c.Scope), []byte(c.CallID), []byte(c.Tool), c.Args)
+	return write(w, c.ID, c.Control, []byte(c.Scope), []byte(c.CallID), []byte(c.Tool), c.Caller, c.Args)
 }
 
 // Reply sends r.
@@ -63,7 +63,7 @@ func (r Reader) Hello() (h *Hello, err error) {
 // Command receives a command.
 func (r Reader) Command() (c Command, err error) {
 	var scope, callID, tool []byte
-	c.ID, err = read(r, &c.Control, &scope, &callID, &tool, &c.Args)
+	c.ID, err = read(r, &c.Control, &scope, &callID, &tool, &c.Caller, &c.Args)
 	c.Scope, c.CallID, c.Tool = string(scope), string(callID), string(tool)
 	return c, err
 }

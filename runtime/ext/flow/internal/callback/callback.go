@@ -21,7 +21,9 @@ type Notice struct {
 	// Tools has the tool. Notices with the same toolset are delivered one at a time, in order.
 	Tools *runtime.Toolset
 	Call  runtime.Call
-	Scope string
+	// Scope and Caller are those of the run.
+	Scope  string
+	Caller runtime.Caller
 	// Err says why the call cannot be made.
 	Err error
 }
@@ -84,7 +86,7 @@ func (q *Queue) add(j job) error {
 func (q *Queue) serve(tools *runtime.Toolset, l *lane) {
 	for j, ok := q.next(tools, l); ok; j, ok = q.next(tools, l) {
 		ctx := runtime.WithScope(runtime.WithProgress(runtime.WithApprover(j.ctx, nil), nil), j.notice.Scope)
-		batch, _ := tools.Run(ctx, []runtime.Call{j.notice.Call}) // the outcome has the error too
+		batch, _ := tools.Run(runtime.WithCaller(ctx, j.notice.Caller), []runtime.Call{j.notice.Call}) // the outcome has the error too
 		if err := batch.Outcomes()[0].Err; err != nil {
 			warn(ctx, j.notice, err)
 		}

@@ -21,7 +21,8 @@ type Header struct {
 	Flow     string `json:"flow"`
 	Digest   string `json:"digest"`
 	Scope    string `json:"scope,omitempty"`
-	Outer    string `json:"outer,omitempty"` // the run whose node called this one as a tool
+	Caller   JSON   `json:"caller,omitempty"` // the runtime.Caller who began it, if one was known
+	Outer    string `json:"outer,omitempty"`  // the run whose node called this one as a tool
 	InputSum string `json:"input_sum"`
 	Input    JSON   `json:"input,omitempty"`
 }

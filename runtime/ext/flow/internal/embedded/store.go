@@ -25,7 +25,7 @@ const (
 	ofRun        = ` FROM flow_runs WHERE id = ? AND key >= number << 32 AND key < (number + 1) << 32`
 	forgetPauses = `UPDATE flow_steps SET step = json_remove(step, '$.paused', '$.requests', '$.decisions')` + ofRun
 	forgetData   = `UPDATE flow_steps SET step = json_remove(step, '$.paused', '$.requests', '$.decisions', '$.output', '$.filled')` + ofRun
-	forgetInput  = `UPDATE flow_runs SET header = json_remove(header, '$.input') WHERE id = ?`
+	forgetInput  = `UPDATE flow_runs SET header = json_remove(header, '$.input', '$.caller') WHERE id = ?`
 )
 
 const (

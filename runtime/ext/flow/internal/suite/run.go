@@ -12,6 +12,21 @@ import (
 )
 
 var runTests = map[string]func(*rig){
+	"a run keeps the permissions of the caller who began it": func(r *rig) {
+		tool := r.echo("refund", "")
+		tool.Config.Requires = []string{"orders:write"}
+		f := r.nodes(flow.InputNode{Name: "ok"}, flow.ToolNode{Name: "refund", Tool: tool})
+		r.start()
+		nobody := runtime.WithScope(r.ctx, "shop")
+		clerk := runtime.WithCaller(nobody, runtime.Caller{Subject: "ann", Permissions: tool.Config.Requires})
+		r.that(r.engine.Run(nobody, f, r.id+"n", nil)).waitsFor("ok")
+		r.that(r.engine.Resume(clerk, f, r.id+"n", runtime.Approve("ok"))).fails("lacks the permission orders:write")
+		r.called()
+		r.that(r.engine.Run(clerk, f, r.id+"c", nil)).waitsFor("ok")
+		r.that(r.engine.Resume(nobody, f, r.id+"c", runtime.Approve("ok"))).gives("{}")
+		r.that(r.engine.Run(runtime.AsOperator(nobody), f, r.id+"o", nil)).waitsFor("ok")
+		r.that(r.engine.Resume(nobody, f, r.id+"o", runtime.Approve("ok"))).gives("{}")
+	},
 	"the same id goes on": func(r *rig) {
 		f := r.build(flow.Definition{InputSchema: Object("a:integer b:integer"), Nodes: []flow.Node{flow.ToolNode{Tool: r.echo("one", "a:integer")}, flow.InputNode{Name: "ok"}}})
 		r.that(r.run(f, `{"a":1,"b":2}`)).waitsFor("ok")

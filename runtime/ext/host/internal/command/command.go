@@ -35,9 +35,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	if runtime.ScopeOf(ctx) == "" {
-		ctx = runtime.WithScope(ctx, runtime.Local)
-	}
+	ctx = runtime.AsOperator(ctx)
 	err := errors.Join(root.ExecuteContext(ctx), p.unlisted)
 	if p.loaded != nil {
 		err = errors.Join(err, p.loaded.Close())

@@ -27,6 +27,8 @@ var policySchema = sync.OnceValue(func() json.RawMessage {
 			property["type"] = "boolean"
 		case p.IsFlag():
 			property["type"] = []string{"boolean", "string"}
+		case isList(p):
+			property["type"], property["items"] = []string{"string", "array"}, jsonSchema{"type": "string"}
 		case p.Syntax() == "N":
 			property["type"], property["minimum"] = "integer", 0
 		case slices.Contains(choices, p.Example()):
@@ -40,6 +42,8 @@ var policySchema = sync.OnceValue(func() json.RawMessage {
 	})
 	return data
 })
+
+func isList(p runtime.Policy) bool { return strings.HasSuffix(p.Syntax(), ",...") }
 
 // policyFromJSON words each mistake as a generated decoder would, so that it is reported at its key.
 func policyFromJSON(data []byte) (policy, error) {
@@ -57,6 +61,11 @@ func policyFromJSON(data []byte) (policy, error) {
 			continue
 		}
 		values[p.Key] = runtime.Result{JSON: value}.Text()
+		if items := []string(nil); isList(p) && json.Unmarshal(value, &items) == nil {
+			values[p.Key] = strings.Join(items, ",")
+		} else if isList(p) && value[0] != '"' {
+			values[p.Key] = "" // which Set refuses
+		}
 		if err := p.Set(new(runtime.Config), values[p.Key]); err != nil {
 			mistakes = append(mistakes, fmt.Errorf("%s: %w, got %s", p.Key, err, value))
 		}
