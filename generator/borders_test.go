@@ -24,9 +24,12 @@ func goList(t *testing.T, args ...string) []string {
 }
 
 func TestCoreOfRuntimeUsesOnlyStandardLibrary(t *testing.T) {
-	for _, dir := range []string{"runtime", "runtime/codec", "runtime/dialect", "runtime/agent", "runtime/tooltest"} {
+	const ranking = `|^github\.com/kljensen/snowball/|^golang\.org/x/text/`
+	for dir, others := range map[string]string{
+		"runtime": "", "runtime/codec": "", "runtime/dialect": "", "runtime/agent": ranking, "runtime/store": ranking, "runtime/tooltest": ranking,
+	} {
 		for _, dep := range goList(t, "-deps", "-f", "{{if not .Standard}}{{.ImportPath}}{{end}}", "./"+dir) {
-			if !strings.HasPrefix(dep, "./runtime") {
+			if !regexp.MustCompile(`^\./runtime` + others).MatchString(dep) {
 				t.Errorf("%s depends on %s", dir, dep)
 			}
 		}

@@ -46,6 +46,13 @@ func TestAnAdoptedBatchIsDecidedInTheStore(t *testing.T) {
 		"Done. The result was shown to the user.", "<failed>", "9007199254740993 to Zoë", "10 to ada ***", "sent", "a=true b=false ", "last")
 }
 
+// It may have run under claims that the toolset no longer has.
+func TestAStoreAloneDoesNotAdoptAnotherProcessesBatch(t *testing.T) {
+	set, _ := mixedBatch(t, store.InMemory(store.Config{}).Keep("mixed"))
+	_, err := set.Resume(runtime.WithScope(t.Context(), "ada"), sampleBatch(), runtime.Approve("3"))
+	wantIs(t, err, runtime.ErrBatchForeign)
+}
+
 func TestTheSampleClaimHoldsBesideAStore(t *testing.T) {
 	set, _ := mixedBatch(t, store.InMemory(store.Config{}).Keep("mixed"), runtime.Claims(runtime.DirClaims(copyOfSample(t, "claims"))))
 	_, err := set.Resume(runtime.WithScope(t.Context(), "ada"), sampleBatch(), runtime.Approve("3"))

@@ -54,7 +54,7 @@ func (r *runner) check(ctx context.Context, b *Batch, decisions []Decision) erro
 	if err := r.assign(decisions, ApproverOf(ctx) != nil); err != nil {
 		return err
 	}
-	if r.place == nil && !r.set.canClaim(ctx, b) && !r.deniesAll() {
+	if (r.place == nil || r.place.Adopts(b.id)) && !r.set.canClaim(ctx, b) && !r.deniesAll() {
 		return errOtherProcess
 	}
 	return r.checkProvided(ctx)

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/toolgen-dev/toolgen/runtime"
-	"github.com/toolgen-dev/toolgen/runtime/internal/recall"
+	"github.com/toolgen-dev/toolgen/runtime/internal/rank"
 )
 
 // RAM is a [runtime.Memory] and a [History] that lasts as long as the process, and is not bounded.
@@ -20,7 +20,7 @@ type RAM struct {
 }
 
 type fact struct {
-	recall.Entry
+	runtime.Fact
 	written int
 }
 
@@ -39,7 +39,7 @@ func (m *RAM) Remember(ctx context.Context, key, text string) error {
 		m.facts[owner] = map[string]fact{}
 	}
 	m.clock++
-	m.facts[owner][key] = fact{recall.Index(runtime.Fact{Key: key, Text: text}), m.clock}
+	m.facts[owner][key] = fact{runtime.Fact{Key: key, Text: text}, m.clock}
 	return nil
 }
 
@@ -54,11 +54,11 @@ func (m *RAM) Recall(ctx context.Context, query string, limit int) ([]runtime.Fa
 	m.mu.Unlock()
 
 	slices.SortFunc(facts, func(a, b fact) int { return b.written - a.written })
-	entries := make([]recall.Entry, len(facts))
+	newest := make([]runtime.Fact, len(facts))
 	for i, f := range facts {
-		entries[i] = f.Entry
+		newest[i] = f.Fact
 	}
-	return recall.Best(entries, query, limit), nil
+	return rank.Facts(newest, query, limit), nil
 }
 
 // Forget implements [runtime.Memory].

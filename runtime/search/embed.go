@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/internal/clip"
+	"github.com/toolgen-dev/toolgen/runtime/internal/rank"
 )
 
 // An Embedder returns a vector for each text, such that texts of like meaning point the same way.
@@ -57,7 +58,7 @@ func (v *vectors) of(ctx context.Context, embed Embedder, tools []*runtime.Tool)
 	for batch := range slices.Chunk(unseen, embedBatch) {
 		summaries := make([]string, len(batch))
 		for i, tool := range batch {
-			summaries[i] = clip.Text(strings.Join(slices.Collect(words(tool.Name)), " ")+": "+tool.Description, maxText)
+			summaries[i] = clip.Text(strings.Join(slices.Collect(rank.Words(tool.Name)), " ")+": "+tool.Description, maxText)
 		}
 		found, err := unitVectors(ctx, embed, summaries)
 		if err != nil {
@@ -104,7 +105,7 @@ func merge(rankings ...[]float32) []float32 {
 	const depth, smoothing = 100, 60
 	merged := make([]float32, len(rankings[0]))
 	for _, scores := range rankings {
-		for place, i := range best(scores, depth) {
+		for place, i := range rank.Best(scores, depth) {
 			merged[i] += 1 / float32(smoothing+place+1)
 		}
 	}

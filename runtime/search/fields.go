@@ -5,27 +5,13 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/internal/jsontree"
+	"github.com/toolgen-dev/toolgen/runtime/internal/rank"
 )
-
-// A field is where in a definition a word stands.
-type field int
-
-const (
-	inName field = iota
-	inDescription
-	inParameters
-)
-
-// byField has a number for each field.
-type byField [3]float32
-
-// weights say how much a word counts in each field.
-var weights = byField{inName: 2, inDescription: 1, inParameters: 0.5}
 
 // texts yields all that says what a tool is for.
-func texts(tool *runtime.Tool) iter.Seq2[string, field] {
-	return func(yield func(string, field) bool) {
-		if !yield(tool.Name, inName) || !yield(tool.Title, inDescription) || !yield(tool.Description, inDescription) {
+func texts(tool *runtime.Tool) iter.Seq2[string, rank.Field] {
+	return func(yield func(string, rank.Field) bool) {
+		if !yield(tool.Name, rank.Name) || !yield(tool.Title, rank.Body) || !yield(tool.Description, rank.Body) {
 			return
 		}
 		var found []string
@@ -38,7 +24,7 @@ func texts(tool *runtime.Tool) iter.Seq2[string, field] {
 			}
 		}
 		for _, text := range found {
-			if !yield(text, inParameters) {
+			if !yield(text, rank.Detail) {
 				return
 			}
 		}

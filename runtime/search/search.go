@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/internal/rank"
 )
 
 // An Index keeps what it has learnt of the tools that it was asked about. The zero value is ready, and safe for concurrent use.
@@ -20,13 +21,12 @@ type Index struct {
 	Embed Embedder
 
 	mu      sync.Mutex
-	lexicon *lexicon
-	last    *view
+	lexicon *rank.Lexicon
+	numbers map[*runtime.Tool]int32
+	tools   []*runtime.Tool // those of the last search
+	view    *rank.View
 	vectors vectors
 }
-
-// maxQuery is how many bytes of a query count.
-const maxQuery = 2000
 
 // Find returns at most limit of tools, those that fit query best first. Tools that it names exactly come before all others.
 //
@@ -36,7 +36,7 @@ func (x *Index) Find(ctx context.Context, tools []*runtime.Tool, query string, l
 	if len(tools) == 0 || limit <= 0 || strings.TrimSpace(query) == "" {
 		return nil
 	}
-	query = query[:min(len(query), maxQuery)]
+	query = query[:min(len(query), rank.MaxQuery)]
 	scores := x.byWords(tools, query)
 	if x.Embed != nil {
 		if likeness, err := x.vectors.likeness(ctx, x.Embed, tools, query); err == nil {
@@ -47,7 +47,7 @@ func (x *Index) Find(ctx context.Context, tools []*runtime.Tool, query string, l
 	}
 	promoteNamed(scores, tools, query)
 	var found []*runtime.Tool
-	for _, i := range best(scores, limit) {
+	for _, i := range rank.Best(scores, limit) {
 		found = append(found, tools[i])
 	}
 	return found
@@ -56,13 +56,20 @@ func (x *Index) Find(ctx context.Context, tools []*runtime.Tool, query string, l
 func (x *Index) byWords(tools []*runtime.Tool, query string) []float32 {
 	x.mu.Lock()
 	defer x.mu.Unlock()
-	if x.last == nil || !slices.Equal(x.last.tools, tools) {
-		if x.lexicon == nil || isMostlyStale(len(x.lexicon.lengths), len(tools)) {
-			x.lexicon = newLexicon()
+	if !slices.Equal(x.tools, tools) {
+		if x.lexicon == nil || isMostlyStale(len(x.numbers), len(tools)) {
+			x.lexicon, x.numbers = rank.NewLexicon(), map[*runtime.Tool]int32{}
 		}
-		x.last = x.lexicon.view(slices.Clone(tools))
+		numbers := make([]int32, len(tools))
+		for i, tool := range tools {
+			if _, known := x.numbers[tool]; !known {
+				x.numbers[tool] = x.lexicon.Add(texts(tool))
+			}
+			numbers[i] = x.numbers[tool]
+		}
+		x.tools, x.view = slices.Clone(tools), x.lexicon.View(numbers)
 	}
-	return x.last.scores(query)
+	return x.view.Scores(query)
 }
 
 // isMostlyStale says when to start afresh, so that the tools which a source has replaced do not pile up.
@@ -83,20 +90,4 @@ func promoteNamed(scores []float32, tools []*runtime.Tool, query string) {
 			scores[i] += top
 		}
 	}
-}
-
-// best returns the positions of the highest scores above zero, and of equal ones the earlier first.
-func best(scores []float32, limit int) (top []int) {
-	for i, score := range scores {
-		if score <= 0 || len(top) == limit && score <= scores[top[limit-1]] {
-			continue
-		}
-		at := len(top)
-		for at > 0 && scores[top[at-1]] < score {
-			at--
-		}
-		top = slices.Insert(top, at, i)
-		top = top[:min(len(top), limit)]
-	}
-	return top
 }

@@ -117,7 +117,7 @@ func (e *interruption) Error() string {
 }
 
 func (e *interruption) Is(target error) bool {
-	return target == ErrInterrupted || (target == context.Canceled || target == context.DeadlineExceeded) && errors.Is(e.cause, target) //nolint:errorlint // an Is method compares
+	return target == ErrInterrupted || (target == context.Canceled || target == context.DeadlineExceeded) && errors.Is(e.cause, target)
 }
 
 func (j *Job) stopAt(stop *Stop, failure error) {

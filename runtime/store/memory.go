@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/toolgen-dev/toolgen/runtime"
-	"github.com/toolgen-dev/toolgen/runtime/internal/recall"
+	"github.com/toolgen-dev/toolgen/runtime/internal/rank"
 	"github.com/toolgen-dev/toolgen/runtime/store/internal/table"
 )
 
@@ -49,22 +49,22 @@ func (m memory) Remember(ctx context.Context, key, text string) error {
 
 func (m memory) Recall(ctx context.Context, query string, limit int) ([]runtime.Fact, error) {
 	needed := 0
-	if recall.IsBlank(query) {
+	if rank.IsBlank(query) {
 		needed = max(limit, 1)
 	}
 	rows, err := m.newest(ctx, needed)
 	if err != nil {
 		return nil, err
 	}
-	entries := make([]recall.Entry, len(rows))
+	newest := make([]runtime.Fact, len(rows))
 	for i, row := range rows {
 		var fact runtime.Fact
 		if err := decode(row.Data, &fact); err != nil {
 			return nil, err
 		}
-		entries[i] = recall.Index(fact)
+		newest[i] = fact
 	}
-	return recall.Best(entries, query, limit), nil
+	return rank.Facts(newest, query, limit), nil
 }
 
 func (m memory) Forget(ctx context.Context, key string) error {

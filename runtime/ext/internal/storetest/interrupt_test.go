@@ -106,7 +106,8 @@ func (p *plan) Generate(_ context.Context, prompt agent.Prompt) (agent.Reply, er
 	for _, m := range prompt.Messages {
 		if m.Role == runtime.RoleUser {
 			turn = 0
-		} else if m.Role == runtime.RoleAssistant {
+		}
+		if m.Role == runtime.RoleAssistant {
 			turn++
 		}
 	}

@@ -26,7 +26,7 @@ const (
 // isBinary reports whether a table's data is opaque. That of the others is JSON, which SQL can query.
 func (n Name) isBinary() bool { return n == Steps || n == Cache }
 
-// A Row's strings are ASCII, and a few hundred bytes at most.
+// A Row has strings that are ASCII, and a few hundred bytes at most.
 type Row struct {
 	Key, Scope, State string
 	// At is a time in microseconds, whose meaning is the table's.

@@ -1,4 +1,4 @@
-package search
+package rank
 
 import (
 	"iter"
@@ -6,14 +6,15 @@ import (
 	"unicode"
 
 	"github.com/kljensen/snowball/english"
+	"golang.org/x/text/unicode/norm"
 )
 
-// words yields the words of prose or of a name in lower case: listHTTPRoutes_v2 has list, http, routes, v and 2.
+// Words yields the words of prose or of a name in lower case and without accents: listHTTPRoutes_v2 has list, http, routes, v and 2.
 // In a script that leaves no spaces, each pair of characters is a word.
-func words(text string) iter.Seq[string] {
+func Words(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) }) {
-			runes, start := []rune(field), 0
+			runes, start := []rune(norm.NFC.String(field)), 0
 			for i := 1; i <= len(runes); i++ {
 				if i < len(runes) && !beginsWord(runes, i) {
 					continue
@@ -22,7 +23,7 @@ func words(text string) iter.Seq[string] {
 				if i < len(runes) && isUnspaced(runes[i-1]) && isUnspaced(runes[i]) {
 					end++
 				}
-				if !yield(strings.ToLower(string(runes[start:end]))) {
+				if !yield(fold(string(runes[start:end]))) {
 					return
 				}
 				start = i
@@ -50,9 +51,18 @@ func isUnspaced(r rune) bool {
 	return r >= 0xE00 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
 }
 
-// stemOf returns "" for a word that says nothing of what a tool does.
-func stemOf(word string) string {
-	if english.IsStopWord(word) {
+func fold(word string) string {
+	return strings.Map(func(r rune) rune {
+		if '\u0300' <= r && r <= '\u036f' { // the accents of Latin, Greek and Cyrillic letters
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFD.String(word))
+}
+
+// stem returns "" for a word that does not count.
+func (l *Lexicon) stem(word string) string {
+	if !l.everyWord && english.IsStopWord(word) {
 		return ""
 	}
 	return english.Stem(word, true)
@@ -62,7 +72,7 @@ func stemOf(word string) string {
 func compounds(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		before := ""
-		for word := range words(text) {
+		for word := range Words(text) {
 			if before != "" && !yield(before+word) {
 				return
 			}
@@ -71,11 +81,11 @@ func compounds(text string) iter.Seq[string] {
 	}
 }
 
-// mixedCase yields the words of text that [words] splits at a capital, whole, so that "github" finds "GitHub".
+// mixedCase yields the words of text that [Words] splits at a capital, whole, so that "github" finds "GitHub".
 func mixedCase(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
-			if strings.ContainsFunc(field[1:], unicode.IsUpper) && strings.ContainsFunc(field, unicode.IsLower) && !yield(strings.ToLower(field)) {
+			if strings.ContainsFunc(field[1:], unicode.IsUpper) && strings.ContainsFunc(field, unicode.IsLower) && !yield(fold(field)) {
 				return
 			}
 		}
