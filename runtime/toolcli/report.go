@@ -35,6 +35,8 @@ func kindOf(r store.Request) requestKind {
 	switch {
 	case r.IsInquiry():
 		return requestKind{"inquiry", "a person to check whether it took effect, as it was cut off", " --again (or --result JSON, if it took effect)"}
+	case r.External && r.Approval:
+		return requestKind{"external", "approval and its external result", " --result JSON"}
 	case r.External:
 		return requestKind{"external", "its external result", " --result JSON"}
 	case r.InputSchema != nil && r.Approval:

@@ -136,6 +136,15 @@ func TestEachAnswerToACall(t *testing.T) {
 	runOn(t, path, "approvals", "aprove").has(t, 2, "", "unknown command")
 }
 
+func TestApproveGoesOnWithAFlowThatAChatCalled(t *testing.T) {
+	path := chatFile(t, "flows: [{name: twice, description: Asks twice., nodes: [{name: a, tool: gated}, {name: b, tool: gated}]}]")
+	runOn(t, path, "chat", "call twice {}").has(t, 3, "", "")
+	again := runOn(t, path, "approvals", "approve", onlyWaiting(t, path, "approval").ID)
+	second := onlyWaiting(t, path, "approval").ID
+	again.has(t, 3, "", "approvals approve "+second)
+	runOn(t, path, "approvals", "approve", second).has(t, 0, "It said {", "")
+}
+
 func TestAConversationGoesOnAfterAPause(t *testing.T) {
 	path := chatFile(t, "")
 	runWith(t, strings.NewReader("one\ncall gated {}\nunsent\n"), path, "chat", "--session", "s").has(t, 3, "", "toolrun chat --agent assistant --session s")

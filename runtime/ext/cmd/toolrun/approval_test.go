@@ -110,7 +110,7 @@ func TestWhatCanBeUndoneOrWasDecidedDoesNotAsk(t *testing.T) {
 	} {
 		f.run(0, want, "chat", os.ExpandEnv(call))
 	}
-	f.run(3, "waits for a person's answer", "chat", `redis {"action":"get","key":"a"}`)
+	f.run(3, "waits for its external result", "chat", `redis {"action":"get","key":"a"}`)
 	f.run(0, "← api__add", "chat", "--yes", `api__add {}`)
 	f.run(0, `"replaced":true`, "call", "write_file", "path=old.txt", "content=mine")
 	if writes.Load() != 2 {
