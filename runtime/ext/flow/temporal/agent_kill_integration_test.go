@@ -62,10 +62,9 @@ func (l ledger) Messages(ctx context.Context, _ string) (all []runtime.Message, 
 }
 
 // agents returns those of the two trials. A call waits for margin before and after its write, so that kills fall on both sides of that.
-func (l ledger) agents(t *testing.T, working func()) (agents []temporal.Steppable) {
+func (l ledger) agents(t *testing.T) (agents []temporal.Steppable) {
 	tool := func(name string, config runtime.Config) *runtime.Tool {
 		return newTool(name, config, func(ctx *runtime.Context) string {
-			working()
 			time.Sleep(margin)
 			defer time.Sleep(margin)
 			if err := l.add(ctx, name, runtime.IdempotencyKey(ctx)+" "+ctx.ApprovedBy()); err != nil {
@@ -107,30 +106,31 @@ func TestIntegrationAgentVictimProcess(t *testing.T) {
 	ready := sync.OnceFunc(func() { fmt.Println("ready") }) // most of a worker's short life would otherwise go on connecting
 	time.AfterFunc(5*time.Second, ready)
 	options := trialOptions
+	options.Restore = func(ctx context.Context) (context.Context, error) { ready(); return ctx, nil } // a step of any kind begins
 	options.Worker = worker.Options{
 		WorkerStopTimeout: time.Millisecond, StickyScheduleToStartTimeout: 100 * time.Millisecond,
-		MaxConcurrentActivityExecutionSize: 8, MaxConcurrentActivityTaskPollers: 8, MaxConcurrentWorkflowTaskExecutionSize: 2,
+		MaxConcurrentActivityExecutionSize: 4, MaxConcurrentActivityTaskPollers: 4, MaxConcurrentWorkflowTaskExecutionSize: 2,
 	}
-	if err := temporal.ServeAgents(ctx, dial(t, setting[0]), setting[1], options, ledger(setting[2]).agents(t, ready)...); err != nil {
+	if err := temporal.ServeAgents(ctx, dial(t, setting[0]), setting[1], options, ledger(setting[2]).agents(t)...); err != nil {
 		t.Fatal(err)
 	}
 }
 
 // Many runs go at once, as one whose worker has died stands still until Temporal notices.
-// One worker lives throughout, to answer queries. It takes no steps.
+// One worker lives throughout, and takes a few of the steps, so that kills fall on every part of a run.
 func TestIntegrationAgentKills(t *testing.T) {
 	addr := servertest.Temporal(t)
 	for name := range agentTrials {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			trial := &agentTrial{desk: newDesk(t, dial(t, addr)), name: name, ledger: ledger(t.TempDir())}
-			agents, answering := trial.ledger.agents(t, func() {}), trialOptions
-			answering.Worker.LocalActivityWorkerOnly = true
-			trial.serve(answering, agents...)
+			agents, lasting := trial.ledger.agents(t), trialOptions
+			lasting.Worker.MaxConcurrentActivityExecutionSize = 1
+			trial.serve(lasting, agents...)
 
 			killing, stop := context.WithCancel(t.Context())
 			var callers sync.WaitGroup
-			for range 16 {
+			for range 8 {
 				callers.Go(func() {
 					for killing.Err() == nil {
 						trial.finish(trial.runs.Add(1))
