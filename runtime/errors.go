@@ -14,6 +14,7 @@ const (
 	Timeout      Kind = "timeout"
 	Panic        Kind = "panic"
 	Failed       Kind = "failed"
+	NotFound     Kind = "not_found" // only of a resource; see [ErrNotFound]
 )
 
 // A CallError is the error of every call. Its text is fit for the model.

@@ -179,6 +179,9 @@ func (c *call) explain(err error) error {
 	explained := *asCallError(err, Failed)
 	tool, args, input := c.tool, c.args, c.input
 	explained.Tool = tool.Name
+	if tool.Resource != nil && explained.Kind == Failed && isNotFound(explained.Err) {
+		explained.Kind = NotFound
+	}
 	// Generated decoders mask their own messages, and keep them more readable than a search for the secrets would.
 	if explained.Kind == BadArguments && !tool.binding.raw {
 		args, input = nil, nil

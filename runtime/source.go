@@ -3,6 +3,7 @@ package runtime
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync"
 )
@@ -47,6 +48,9 @@ func (src *source) list(ctx context.Context, s *Toolset) ([]*Tool, error) {
 	for _, original := range originals {
 		if src.adopted[original] == nil {
 			tool, refused := s.adopt(original)
+			if refused == nil && tool.section() != s.section {
+				refused = fmt.Errorf("%s is a resource or a prompt, which a source cannot list; give it to NewToolset", tool.Name)
+			}
 			if refused != nil {
 				err = errors.Join(err, refused)
 				continue

@@ -18,6 +18,10 @@ type Tool struct {
 	// Examples are valid arguments, for the providers that show them to the model.
 	Examples []json.RawMessage
 
+	// Resource or Prompt makes it one of those, for MCP clients. A [Toolset] offers neither to a model, and caches neither.
+	Resource *Resource
+	Prompt   bool
+
 	// TakesContext says that the function takes a context, and so may answer differently for each request.
 	TakesContext bool
 

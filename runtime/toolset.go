@@ -34,9 +34,13 @@ type Toolset struct {
 	byName  map[string]*Tool
 	sources []*source
 	close   func() error
+
+	section section            // of its tools
+	apart   [sections]*Toolset // its resources and its prompts
 }
 
 // NewToolset returns a toolset of copies of tools. It fails if two have the same name.
+// Resources and prompts may be among them: see [Toolset.Resources].
 func NewToolset(tools []*Tool, opts ...Option) (*Toolset, error) {
 	s := &Toolset{concurrency: 16, textLimit: 100_000, claims: processClaims, byName: make(map[string]*Tool, len(tools))}
 	for _, opt := range opts {
@@ -62,6 +66,7 @@ func NewToolset(tools []*Tool, opts ...Option) (*Toolset, error) {
 		}
 		s.tools, s.byName[tool.Name] = append(s.tools, tool), tool
 	}
+	s.setApart()
 	if s.keep != nil {
 		s.keeper = s.keep(s)
 	}
@@ -85,10 +90,11 @@ func (s *Toolset) adopt(original *Tool) (*Tool, error) {
 			defaults = some.config.withDefaults(defaults)
 		}
 	}
-	if !tool.Config.ReadOnly || tool.Config.writes() {
+	if !tool.Config.ReadOnly || tool.Config.writes() || !tool.ForModel() {
 		defaults.Cache = nil
 	}
 	tool.Config, tool.inToolset = tool.Config.withDefaults(defaults), true
+	tool.Config.WholeResult = tool.Config.WholeResult || !tool.ForModel()
 	if len(s.layers) > 0 && !slices.Contains(tool.layers, s.layers[0]) {
 		tool.layers = slices.Concat(s.layers, tool.layers)
 	}
@@ -102,6 +108,8 @@ func (t *Tool) check() error {
 	switch {
 	case t.binding == nil:
 		return errUnbound
+	case !t.ForModel() && on(t.Config.Cache):
+		return errors.New("a resource or a prompt cannot be cached, as clients that are told of a change would read the old one")
 	case !json.Valid(t.InputSchema) || t.OutputSchema != nil && !json.Valid(t.OutputSchema):
 		return errors.New("its schema is not JSON")
 	case on(t.Config.External) && t.binding.askSchema != nil:

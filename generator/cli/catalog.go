@@ -84,6 +84,7 @@ func (c *catalog) definitions() []*runtime.Tool {
 			Name: e.Name, Title: e.Title, Description: e.Description,
 			InputSchema: schema.Input(e.Input.Object).JSON(), OutputSchema: schema.Output(e.Tool).JSON(),
 			Examples: e.Examples, TakesContext: e.TakesContext(), Config: e.Config,
+			Resource: e.Resource, Prompt: e.Prompt,
 		}, code)
 	}
 	return tools

@@ -71,7 +71,11 @@ func (c *catalog) openAll(ctx context.Context, output io.Writer) (set *runtime.T
 		if err != nil {
 			return nil, err
 		}
-		tools = append(tools, own...)
+		for _, proxy := range own {
+			tool, e := *proxy, c.byName[proxy.Name][0]
+			tool.Resource, tool.Prompt = e.Resource, e.Prompt
+			tools = append(tools, &tool)
+		}
 	}
 	// With no lifetime, the claim of every call that has paused would be kept for ever.
 	return runtime.NewToolset(tools, runtime.Sources(running), runtime.PauseLifetime(time.Hour))

@@ -61,6 +61,9 @@ func checkTarget(target dialect.Dialect, pkg *ir.Package, found *diag.List) {
 	var tools []*runtime.Tool
 	sources := map[*runtime.Tool]*ir.Tool{}
 	for _, source := range pkg.Tools {
+		if !source.ForModel() {
+			continue
+		}
 		tool := &runtime.Tool{Name: source.Name, InputSchema: schema.Input(source.Input.Object).JSON(), Config: source.Config}
 		tools, sources[tool] = append(tools, tool), source
 	}

@@ -1,8 +1,10 @@
 package toolcli
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,7 +17,7 @@ func List(list Lister) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:               "list",
-		Short:             "List the tools",
+		Short:             "List the tools, resources and prompts",
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -41,8 +43,12 @@ func listed(tool *runtime.Tool) any {
 	for _, p := range policies(tool) {
 		set[p.name] = p.value
 	}
+	resource := cmp.Or(tool.Resource, &runtime.Resource{})
 	return struct {
 		Name         string            `json:"name"`
+		URI          string            `json:"uri,omitempty"`
+		MIMEType     string            `json:"mime_type,omitempty"`
+		Prompt       bool              `json:"prompt,omitempty"`
 		Title        string            `json:"title,omitempty"`
 		Description  string            `json:"description"`
 		InputSchema  json.RawMessage   `json:"input_schema"`
@@ -50,7 +56,10 @@ func listed(tool *runtime.Tool) any {
 		Examples     []json.RawMessage `json:"examples,omitempty"`
 		Policies     map[string]any    `json:"policies"`
 		MayPause     bool              `json:"may_pause"`
-	}{tool.Name, tool.Title, tool.Description, tool.InputSchema, tool.OutputSchema, tool.Examples, set, alwaysPauses(tool) || tool.MayPause()}
+	}{
+		tool.Name, resource.URI, resource.MIMEType, tool.Prompt, tool.Title,
+		tool.Description, tool.InputSchema, tool.OutputSchema, tool.Examples, set, alwaysPauses(tool) || tool.MayPause(),
+	}
 }
 
 // writeEach writes a JSON array with one form of each tool.
@@ -75,12 +84,38 @@ func writeJSON(w io.Writer, value any) error {
 	return err
 }
 
+// tables are those of tools, resources and prompts.
+var tables = []struct {
+	first, second string
+	has           func(*runtime.Tool) bool
+	describe      func(*runtime.Tool) string // for the second column
+}{
+	{"NAME", "ARGUMENTS", (*runtime.Tool).ForModel, signature},
+	{"RESOURCE", "URI", func(t *runtime.Tool) bool { return t.Resource != nil }, func(t *runtime.Tool) string { return t.Resource.URI }},
+	{"PROMPT", "ARGUMENTS", func(t *runtime.Tool) bool { return t.Prompt }, signature},
+}
+
 func writeTable(w io.Writer, tools []*runtime.Tool) error {
-	rows := [][]string{{"NAME", "ARGUMENTS", "POLICIES", "DESCRIPTION"}}
-	for _, tool := range tools {
-		rows = append(rows, []string{tool.Name, signature(tool), policyWords(tool), firstSentence(tool.Description)})
+	gap := ""
+	for _, table := range tables {
+		if !slices.ContainsFunc(tools, table.has) {
+			continue
+		}
+		rows := [][]string{{table.first, table.second, "POLICIES", "DESCRIPTION"}}
+		for _, tool := range tools {
+			if table.has(tool) {
+				rows = append(rows, []string{tool.Name, table.describe(tool), policyWords(tool), firstSentence(tool.Description)})
+			}
+		}
+		if _, err := io.WriteString(w, gap); err != nil {
+			return err
+		}
+		if err := writeRows(w, rows, ""); err != nil {
+			return err
+		}
+		gap = "\n"
 	}
-	return writeRows(w, rows, "")
+	return nil
 }
 
 func cell(text string) string {

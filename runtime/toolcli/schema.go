@@ -32,6 +32,7 @@ func Schema(list Lister) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			tools = slices.DeleteFunc(slices.Clone(tools), func(tool *runtime.Tool) bool { return !tool.ForModel() })
 			if consumer == "mcp" {
 				return writeEach(cmd.OutOrStdout(), tools, mcpForm)
 			}

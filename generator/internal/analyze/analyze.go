@@ -32,6 +32,7 @@ func Package(fset *token.FileSet, pkg *source.Package, diags *diag.List) *ir.Pac
 	slices.SortStableFunc(out.Tools, func(a, b *ir.Tool) int { return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Pos, b.Pos)) })
 	shared.noteSecrets()
 	shared.checkNames()
+	shared.checkURIs()
 	shared.checkInjections()
 	shared.checkReceiverProviders()
 	if diags.Len() == 0 { // or else a mistake may be what kept a directive from its use
@@ -154,8 +155,10 @@ func (a *analyzer) function(file *source.File, name *ast.Ident, syntax *ast.Func
 	if directives.Has(directive.Provide) {
 		a.provider(fn)
 	}
-	if directives.Has(directive.Tool) {
-		a.tool(&declaration{file: file, fn: fn, syntax: syntax, comment: comment, directives: directives, owner: owner})
+	for _, kind := range directive.Callables {
+		if directives.Has(kind) {
+			a.tool(&declaration{kind: kind, file: file, fn: fn, syntax: syntax, comment: comment, directives: directives, owner: owner})
+		}
 	}
 }
 

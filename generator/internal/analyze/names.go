@@ -62,18 +62,18 @@ func (c claims) addTool(tool *ir.Tool) {
 	}
 	if recv == nil {
 		c.add(tool.Constructor, own, "rename one of them")
-		c.add(c.out.ToolsFunc, claim{ir.Source{Pos: tool.Pos}, "the package's tools"},
+		c.add(c.out.ListFunc(tool), claim{ir.Source{Pos: tool.Pos}, "the package's " + tool.Noun() + "s"},
 			"rename it, or choose another name with //toolgen:defaults func=NAME above the package clause")
 		return
 	}
-	owner := recv.Type.Obj().Name()
+	owner, list := recv.Type.Obj().Name(), tool.Suffix()+"s"
 	if recv.Interface {
-		c.add(owner+"Tools", claim{recv.Source, owner}, "rename one of them")
+		c.add(owner+list, claim{recv.Source, owner}, "rename one of them")
 		return
 	}
 	c.add(owner+"."+tool.Constructor, own, "rename one of them")
-	c.add(owner+".Tools", claim{recv.Source, owner}, "rename it")
-	for _, name := range []string{tool.Constructor, "Tools"} {
+	c.add(owner+"."+list, claim{recv.Source, owner}, "rename it")
+	for _, name := range []string{tool.Constructor, list} {
 		promoted, index, _ := types.LookupFieldOrMethod(recv.Type, true, recv.Type.Obj().Pkg(), name)
 		if _, isField := promoted.(*types.Var); isField && len(index) > 1 {
 			c.diags.Addf(recv.Pos, "the method %s that toolgen generates for %s would hide the embedded field of that name; rename the field", name, owner)

@@ -16,7 +16,7 @@ func (a *analyzer) returns(d *declaration) {
 		values = values[:len(values)-1]
 	}
 	tool.Result = d.doc.Returns
-	values, ok := a.adapt(d, a.unwrap(tool, values))
+	values, ok := a.adapt(d, a.unwrap(tool, contents(d, values)))
 	switch {
 	case !ok:
 		return

@@ -17,8 +17,9 @@ import (
 	"github.com/toolgen-dev/toolgen/generator/internal/validate"
 )
 
-// A declaration is a function marked //toolgen:tool, or one that //toolgen:use names.
+// A declaration is a function marked as a tool, a resource or a prompt, or one that //toolgen:use names.
 type declaration struct {
+	kind       directive.Kind // empty for //toolgen:use
 	file       *source.File
 	fn         *types.Func
 	syntax     *ast.FuncType
@@ -34,8 +35,10 @@ type declaration struct {
 
 func (a *analyzer) tool(d *declaration) {
 	a.forgetBadTypes()
-	d.tool = &ir.Tool{Source: a.source(d.fn), GoName: d.fn.Name(), Receiver: a.receiver(d), Variadic: d.fn.Signature().Variadic()}
-	own := d.directives.Of(directive.Tool).Options()
+	d.tool = &ir.Tool{Source: a.source(d.fn), GoName: d.fn.Name(), Variadic: d.fn.Signature().Variadic()}
+	own := d.directives.Of(d.kind).Options()
+	d.setKind(own)
+	d.tool.Receiver = a.receiver(d)
 	if d.used != nil {
 		d.tool.Source, d.tool.Used, own = d.used.Source, d.fn, d.used.options
 	}
@@ -43,7 +46,7 @@ func (a *analyzer) tool(d *declaration) {
 	if d.tool.Receiver != nil {
 		inherited = a.use(d.tool.Receiver.Type.Obj(), directive.Defaults).Options()
 	}
-	d.options = slices.Concat(a.defaults, inherited, own)
+	d.options = slices.Concat(a.defaults.For(d.kind), inherited.For(d.kind), own)
 	style := doc.Auto
 	if option, ok := d.options.Get("doc"); ok {
 		style = doc.Style(option.Value)
@@ -52,10 +55,16 @@ func (a *analyzer) tool(d *declaration) {
 
 	a.introduce(d)
 	d.tool.Config = policies(d.options, own)
+	d.tool.Config.ReadOnly = d.tool.Config.ReadOnly || !d.tool.ForModel()
 	a.parameters(d)
 	a.checkValidatorRules(d)
 	a.checkPolicies(d.tool, own)
 	a.trimmedReturns(d)
+	if d.tool.Resource != nil {
+		a.checkResource(d.tool)
+	} else if d.tool.Prompt {
+		a.checkPrompt(d.tool)
+	}
 	a.hooks(d)
 	a.examples(d)
 	a.limitSize(d.tool.Input.Object, site{d.tool.Pos, d.tool.FullName() + ": arguments"})
@@ -101,7 +110,7 @@ func (a *analyzer) receiver(d *declaration) *ir.Receiver {
 		Declarations: a.pkg.Declarations(named.Obj()),
 	}
 	if out.Interface {
-		out.List = named.Obj().Name() + "Tools"
+		out.List = named.Obj().Name() + d.tool.Suffix() + "s"
 	}
 	return out
 }
@@ -117,9 +126,9 @@ func (a *analyzer) introduce(d *declaration) {
 	tool := d.tool
 	tool.Name = value("prefix", "") + value("name", spell.Snake(tool.GoName))
 	tool.Title = value("title", "")
-	tool.Constructor = value("constructor", tool.GoName+"Tool")
+	tool.Constructor = value("constructor", tool.GoName+tool.Suffix())
 	if option, ok := d.options.Get("constructor"); ok && d.owner != nil {
-		a.diags.Addf(option.Pos, "an interface's methods are only returned together, by %sTools; remove constructor", d.owner.Name())
+		a.diags.Addf(option.Pos, "an interface's methods are only returned together, by %s%ss; remove constructor", d.owner.Name(), tool.Suffix())
 	}
 	tool.Description = value("description", doc.Rename(d.doc.Description, tool.GoName, tool.Name))
 	if d.used != nil {
@@ -128,7 +137,9 @@ func (a *analyzer) introduce(d *declaration) {
 	if !directive.ValidName(tool.Name) {
 		a.diags.Addf(tool.Pos, "%q cannot name a tool, as providers take at most 64 ASCII letters, digits, _ and -; choose one with name=", tool.Name)
 	}
-	if tool.Description == "" {
+	if tool.Description == "" && !tool.ForModel() {
+		a.diags.Addf(tool.Pos, "%s has no description, and people choose %ss by theirs; write a doc comment", tool.GoName, tool.Noun())
+	} else if tool.Description == "" {
 		a.diags.Addf(tool.Pos, "%s has no description, and a model chooses tools by theirs; write a doc comment", tool.GoName)
 	}
 }

@@ -30,6 +30,9 @@ func (p *packageState) warnf(pos token.Pos, format string, args ...any) {
 // warnOfWeight names the heaviest fields of each input schema that is too large.
 func (p *packageState) warnOfWeight() {
 	for _, tool := range p.out.Tools {
+		if !tool.ForModel() {
+			continue
+		}
 		const mostPerValue = 200 // bytes of keywords
 		if estimate := schema.Measure(tool.Input.Object); estimate.TextBytes+estimate.Values*mostPerValue < heavySchema {
 			continue

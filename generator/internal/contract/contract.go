@@ -117,6 +117,11 @@ func (c *comparer) tool(old, now *ir.Tool) {
 		c.report(true, "", "removed")
 		return
 	}
+	if old.Noun() != now.Noun() {
+		c.report(true, "", "changed from a %s to a %s", old.Noun(), now.Noun())
+		return
+	}
+	c.resource(old, now)
 	if old.Name != now.Name {
 		c.report(true, "", "renamed to %s", now.Name)
 	} else if old.Description != now.Description {

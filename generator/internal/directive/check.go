@@ -23,7 +23,7 @@ func (d Directive) topic() topic {
 func (s *scanner) check(decl *declaration) List {
 	var kept List
 	given := map[topic]Options{}
-	isTool := decl.directives.Has(Tool) || decl.directives.Has(Use)
+	isTool := slices.ContainsFunc(Callables, decl.directives.Has) || decl.directives.Has(Use)
 	for _, d := range decl.directives {
 		earlier, repeated := given[d.topic()]
 		switch {

@@ -13,6 +13,8 @@ type Kind string
 // The kinds of directive.
 const (
 	Tool     Kind = "tool"
+	Resource Kind = "resource"
+	Prompt   Kind = "prompt"
 	Param    Kind = "param"
 	Field    Kind = "field"
 	Result   Kind = "result"

@@ -74,6 +74,8 @@ func (k kindSpec) usage() string {
 		usage += " " + string(k.subject)
 	}
 	switch {
+	case len(k.needs) == 1 && len(k.options) > 1:
+		usage += " " + k.options[0].usage() + " [OPTIONS]"
 	case len(k.needs) > 0:
 		for _, o := range k.options {
 			usage += " " + o.usage()
@@ -92,9 +94,12 @@ func (k kindSpec) summary() string {
 			personal = append(personal, "`"+o.key+"`")
 		}
 	}
-	if k.inheritsAll {
+	switch {
+	case k.inheritsOnly != nil:
+		summary += fmt.Sprintf(" Takes these options of `%s`: `%s`.", k.inherits.spelled(), strings.Join(k.inheritsOnly, "`, `"))
+	case k.inheritsAll:
 		summary += fmt.Sprintf(" Takes the options of `%s`.", k.inherits.spelled())
-	} else if k.inherits != "" {
+	case k.inherits != "":
 		summary += fmt.Sprintf(" Takes the options of `%s`, except %s.", k.inherits.spelled(), series(personal, "and"))
 	}
 	if len(k.needs) > 1 {

@@ -18,6 +18,8 @@ type kindSpec struct {
 	inherits Kind
 	// inheritsAll says that it takes those as well.
 	inheritsAll bool
+	// inheritsOnly, if set, lists all that it takes of them.
+	inheritsOnly []string
 	// needs lists options of which at least one must be given.
 	needs []string
 }
@@ -72,6 +74,8 @@ var table = []kindSpec{
 			{key: "require_descriptions", value: flag, meaning: "A parameter with no description is an error"},
 		}),
 	},
+	resourceSpec,
+	promptSpec,
 	{
 		kind: Param, subject: nameSubject, places: callables, where: "above a tool",
 		meaning: "Constrains one parameter. `NAME` is its Go name, or else its JSON name. A path of such names, as in `arg.Limit`, leads to a field within it.",
@@ -205,6 +209,9 @@ func (k kindSpec) option(key string) (optionSpec, bool) {
 		return own, true
 	}
 	inherited, ok := k.parent().ownOption(key)
+	if k.inheritsOnly != nil {
+		return inherited, ok && slices.Contains(k.inheritsOnly, key)
+	}
 	return inherited, ok && (inherited.personal == "" || k.inheritsAll)
 }
 

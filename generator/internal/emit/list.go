@@ -21,11 +21,11 @@ type list struct {
 }
 
 func lists(pkg *ir.Package) []*list {
-	type key struct{ owner, function string }
+	type key struct{ owner, function, noun string }
 	var all []*list
 	byKey := map[key]*list{}
 	for _, tool := range pkg.Tools {
-		k := key{owner: owner(tool)}
+		k := key{owner: owner(tool), noun: tool.Noun()}
 		if tool.Receiver != nil {
 			k.function = tool.Receiver.List
 		}
@@ -137,19 +137,21 @@ func (f *file) concat(parts []jen.Code) jen.Code {
 
 func (l *list) subject() string {
 	if l.receiver == nil {
-		return "the package's functions as tools"
+		return "the package's functions as " + l.tools[0].Noun() + "s"
 	}
-	return "the methods of " + l.receiver.Type.Obj().Name() + " as tools"
+	return "the methods of " + l.receiver.Type.Obj().Name() + " as " + l.tools[0].Noun() + "s"
 }
 
 func (f *file) listHead(l *list) (name string, head *jen.Statement) {
 	switch {
 	case l.receiver == nil:
-		return f.pkg.ToolsFunc, jen.Func().Id(f.pkg.ToolsFunc).Params()
+		name = f.pkg.ListFunc(l.tools[0])
+		return name, jen.Func().Id(name).Params()
 	case l.receiver.List != "":
 		return l.receiver.List, jen.Func().Id(l.receiver.List).Params(f.receiverParam(l.receiver))
 	}
-	return "Tools", jen.Func().Params(f.receiverParam(l.receiver)).Id("Tools").Params()
+	name = l.tools[0].Suffix() + "s"
+	return name, jen.Func().Params(f.receiverParam(l.receiver)).Id(name).Params()
 }
 
 // part returns an expression, for the builds under home, that gives items where when holds and nothing elsewhere.
@@ -158,7 +160,7 @@ func (out *output) part(l *list, home, when constraint.Expr, items jen.Code) jen
 		return out.file(home).toolSlice().Add(items)
 	}
 	f, stub := out.file(within(home, when)), out.file(within(home, negation(when)))
-	name := f.global(spell.LowerFirst(owner(l.tools[0]) + "TaggedTools"))
+	name := f.global(spell.LowerFirst(owner(l.tools[0]) + "Tagged" + l.tools[0].Suffix() + "s"))
 	f.helper().Func().Id(name).Params(f.receiverParam(l.receiver)).Add(f.toolSlice()).Block(jen.Return(f.toolSlice().Add(items)))
 	stub.helper().Func().Id(name).Params(stub.receiverType(l.receiver)).Add(stub.toolSlice()).Block(jen.Return(jen.Nil()))
 	return jen.Id(name).Call(f.receiverVar(l.receiver))

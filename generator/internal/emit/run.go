@@ -17,6 +17,8 @@ func (b *binder) run() jen.Code {
 	var body []jen.Code
 	params := tool.Params
 	switch {
+	case tool.SaysFound || tool.Converter != "":
+		body = b.contents(call)
 	case tool.Returned != nil:
 		body, params = b.adapt(call), append([]*ir.Param{{Role: ir.Context}}, params...)
 	case tool.Returns == ir.Ready:

@@ -36,7 +36,7 @@ func (f *file) tool(tool *ir.Tool, from *ir.Receiver) (call jen.Code) {
 	if token.IsExported(tool.GoName) { // go doc links no other, and would show the brackets
 		function = "[" + function + "]"
 	}
-	f.declare(fmt.Sprintf("%s returns %s as the tool %s.", name, function, tool.Name),
+	f.declare(fmt.Sprintf("%s returns %s as the %s %s.", name, function, tool.Noun(), tool.Name),
 		head.Op("*").Add(f.runtime("Tool")).Block(
 			jen.Return(f.runtime("Bind").Call(f.definition(tool), newBinder(f, tool).binding())),
 		))
@@ -79,6 +79,7 @@ func (f *file) definition(tool *ir.Tool) jen.Code {
 		}
 		fields = append(fields, keyed("Examples", jen.Index().Add(f.qual("encoding/json", "RawMessage"), tall(examples...))))
 	}
+	fields = append(fields, f.kind(tool)...)
 	if tool.TakesContext() {
 		fields = append(fields, keyed("TakesContext", jen.True()))
 	}

@@ -52,6 +52,11 @@ type Tool struct {
 	Examples                 []json.RawMessage
 	Config                   runtime.Config
 
+	// Resource or Prompt is set if the function is one of those. URIPos is where the resource's URI is written.
+	Resource *runtime.Resource
+	URIPos   token.Pos
+	Prompt   bool
+
 	GoName      string
 	Used        *types.Func // set by //toolgen:use
 	Constructor string      // the generated function or method that returns the tool
@@ -71,6 +76,10 @@ type Tool struct {
 	Result   string // what the comment says of the output
 	Supplied *Type  // Output as it is read from the host, for an external tool
 	Dropped  []int  // the positions of those of several results that Output leaves out
+	// SaysFound is set if a resource returns a bool after its contents. Converter, if set, is the function
+	// of codec that makes a result of what a resource or a prompt returns. Returns is then Nothing.
+	SaysFound bool
+	Converter string
 	// Returned is set if any of the results is not a plain value.
 	Returned []*Returned
 	// Held is set if the results described here are those of a method of what the function returns.

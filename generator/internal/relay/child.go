@@ -102,9 +102,20 @@ func (c *child) listen(first chan<- driver.Hello) {
 		if err != nil {
 			return
 		}
-		if call, ok := c.calls.Load(reply.ID); ok {
+		if d := reply.Details; d != nil && d.Changed != nil {
+			announce(*d.Changed)
+		} else if call, ok := c.calls.Load(reply.ID); ok {
 			call.(*pendingCall).receive(reply)
 		}
+	}
+}
+
+// announce repeats in this process what the child has announced.
+func announce(uri string) {
+	if uri == "" {
+		runtime.ListsChanged()
+	} else {
+		runtime.ResourceChanged(uri)
 	}
 }
 

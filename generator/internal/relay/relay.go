@@ -2,7 +2,7 @@
 //
 // It builds the package with fresh generated code and a driver, all in an overlay so that no
 // file of the user's changes, and starts the result as a child process. The child has the real
-// toolset. The parent gets proxies, which behave as ordinary tools.
+// toolset. The parent gets proxies, which behave as ordinary tools, even those of resources and prompts.
 package relay
 
 import (

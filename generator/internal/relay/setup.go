@@ -62,7 +62,7 @@ func (w *setupWriter) addTool(tool *ir.Tool) error {
 		}
 		w.line("toolgenRelay.Add(%q, %s(%s))", tool.Name, tool.Constructor, variable)
 	case recv.Interface:
-		w.line("toolgenRelay.Add(%q, %sTools(%s)...)", tool.Name, recv.Type.Obj().Name(), variable)
+		w.line("toolgenRelay.Add(%q, %s(%s)...)", tool.Name, recv.List, variable)
 	default:
 		w.line("toolgenRelay.Add(%q, %s.%s())", tool.Name, variable, tool.Constructor)
 	}

@@ -96,10 +96,14 @@ func (d *Driver) Serve() {
 	set, err := runtime.NewToolset(d.tools, runtime.PauseLifetime(24*time.Hour)) // with no lifetime, a server would keep every claim
 	d.Check("make the toolset", err)
 	var hello Hello
+	sets := map[string]*runtime.Toolset{} // by the name of what they run
 	for _, tool := range d.tools {
-		hello.Tools = append(hello.Tools, define(tool))
+		hello.Tools, sets[tool.Name] = append(hello.Tools, define(tool)), setOf(set, tool)
 	}
 	d.Check("define the tools", d.out.Hello(hello))
+	defer runtime.OnChange(func(uri string) {
+		_ = d.out.Reply(Reply{Details: &Details{Changed: &uri}}) // fails only if the parent has gone
+	})()
 
 	var cancels sync.Map // by the command's ID
 	var running sync.WaitGroup
@@ -122,7 +126,7 @@ func (d *Driver) Serve() {
 		call := func() {
 			defer cancels.Delete(command.ID)
 			defer cancel()
-			d.handle(ctx, set, command)
+			d.handle(ctx, sets[command.Tool], command)
 		}
 		select {
 		case idle <- call:
@@ -136,6 +140,16 @@ func (d *Driver) Serve() {
 	for slices.ContainsFunc(d.tools, func(tool *runtime.Tool) bool { return tool.Abandoned() > 0 }) {
 		time.Sleep(5 * time.Millisecond)
 	}
+}
+
+func setOf(set *runtime.Toolset, tool *runtime.Tool) *runtime.Toolset {
+	switch {
+	case tool.Resource != nil:
+		return set.Resources()
+	case tool.Prompt:
+		return set.Prompts()
+	}
+	return set
 }
 
 func define(tool *runtime.Tool) Definition {

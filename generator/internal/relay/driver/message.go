@@ -57,6 +57,9 @@ type Details struct {
 	// Progress is set in every reply but the last.
 	Progress *runtime.Progress
 
+	// Changed is what [runtime.OnChange] reports, in a reply to no command.
+	Changed *string
+
 	Media   []runtime.Media
 	Partial string
 	Failure *Failure
