@@ -69,7 +69,7 @@ func (p Problem) String() string {
 
 // Lower returns the definitions of tools for one request. A tool that the dialect cannot carry is a [Problem],
 // and does not affect the others. If there are more tools than a request may have, the error says so and the
-// set is still returned.
+// set is still returned. Resources and prompts are left out.
 //
 // A tool's schema is lowered once, and remembered for as long as the tool is in use.
 func Lower(d Dialect, tools []*runtime.Tool) (*Set, error) {
@@ -77,6 +77,7 @@ func Lower(d Dialect, tools []*runtime.Tool) (*Set, error) {
 	if p == nil {
 		return nil, fmt.Errorf("unknown dialect %q", d)
 	}
+	tools = slices.DeleteFunc(slices.Clone(tools), func(tool *runtime.Tool) bool { return !tool.ForModel() })
 	names := make([]string, len(tools))
 	for i, tool := range tools {
 		names[i] = tool.Name

@@ -30,7 +30,7 @@ type Config struct {
 
 const keySize = 32
 
-// Add makes server offer the tools of set, beside any that it has. It fails if a name is taken.
+// Add makes server offer the tools, resources and prompts of set, beside any that it has. It fails if a name or a URI is taken.
 //
 // Each request sees the tools that set has for its caller at that time. Sources
 // open with the first request that needs them, and closing set is left to the host.
@@ -48,6 +48,10 @@ func Add(server *mcp.Server, set *runtime.Toolset, config Config) error {
 	if s.taken, err = toolNames(server); err != nil {
 		return fmt.Errorf("list the tools that the server has (middleware that refuses tools/list must be added after Add): %w", err)
 	}
+	others, err := newOffer(s)
+	if err != nil {
+		return err
+	}
 	// With a context that has ended, no source opens, and the tools that are at hand still come.
 	ended, cancel := context.WithCancel(context.Background())
 	cancel()
@@ -57,35 +61,41 @@ func Add(server *mcp.Server, set *runtime.Toolset, config Config) error {
 			return err
 		}
 	}
-	server.AddReceivingMiddleware(inOwnRequest, s.intercept) // the first, in case a Handler is serving already
+	server.AddReceivingMiddleware(inOwnRequest, s.intercept, others.intercept) // the first, in case a Handler is serving already
 	return nil
 }
 
-// toolNames asks server as a client would. The SDK has no other way to tell, and replaces a tool in silence.
 func toolNames(server *mcp.Server) (map[string]bool, error) {
+	names := map[string]bool{}
+	return names, probe(server, func(ctx context.Context, session *mcp.ClientSession) error {
+		for tool, err := range session.Tools(ctx, nil) {
+			if err != nil {
+				return err
+			}
+			names[tool.Name] = true
+		}
+		return nil
+	})
+}
+
+// probe asks server as a client would. The SDK has no other way to tell what it has, and replaces a tool in silence.
+func probe(server *mcp.Server, ask func(context.Context, *mcp.ClientSession) error) error {
 	ctx := context.WithValue(context.Background(), probeKey{}, true)
 	near, far := mcp.NewInMemoryTransports()
 	served, err := server.Connect(ctx, far, nil)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer served.Close()
 	session, err := mcp.NewClient(&mcp.Implementation{Name: "toolgen"}, nil).Connect(ctx, near, nil)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer session.Close()
-	names := map[string]bool{}
-	for tool, err := range session.Tools(ctx, nil) {
-		if err != nil {
-			return nil, err
-		}
-		names[tool.Name] = true
-	}
-	return names, nil
+	return ask(ctx, session)
 }
 
-// probeKey marks the requests of toolNames and lacksTool, which must not open the sources of a toolset that was added earlier.
+// probeKey marks the requests of probe and lacksTool, which must not open the sources of a toolset that was added earlier.
 type probeKey struct{}
 
 // A service is one toolset on one server.

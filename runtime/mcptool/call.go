@@ -64,6 +64,8 @@ type call struct {
 	req       *mcp.CallToolRequest
 	tool      *runtime.Tool
 	stateless bool
+	// takeOutcome, if set, gets the outcome of a resource or a prompt, which has no use for a tool's result.
+	takeOutcome func(runtime.Outcome)
 }
 
 // logPanic is for a panic in a filter, a source or a claim store. The SDK recovers none.

@@ -2,7 +2,6 @@ package mcptool
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -28,25 +27,7 @@ func (s *service) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 			// The SDK would agree on this version too, but then go by the one that was asked for.
 			req.Params.ProtocolVersion = min(req.Params.ProtocolVersion, lastWithSessions)
 		}
-		result, err = next(ctx, method, req)
-		if err == nil {
-			announceTools(result)
-		}
-		return result, err
-	}
-}
-
-// announceTools says that the server has tools, though its sources may not have opened yet.
-func announceTools(result mcp.Result) {
-	var capabilities *mcp.ServerCapabilities
-	switch result := result.(type) {
-	case *mcp.InitializeResult:
-		capabilities = result.Capabilities
-	case *mcp.DiscoverResult:
-		capabilities = result.Capabilities
-	}
-	if capabilities != nil && capabilities.Tools == nil {
-		capabilities.Tools = &mcp.ToolCapabilities{}
+		return next(ctx, method, req)
 	}
 }
 
@@ -91,7 +72,7 @@ func (s *service) route(ctx context.Context, method string, req *mcp.CallToolReq
 // lacksTool reports whether a call failed with err because next has no such tool. A tool
 // that refuses its arguments gives the same code, so only the list tells the two apart.
 func lacksTool(ctx context.Context, call *mcp.CallToolRequest, err error, next mcp.MethodHandler) bool {
-	if wire, ok := errors.AsType[*jsonrpc.Error](err); !ok || wire.Code != jsonrpc.CodeInvalidParams {
+	if !hasCode(err, jsonrpc.CodeInvalidParams) {
 		return false
 	}
 	list := &mcp.ListToolsRequest{Session: call.Session, Extra: call.Extra, Params: &mcp.ListToolsParams{Meta: call.Params.Meta}}

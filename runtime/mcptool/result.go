@@ -17,10 +17,14 @@ import (
 
 // result returns the answer to a call that has ended.
 func (c *call) result(ctx context.Context, outcome runtime.Outcome) *mcp.CallToolResult {
+	if failure, ok := errors.AsType[*runtime.CallError](outcome.Err); ok && failure.Kind == runtime.Panic {
+		c.logger.ErrorContext(ctx, "a tool panicked", "tool", c.tool.Name, "panic", failure.PanicText(), "stack", string(failure.Stack))
+	}
+	if c.takeOutcome != nil {
+		c.takeOutcome(outcome)
+		return &mcp.CallToolResult{}
+	}
 	if outcome.Err != nil {
-		if failure, ok := errors.AsType[*runtime.CallError](outcome.Err); ok && failure.Kind == runtime.Panic {
-			c.logger.ErrorContext(ctx, "a tool panicked", "tool", c.tool.Name, "panic", failure.PanicText(), "stack", string(failure.Stack))
-		}
 		return failed(outcome.Text)
 	}
 	output, value, media := c.output(), outcome.Result.JSON, outcome.Result.Media

@@ -102,7 +102,7 @@ func (f *serveFlags) serve(cmd *cobra.Command, open opener) (err error) {
 	root := cmd.Root()
 	server := mcp.NewServer(&mcp.Implementation{Name: root.Name(), Version: cmp.Or(root.Version, "0")},
 		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
-	server.AddReceivingMiddleware(onlyTools)
+	server.AddReceivingMiddleware(onlyWhatItHas(set))
 	logger := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 	if err := mcptool.Add(server, set, mcptool.Config{Key: key, Logger: logger, DropKeys: f.dropKeys}); err != nil {
 		return err
@@ -124,13 +124,15 @@ func takeOver(ctx context.Context, st *store.Store) (stop func()) {
 	}
 }
 
-// onlyTools refuses what the server has not announced, where the SDK would answer with an empty list.
-func onlyTools(next mcp.MethodHandler) mcp.MethodHandler {
-	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-		if strings.HasPrefix(method, "prompts/") || strings.HasPrefix(method, "resources/") {
-			return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "this server has only tools"}
+// onlyWhatItHas refuses what the server has not announced, where the SDK would answer with an empty list.
+func onlyWhatItHas(set *runtime.Toolset) mcp.Middleware {
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			if kind, _, _ := strings.Cut(method, "/"); kind == "prompts" && set.Prompts() == nil || kind == "resources" && set.Resources() == nil {
+				return nil, &jsonrpc.Error{Code: jsonrpc.CodeMethodNotFound, Message: "this server has no " + kind}
+			}
+			return next(ctx, method, req)
 		}
-		return next(ctx, method, req)
 	}
 }
 

@@ -25,9 +25,9 @@ type Lister func(ctx context.Context, args []string) ([]*runtime.Tool, error)
 
 // Run runs the command in args, which follow the program's name, and returns the exit code. It leaves set open.
 func Run(ctx context.Context, set *runtime.Toolset, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	list := func(ctx context.Context, _ []string) ([]*runtime.Tool, error) { return set.Tools(runtime.AsOperator(ctx)) }
-	borrow := func(context.Context, string) (*runtime.Toolset, func() error, error) {
-		return set, func() error { return nil }, nil
+	list := func(ctx context.Context, _ []string) ([]*runtime.Tool, error) { return everything(runtime.AsOperator(ctx), set) }
+	borrow := func(ctx context.Context, name string) (*runtime.Toolset, func() error, error) {
+		return holder(runtime.AsOperator(ctx), set, name), func() error { return nil }, nil
 	}
 	root := &cobra.Command{Use: filepath.Base(os.Args[0]), SilenceErrors: true, SilenceUsage: true}
 	root.AddCommand(List(list), Schema(list), newCall(list, borrow), newServe(borrow))
@@ -44,6 +44,31 @@ func Run(ctx context.Context, set *runtime.Toolset, args []string, stdin io.Read
 		fmt.Fprintf(stderr, "%s: %s\n", root.Name(), asText(runtime.MaskCredentials(err.Error())))
 	}
 	return ExitCode(err)
+}
+
+// everything returns the tools of set, then its resources and then its prompts.
+func everything(ctx context.Context, set *runtime.Toolset) ([]*runtime.Tool, error) {
+	all, err := set.Tools(ctx)
+	for _, part := range []*runtime.Toolset{set.Resources(), set.Prompts()} {
+		if part != nil {
+			more, failure := part.Tools(ctx)
+			all, err = append(all, more...), errors.Join(err, failure)
+		}
+	}
+	return all, err
+}
+
+// holder returns the toolset that runs the resource or the prompt of that name, or else set.
+func holder(ctx context.Context, set *runtime.Toolset, name string) *runtime.Toolset {
+	for _, part := range []*runtime.Toolset{set.Resources(), set.Prompts()} {
+		if part == nil {
+			continue
+		}
+		if _, err := part.Lookup(ctx, name); err == nil {
+			return part
+		}
+	}
+	return set
 }
 
 // ExitCode returns the exit code for a command's error: 0 for nil, 1 for a call that failed,

@@ -1,6 +1,7 @@
 package directive
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"go/ast"
@@ -167,7 +168,7 @@ func unknownOption(spec kindSpec, o, previous Option) error {
 		return errors.New(`"=" has no option before it`)
 	}
 	if inherited, ok := spec.parent().ownOption(o.Key); ok {
-		return fmt.Errorf("%s does not take %s: %s", spec.kind.spelled(), o.Key, inherited.personal)
+		return fmt.Errorf("%s does not take %s: %s", spec.kind.spelled(), o.Key, cmp.Or(inherited.personal, "it applies only to tools; remove it"))
 	}
 	if len(spec.keys()) == 0 {
 		return fmt.Errorf("unexpected %q: %s takes no options", o.Key, spec.kind.spelled())

@@ -24,7 +24,7 @@ func newNamer(pkg *ir.Package) *namer {
 	n := &namer{pkg: pkg, taken: map[string]bool{}, locals: map[string]string{}, packages: map[string]string{}, last: map[string]int{}}
 	n.taken[pkg.ToolsFunc] = true
 	for _, tool := range pkg.Tools {
-		n.taken[tool.Constructor] = true
+		n.taken[tool.Constructor], n.taken[pkg.ListFunc(tool)] = true, true
 		if tool.Receiver != nil {
 			n.taken[tool.Receiver.Type.Obj().Name()+"Tools"], n.taken[tool.Receiver.List] = true, true
 		}

@@ -1,0 +1,177 @@
+package mcptool
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+const (
+	mostSubscriptions = 1000 // of one session or stream
+	sendTimeout       = 30 * time.Second
+)
+
+// A listener is a client that hears of changes: a session, or one stream of a stateless client.
+type listener struct {
+	*offer
+	session *mcp.ServerSession
+	lists   mcp.NotificationSubscriptions // without URIs
+	life    context.Context               // also says which stream a notification goes to
+	meta    mcp.Meta                      // of each notification
+
+	mu       sync.Mutex
+	caller   context.Context // has the values of the client's last request
+	expires  time.Time       // when that request's token does, if it has one that does
+	readable map[string]bool // whether the last read succeeded, by subscribed URI
+	pending  map[string]bool // the URIs that have changed, and "" for the lists
+	sending  bool
+}
+
+// actAs makes the listener read as the caller of req.
+func (l *listener) actAs(ctx context.Context, req mcp.Request) {
+	ctx = context.WithoutCancel(l.scoped(ctx, req, ""))
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.caller, l.expires = ctx, (time.Time{}); req.GetExtra() != nil && req.GetExtra().TokenInfo != nil {
+		l.expires = req.GetExtra().TokenInfo.Expiration
+	}
+}
+
+// add subscribes to a URI that has a match, unless the caller is refused it. Nothing need be there yet.
+func (l *listener) add(ctx context.Context, uri string) error {
+	if l.isFull(uri) { // which spares the read
+		return errTooManySubscriptions
+	}
+	err := l.tryReading(ctx, uri)
+	switch runtime.KindOf(err) {
+	case runtime.UnknownTool, runtime.Denied, runtime.BadArguments, runtime.Pending:
+		return err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if _, has := l.readable[uri]; !has && len(l.readable) >= mostSubscriptions {
+		return errTooManySubscriptions
+	}
+	l.readable[uri] = err == nil
+	return nil
+}
+
+var errTooManySubscriptions = &runtime.CallError{
+	Kind: runtime.Denied, Err: fmt.Errorf("a client may subscribe to %d resources; unsubscribe from one", mostSubscriptions),
+}
+
+func (l *listener) isFull(uri string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	_, has := l.readable[uri]
+	return !has && len(l.readable) >= mostSubscriptions
+}
+
+func (l *listener) remove(uri string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	delete(l.readable, uri)
+}
+
+// tryReading reads a resource and drops its contents. Only that shows what a guard or the function itself allows.
+func (o *offer) tryReading(ctx context.Context, uri string) error {
+	tool, values, err := o.resolve(ctx, uri)
+	if err != nil {
+		return err
+	}
+	args, err := argumentsOf(tool, values)
+	if err != nil {
+		return &runtime.CallError{Kind: runtime.BadArguments, Err: err}
+	}
+	result, err := tool.Invoke(runtime.WithApprover(ctx, nil), args)
+	if err == nil && isAbsent(result) {
+		return &runtime.CallError{Kind: runtime.NotFound}
+	}
+	return err
+}
+
+// note takes a change without waiting. Those that come while the client is slow are merged.
+func (l *listener) note(uri string) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if _, subscribed := l.readable[uri]; !subscribed && uri != "" {
+		return
+	}
+	if l.pending[uri] = true; !l.sending {
+		l.sending = true
+		go l.flush()
+	}
+}
+
+func (l *listener) flush() {
+	for {
+		l.mu.Lock()
+		changes := slices.Sorted(maps.Keys(l.pending))
+		clear(l.pending)
+		l.sending = changes != nil
+		l.mu.Unlock()
+		if changes == nil {
+			return
+		}
+		for _, uri := range changes {
+			l.tell(uri)
+		}
+	}
+}
+
+func (l *listener) tell(uri string) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			l.logPanic(l.life, "notification", cause)
+		}
+	}()
+	if uri != "" {
+		if l.mayHearOf(uri) {
+			notify(l, "notifications/resources/updated", &mcp.ResourceUpdatedNotificationParams{Meta: l.meta, URI: uri})
+		}
+		return
+	}
+	if l.lists.ToolsListChanged {
+		notify(l, "notifications/tools/list_changed", &mcp.ToolListChangedParams{Meta: l.meta})
+	}
+	if l.lists.ResourcesListChanged {
+		notify(l, "notifications/resources/list_changed", &mcp.ResourceListChangedParams{Meta: l.meta})
+	}
+	if l.lists.PromptsListChanged {
+		notify(l, "notifications/prompts/list_changed", &mcp.PromptListChangedParams{Meta: l.meta})
+	}
+}
+
+// mayHearOf reports whether the caller can read uri, or could last time and would find it gone.
+func (l *listener) mayHearOf(uri string) bool {
+	l.mu.Lock()
+	caller, expires := l.caller, l.expires
+	l.mu.Unlock()
+	if l.life.Err() != nil || !expires.IsZero() && time.Now().After(expires) {
+		return false
+	}
+	ctx, release := until(caller, l.life)
+	defer release()
+	kind := runtime.KindOf(l.tryReading(ctx, uri))
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	could, subscribed := l.readable[uri]
+	if subscribed && kind != runtime.Failed && kind != runtime.Timeout { // those say nothing of the caller
+		l.readable[uri] = kind == ""
+	}
+	return subscribed && (kind == "" || kind == runtime.NotFound && could)
+}
+
+func notify[P mcp.Params](l *listener, method string, params P) {
+	ctx, cancel := context.WithTimeout(l.life, sendTimeout)
+	defer cancel()
+	_, _ = l.send(ctx, method, &mcp.ServerRequest[P]{Session: l.session, Params: params}) // a client that has gone needs no telling
+}

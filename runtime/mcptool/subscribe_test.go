@@ -1,0 +1,129 @@
+package mcptool_test
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/mcptool"
+)
+
+// A hearer collects a client's notifications.
+type hearer struct {
+	mu    sync.Mutex
+	heard []string
+}
+
+func (h *hearer) add(what string) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.heard = append(h.heard, what)
+}
+
+func (h *hearer) options() *mcp.ClientOptions {
+	return &mcp.ClientOptions{
+		ResourceUpdatedHandler:     func(_ context.Context, r *mcp.ResourceUpdatedNotificationRequest) { h.add(r.Params.URI) },
+		ToolListChangedHandler:     func(context.Context, *mcp.ToolListChangedRequest) { h.add("tools") },
+		ResourceListChangedHandler: func(context.Context, *mcp.ResourceListChangedRequest) { h.add("resources") },
+		PromptListChangedHandler:   func(context.Context, *mcp.PromptListChangedRequest) { h.add("prompts") },
+	}
+}
+
+// want checks what has come since the last check, once all is still.
+func (h *hearer) want(t *testing.T, want ...string) {
+	t.Helper()
+	synctest.Wait()
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if slices.Sort(h.heard); !slices.Equal(h.heard, want) {
+		t.Errorf("heard %q, want %q", h.heard, want)
+	}
+	h.heard = nil
+}
+
+func TestChangesReachOnlyThoseWhoMayRead(t *testing.T) {
+	for _, version := range []string{older, newer} {
+		synctest.Test(t, func(t *testing.T) {
+			var deleted, locked atomic.Bool
+			note := resource("note", "n://note/{id}", func(ctx context.Context, _ json.RawMessage) (runtime.Result, error) {
+				if deleted.Load() || runtime.ScopeOf(ctx) != "owner" {
+					return runtime.Result{}, runtime.ErrNotFound
+				}
+				return runtime.TextResult("text"), nil
+			})
+			note.Config.Guard = func(context.Context, runtime.Call) error {
+				if locked.Load() {
+					return errors.New("locked")
+				}
+				return nil
+			}
+			server := serverOf(t, toolset(note, prompt("review", echo)))
+			subscribe := func(scope string) (*hearer, *mcp.ClientSession) {
+				in, requests := io.Pipe()
+				responses, out := io.Pipe()
+				go mcptool.ServeStdio(runtime.WithScope(context.Background(), scope), server, in, out) //nolint:errcheck // the test judges by what the client hears
+				h := new(hearer)
+				session := connect(t, &mcp.IOTransport{Reader: responses, Writer: requests}, version, h.options())
+				if err := session.Subscribe(t.Context(), &mcp.SubscribeParams{URI: "n://note/1"}); err != nil {
+					t.Fatal(err)
+				}
+				h.want(t)
+				return h, session
+			}
+			owner, session := subscribe("owner")
+			stranger, _ := subscribe("stranger")
+			change := func(want ...string) {
+				t.Helper()
+				runtime.ResourceChanged("n://note/1")
+				runtime.ResourceChanged("n://note/2")
+				owner.want(t, want...)
+				stranger.want(t)
+			}
+			change("n://note/1")
+			deleted.Store(true)
+			change("n://note/1")
+			change()
+			deleted.Store(false)
+			change("n://note/1")
+			locked.Store(true)
+			change()
+			locked.Store(false)
+			if err := session.Unsubscribe(t.Context(), &mcp.UnsubscribeParams{URI: "n://note/1"}); err != nil {
+				t.Fatal(err)
+			}
+			synctest.Wait()
+			change()
+			runtime.ListsChanged()
+			owner.want(t, "prompts", "resources", "tools")
+		})
+	}
+}
+
+func TestChangesArriveOverEachTransport(t *testing.T) {
+	eachWay(t, func(t *testing.T, w way) {
+		ctx, heard := context.WithCancel(t.Context())
+		defer heard()
+		session := w.connect(t, serverOf(t, toolset(resource("clock", "n://clock", saying("noon")))), &mcp.ClientOptions{
+			ResourceUpdatedHandler: func(context.Context, *mcp.ResourceUpdatedNotificationRequest) { heard() },
+		})
+		if err := session.Subscribe(t.Context(), &mcp.SubscribeParams{URI: "n://clock"}); err != nil {
+			t.Fatal(err)
+		}
+		for tries := 0; ctx.Err() == nil; tries++ { // the client opens its stream when it pleases
+			if tries == 10_000 {
+				t.Fatal("no notification came")
+			}
+			runtime.ResourceChanged("n://clock")
+			read(t, session, "n://clock")
+		}
+	})
+}
