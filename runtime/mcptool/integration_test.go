@@ -89,9 +89,13 @@ func serveFixture(t *testing.T, toolgen string) string {
 var (
 	toolScenarios = `tools-list tools-call-simple-text tools-call-image tools-call-audio tools-call-embedded-resource
 		tools-call-mixed-content tools-call-error tools-call-with-progress server-sse-multiple-streams dns-rebinding-protection `
+	resourceScenarios = `resources-list resources-read-text resources-read-binary resources-templates-read completion-complete
+		prompts-list prompts-get-simple prompts-get-with-args prompts-get-embedded-resource prompts-get-with-image `
 	serverScenarios = map[string]string{
-		older: toolScenarios + `server-initialize ping server-session-lifecycle tools-call-elicitation elicitation-sep1034-defaults`,
-		newer: toolScenarios + `server-stateless caching http-header-validation http-custom-header-server-validation
+		older: toolScenarios + resourceScenarios + `resources-subscribe resources-unsubscribe
+			server-initialize ping server-session-lifecycle tools-call-elicitation elicitation-sep1034-defaults`,
+		newer: toolScenarios + resourceScenarios + `sep-2164-resource-not-found input-required-result-non-tool-request
+			server-stateless caching http-header-validation http-custom-header-server-validation
 			input-required-result-basic-elicitation input-required-result-request-state input-required-result-multi-round
 			input-required-result-missing-input-response input-required-result-result-type input-required-result-unsupported-methods
 			input-required-result-tampered-state input-required-result-ignore-extra-params input-required-result-validate-input`,
@@ -99,8 +103,6 @@ var (
 	inapplicable = map[string]bool{
 		// These need a tool that asks the client's model for text.
 		"sep-2575-server-rejects-undeclared-capability": true, "sep-2575-missing-capability-http-400": true,
-		// These need prompts or resources.
-		"sep-2549-prompts-list-caching-hints": true, "sep-2549-resources-list-caching-hints": true, "sep-2549-resources-templates-list-caching-hints": true,
 	}
 )
 
@@ -131,7 +133,7 @@ func TestIntegrationServerConformance(t *testing.T) {
 	for version, scenarios := range serverScenarios {
 		t.Run(version, func(t *testing.T) {
 			dir := t.TempDir()
-			// Its exit code counts the scenarios for prompts and resources too.
+			// Its exit code counts the scenarios that are not listed here too.
 			_ = exec.Command(suite, "server", "--url", url, "--requirements", version, "-o", dir).Run()
 			for _, scenario := range strings.Fields(scenarios) {
 				wantPassed(t, dir, "server-"+scenario)

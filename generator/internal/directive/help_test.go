@@ -19,6 +19,7 @@ func TestHelpFitsATerminal(t *testing.T) {
 func TestDocumentedOptionsAreAccepted(t *testing.T) {
 	homes := map[string]string{
 		"tool":     onFunc("//toolgen:tool @"),
+		"resource": onFunc("//toolgen:resource @"),
 		"param":    onFunc("//toolgen:tool", "//toolgen:param x @"),
 		"result":   onFunc("//toolgen:tool", "//toolgen:result @"),
 		"defaults": "//toolgen:defaults @\npackage p",
@@ -27,7 +28,7 @@ func TestDocumentedOptionsAreAccepted(t *testing.T) {
 		"union":    "package p\n//toolgen:union @\ntype T any",
 		"map":      "package p\n//toolgen:map a.T @",
 	}
-	samples := strings.NewReplacer("[", "", "]", "", "DURATION", "1s", "=NAME", "=a", "=N", "=1")
+	samples := strings.NewReplacer("[", "", "]", "", "DURATION", "1s", "uri=URI", "uri=a://b", "mime=TYPE", "uri=a://b mime=a/b", "=NAME", "=a", "=N", "=1")
 	rows := regexp.MustCompile("(?m)^(?:## `//toolgen:(\\w+)|\\| `([^`]+)` \\| [^|]+ \\| [^|]* \\|$)").FindAllStringSubmatch(directive.Reference(), -1)
 	if want := strings.Count(directive.Reference(), "\n| `") + strings.Count(directive.Reference(), "\n## `"); len(rows) != want || want == 0 {
 		t.Fatalf("%d of %d headings and rows are well formed", len(rows), want)
