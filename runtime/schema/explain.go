@@ -3,6 +3,7 @@ package schema
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -141,7 +142,16 @@ func (x *explainer) findings(e *jsonschema.ValidationError, root, parent place) 
 			return nil
 		}
 	case *kind.Schema, *kind.Group, *kind.Reference, *kind.AllOf:
+		hasFailedPart := map[string]bool{} // by the place of an object or array
 		for _, cause := range e.Causes {
+			if cause.Causes != nil && !x.partial {
+				hasFailedPart[fmt.Sprintf("%q", cause.InstanceLocation)] = true
+			}
+		}
+		for _, cause := range e.Causes {
+			if isUnevaluated(cause) && hasFailedPart[fmt.Sprintf("%q", cause.InstanceLocation[:len(cause.InstanceLocation)-1])] {
+				continue // the part that failed may be the one that names it
+			}
 			_, repeats := cause.ErrorKind.(*kind.UniqueItems)
 			if !repeats || len(cause.InstanceLocation) > len(e.InstanceLocation) || !slices.ContainsFunc(e.Causes, isDeeperThan(cause)) {
 				found = append(found, x.findings(cause, root, at)...) // items that are wrong are not compared
@@ -150,6 +160,12 @@ func (x *explainer) findings(e *jsonschema.ValidationError, root, parent place) 
 		return found
 	}
 	return at.find(word(e.ErrorKind, schema, at.value))
+}
+
+func isUnevaluated(e *jsonschema.ValidationError) bool {
+	_, refused := e.ErrorKind.(*kind.FalseSchema)
+	return refused && len(e.InstanceLocation) > 0 &&
+		(strings.HasSuffix(e.SchemaURL, "/unevaluatedProperties") || strings.HasSuffix(e.SchemaURL, "/unevaluatedItems"))
 }
 
 func isDeeperThan(e *jsonschema.ValidationError) func(*jsonschema.ValidationError) bool {

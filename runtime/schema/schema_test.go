@@ -124,3 +124,15 @@ func TestManyMistakesAreCounted(t *testing.T) {
 		}
 	}
 }
+
+func TestAKeyOfAFailedPartIsNotCalledUnevaluated(t *testing.T) {
+	const closed = `{"allOf":[{"properties":{"a":{"type":"string"},"b":{}}}],"unevaluatedProperties":false}`
+	for _, text := range []string{`{"properties":{"x":` + closed + `}}`, `{"properties":{"x":{"$ref":"#/$defs/c"}},"$defs":{"c":` + closed + `}}`} {
+		if got := verdict(text, `{"x":{"a":[],"b":1}}`); !strings.Contains(got, "x.a: want a string") || strings.Contains(got, "not allowed") {
+			t.Errorf("got %s", got)
+		}
+		if got := verdict(text, `{"x":{"a":"","c":1}}`); !strings.Contains(got, "x.c: not allowed") {
+			t.Errorf("got %s", got)
+		}
+	}
+}
