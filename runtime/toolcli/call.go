@@ -120,6 +120,10 @@ func (c *caller) print(result runtime.Result) error {
 		fmt.Fprintln(c.stderr, "This is only a part:", oneLine(result.Partial))
 	}
 	for _, media := range result.Media {
+		if text, ok := media.Text(); ok {
+			fmt.Fprintf(c.stderr, "Attached: %s\n%s\n", oneLine(cmp.Or(media.Name, media.URI, media.MIMEType)), strings.TrimSuffix(text, "\n"))
+			continue
+		}
 		about := fmt.Sprintf("%s %s", media.MIMEType, cmp.Or(media.URI, media.Name))
 		fmt.Fprintf(c.stderr, "Not shown: %s (%d bytes)\n", oneLine(strings.TrimSpace(about)), len(media.Data))
 	}
