@@ -145,6 +145,9 @@ func TestARequestIsNotFilledFromTheResponseBefore(t *testing.T) {
 	if got := runFlow(t, "flow.b.output.status", first, second); got != "404" {
 		t.Errorf("got %s", got)
 	}
+	if got := runFlow(t, "flow.a.output.headers", first); !strings.Contains(got, "session=private") {
+		t.Errorf("a node did not get the cookie: %s", got)
+	}
 }
 
 func TestALockThatIsTakenFailsTheNode(t *testing.T) {

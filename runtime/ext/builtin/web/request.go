@@ -72,6 +72,9 @@ func (c *Client) httpRequest(ctx context.Context, url, method string, headers ma
 	if err != nil {
 		return response{}, httpcall.Failed(resp.Request.URL.Host, err, repeatable)
 	}
+	if !c.showCookies && !whole.IsNode(ctx) {
+		maskCookies(resp.Header)
+	}
 	result := describe(resp, content, chars)
 	if resp.StatusCode/100 != 2 {
 		if err := whole.Failure(ctx, "%s answered %s: %.500q", resp.Request.URL.Host, resp.Status, result.Body); err != nil {
@@ -131,6 +134,16 @@ func setHeaders(req *http.Request, headers map[string]string) error {
 	// The transport unpacks a body only if it has chosen the encoding itself.
 	req.Header.Del("Accept-Encoding")
 	return nil
+}
+
+// maskCookies leaves only the name of each cookie that a response sets.
+func maskCookies(header http.Header) {
+	for _, cookies := range [][]string{header["Set-Cookie"], header["Set-Cookie2"]} {
+		for i, cookie := range cookies {
+			pair, _, _ := strings.Cut(cookie, ";")
+			cookies[i] = pair[:strings.Index(pair, "=")+1] + "***"
+		}
+	}
 }
 
 func describe(resp *http.Response, content body, maxChars int) response {

@@ -40,6 +40,18 @@ func TestRequestReturnsAnyStatus(t *testing.T) {
 	}
 }
 
+func TestAModelReadsNoCookie(t *testing.T) {
+	server := serve(t, func(w http.ResponseWriter, _ *http.Request) {
+		w.Header()["Set-Cookie"] = []string{"sid=a=b; Path=/", "nameless; Path=/"}
+	})
+	for show, want := range map[bool]string{false: "sid=***, ***", true: "sid=a=b; Path=/, nameless; Path=/"} {
+		tool := calltest.Create(t, registry.Env{}, "http_request", object{"allow_hosts": []string{server.Listener.Addr().String()}, "show_cookies": show})
+		if got := calltest.Call[response](t, tool, object{"url": server.URL}).Headers["Set-Cookie"]; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestRequestBodies(t *testing.T) {
 	packed := func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Encoding", "gzip")

@@ -165,7 +165,8 @@ func configSchema() json.RawMessage {
 	return codec.Schema(`{"type": "object", "description": "Config configures fetch_url and http_request.", "properties": {
 		"allow_hosts": {"type": "array", "description": "Hosts that may be reached although they are not public, such as \"wiki.internal\" or \"127.0.0.1:8080\".", "items": {"type": "string"}},
 		"timeout": {"type": "string", "description": "The limit on a request, with its redirects and its body.\nA duration with a unit, such as \"90s\" or \"1h30m\".\nAt least \"1ms\".\nAt most \"5m\".", "pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$", "default": "30s"},
-		"user_agent": {"type": "string", "description": "The User-Agent header. By default it names toolgen."}
+		"user_agent": {"type": "string", "description": "The User-Agent header. By default it names toolgen."},
+		"show_cookies": {"type": "boolean", "description": "Whether http_request shows a model the values of the cookies that a server sets."}
 	}, "additionalProperties": false}`)
 }
 
@@ -271,9 +272,11 @@ func decodeConfig(d *codec.Decoder) (v Config) {
 			v.Timeout = codec.Range(d, codec.Duration(d), time.Millisecond, 5*time.Minute)
 		case "user_agent":
 			v.UserAgent = codec.String[string](d)
+		case "show_cookies":
+			v.ShowCookies = codec.Bool[bool](d)
 		}
 	}
 	return
 }
 
-var configFields = []codec.Field{{Name: "allow_hosts"}, {Name: "timeout", Default: `"30s"`}, {Name: "user_agent"}}
+var configFields = []codec.Field{{Name: "allow_hosts"}, {Name: "timeout", Default: `"30s"`}, {Name: "user_agent"}, {Name: "show_cookies"}}

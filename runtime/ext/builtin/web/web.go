@@ -11,7 +11,8 @@
 // if nothing was sent or the method is GET, HEAD or OPTIONS. Both follow up to 10 redirects, and decode the character
 // set that the server or the page declares. In a flow, a status outside 200 to 299 fails an http_request node unless that
 // has any_status, and so does a binary body unless it has max_chars. A write that is answered with 301 or 302 is not
-// followed, as it would become a GET: the call fails, and names the new address.
+// followed, as it would become a GET: the call fails, and names the new address. A cookie may be a login, so a model
+// reads *** for its value, unless show_cookies is set. A flow's node gets the value.
 //
 // web_search asks the configured provider, to which the address rule does not apply. DuckDuckGo needs no key, but it
 // is read from its HTML page, which may change, and it blocks heavy use. A SearXNG instance must have json among its
@@ -47,6 +48,8 @@ type Config struct {
 	Timeout time.Duration `json:"timeout,omitempty"` //toolgen:field min=1ms max=5m default=30s
 	// The User-Agent header. By default it names toolgen.
 	UserAgent string `json:"user_agent,omitempty"`
+	// Whether http_request shows a model the values of the cookies that a server sets.
+	ShowCookies bool `json:"show_cookies,omitempty"`
 }
 
 // A Client has the tools fetch_url and http_request. Their own timeout lies beyond the longest that can be
@@ -54,8 +57,9 @@ type Config struct {
 //
 //toolgen:defaults timeout=6m
 type Client struct {
-	http      *http.Client
-	userAgent string
+	http        *http.Client
+	userAgent   string
+	showCookies bool
 }
 
 // New returns the tools that take URLs from a model.
@@ -71,7 +75,7 @@ func New(config Config) (*Client, error) {
 		return nil, err
 	}
 	client.Timeout = cmp.Or(config.Timeout, defaultTimeout)
-	return &Client{client, cmp.Or(config.UserAgent, defaultUserAgent)}, nil
+	return &Client{client, cmp.Or(config.UserAgent, defaultUserAgent), config.ShowCookies}, nil
 }
 
 // Close ends the idle connections.
