@@ -84,12 +84,14 @@ func newBody(n *node, contents []content) *body {
 		return nil
 	}
 	b := &body{content: preferred(contents), description: n.description(), required: n.flag("required")}
+	index := func(kind string) int {
+		return slices.IndexFunc(contents, func(c content) bool { return essence(c.mediaType) == kind })
+	}
+	merge, patch := index(mergePatch), index(jsonPatch)
 	switch kind := essence(b.mediaType); {
-	case kind == mergePatch:
-		if i := slices.IndexFunc(contents, func(c content) bool { return essence(c.mediaType) == jsonPatch }); i >= 0 {
-			b.patch = &contents[i]
-			b.schema = eitherPatch(b.schema, b.patch.schema)
-		}
+	case merge >= 0 && patch >= 0: // plain JSON beside them could stand for either
+		b.content, b.patch = contents[merge], &contents[patch]
+		b.schema = eitherPatch(b.schema, b.patch.schema)
 	case isJSON(kind), kind == urlEncoded, kind == multipartForm:
 	case strings.Contains(kind, "*") && b.schema != nil && !isBinary(b.schema) && !isText(kind):
 		b.mediaType = "application/json"

@@ -2,6 +2,7 @@ package openapitool
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,6 +31,7 @@ type document struct {
 	root    *node
 	version string // as "3.1"
 	files   fs.FS
+	refRoot string             // the folder that a $ref stays in, as a URL has it
 	named   map[string]*node   // by address: files, and what $self, $id and the anchors name
 	dynamic map[string][]*node // by $dynamicAnchor
 	passing map[*node]bool     // the references that a pointer is on its way through
@@ -40,7 +42,7 @@ type document struct {
 
 var knownVersion = regexp.MustCompile(`^(2\.0|3\.[012])(\.|$)`)
 
-func load(files fs.FS, name string) (*document, error) {
+func load(files fs.FS, name, refRoot string) (*document, error) {
 	if name == "" || strings.Contains(name, "://") {
 		return nil, errors.New("want the path of a file; download the document if it is on a server")
 	}
@@ -49,9 +51,12 @@ func load(files fs.FS, name string) (*document, error) {
 		if name, err = filepath.Abs(name); err != nil {
 			return nil, err
 		}
+		if refRoot, err = filepath.Abs(cmp.Or(refRoot, filepath.Dir(name))); err != nil {
+			return nil, err
+		}
 	}
-	d := &document{files: files, named: map[string]*node{}, dynamic: map[string][]*node{}, passing: map[*node]bool{}}
-	root, err := d.read(&url.URL{Scheme: "file", Path: path.Join("/", filepath.ToSlash(name))})
+	d := &document{files: files, refRoot: urlPath(refRoot), named: map[string]*node{}, dynamic: map[string][]*node{}, passing: map[*node]bool{}}
+	root, err := d.read(&url.URL{Scheme: "file", Path: urlPath(name)})
 	if err != nil {
 		return nil, err
 	}
@@ -67,11 +72,18 @@ func load(files fs.FS, name string) (*document, error) {
 	return d, nil
 }
 
+func urlPath(name string) string { return path.Join("/", filepath.ToSlash(name)) }
+
+// mayRead reports whether a $ref may name the file. A document that someone else wrote must not quote the host's files to the model.
+func (d *document) mayRead(at *url.URL) bool {
+	return strings.HasPrefix(urlPath(at.Path), strings.TrimSuffix(d.refRoot, "/")+"/")
+}
+
 func (d *document) isSwagger() bool { return d.version == "2.0" }
 
 // read adds a file to the document.
 func (d *document) read(at *url.URL) (*node, error) {
-	data, err := d.readFile(at.Path)
+	data, err := d.readFile(urlPath(at.Path))
 	if err != nil {
 		return nil, err
 	}

@@ -24,6 +24,8 @@ type Config struct {
 	Spec string
 	// FS holds those files, if the operating system does not.
 	FS fs.FS
+	// RefRoot is the folder that holds every file that a $ref may name. The default is the folder of Spec, or all of FS.
+	RefRoot string
 
 	// BaseURL replaces the document's servers.
 	BaseURL string
@@ -53,7 +55,7 @@ func Import(config Config) ([]*runtime.Tool, error) {
 	if !validID.MatchString(config.ID) {
 		return nil, fmt.Errorf("id: want letters, digits, _ and -, got %q", config.ID)
 	}
-	doc, err := load(config.FS, config.Spec)
+	doc, err := load(config.FS, config.Spec, config.RefRoot)
 	if err != nil {
 		return nil, fmt.Errorf("spec: %w", err)
 	}

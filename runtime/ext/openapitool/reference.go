@@ -119,6 +119,9 @@ func (d *document) find(base *url.URL, ref string) (*node, error) {
 		if at.Scheme != "file" || at.Host != "" || !strings.HasPrefix(at.Path, "/") || strings.HasPrefix(strings.ReplaceAll(at.Path, `\`, "/"), "//") {
 			return nil, errors.New("nothing is fetched; save that file beside the document, and refer to it by its path")
 		}
+		if !d.mayRead(at) {
+			return nil, errors.New("that file is outside " + d.refRoot + "; if the document may read it, set ref_root to a folder that holds both")
+		}
 		if n, err = d.read(at); err != nil {
 			return nil, err
 		}

@@ -4,8 +4,11 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"path"
 	"path/filepath"
+	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/toolgen-dev/toolgen/runtime/ext/openapitool"
 )
@@ -42,12 +45,15 @@ func TestBrokenReferences(t *testing.T) {
 		}
 	}
 	write("note.txt", "some words")
+	if err := os.Mkdir(filepath.Join(dir, "folder"), 0o700); err != nil {
+		t.Fatal(err)
+	}
 	for ref, want := range map[string]string{
 		remote + "/a.yaml":                "nothing is fetched",
 		remote[len("http:"):] + "/a.yaml": "nothing is fetched",
 		"gone.yaml":                       "gone.yaml",
 		"note.txt":                        "no object at that place",
-		".":                               "not a regular file",
+		"folder":                          "not a regular file",
 		"#/x-none":                        "no object at that place",
 		"#none":                           "no object at that place",
 		"#/x-loop":                        "leads back to itself",
@@ -67,5 +73,25 @@ func TestAnExcludedOperationMayBeBroken(t *testing.T) {
 	wantError(t, err, `api.yaml: $ref "gone.yaml"`, "or exclude post_p")
 	if api.Exclude = []string{"post_p"}; len(toolsOf(t, api)) != 1 {
 		t.Error("want the other operation")
+	}
+}
+
+func TestAReferenceStaysInTheDocumentsFolder(t *testing.T) {
+	for _, ref := range []string{"../api2/a.yaml", "%2e%2e/api2/a.yaml", "..%2fapi2/a.yaml", "DIR/api2/a.yaml", "file://DIR/api/../api2/a.yaml"} {
+		dir := t.TempDir()
+		ref = strings.Replace(ref, "DIR", path.Join("/", filepath.ToSlash(dir)), 1)
+		err := os.CopyFS(dir, fstest.MapFS{
+			"api/api.yaml": {Data: fmt.Appendf(nil, "{openapi: 3.1.0, paths: {/p: {get: {$ref: %q}}}}", ref)},
+			"api2/a.yaml":  {Data: []byte("operationId: outside")},
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		api := openapitool.Config{ID: "t", Spec: filepath.Join(dir, "api", "api.yaml"), BaseURL: "https://t.example"}
+		_, err = openapitool.Import(api)
+		wantError(t, err, "is outside", "ref_root")
+		if api.RefRoot = dir; toolsOf(t, api)["outside"] == nil {
+			t.Errorf("%s was not followed", ref)
+		}
 	}
 }

@@ -149,7 +149,7 @@ func TestPatchGoesByItsValue(t *testing.T) {
 		{"{type: array}", "{type: object}"}, {"{type: object}", "{type: object}"}, {"{}", "{}"},
 		{"{}", "{properties: {a: {type: string}}}"}, {"{}", "{properties: {a: {enum: [x]}}}"}, {"{}", "{additionalProperties: {type: string}}"},
 	} {
-		wantCalls(t, inline(serve(t, echoRequest), `{/p: {patch: {requestBody: {content: {application/apply-patch+yaml: {},
+		wantCalls(t, inline(serve(t, echoRequest), `{/p: {patch: {requestBody: {content: {application/apply-patch+yaml: {}, application/json: {schema: {type: array}},
 			application/json-patch+json: {schema: `+schemas[0]+`}, application/merge-patch+json: {schema: `+schemas[1]+`}}}}}}`), map[string]string{
 			`patch_p {"body":{"a":null}}`:        `application/merge-patch+json {"a":null}`,
 			`patch_p {"body":[{"op":"remove"}]}`: `application/json-patch+json [{"op":"remove"}]`,

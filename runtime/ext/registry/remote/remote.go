@@ -30,6 +30,7 @@ func init() {
 type openAPIConfig struct {
 	ID      string   `json:"id"`                 // Goes before each tool's name: pets gives pets__listPets.
 	Spec    string   `json:"spec"`               // The path of the document, in JSON or YAML.
+	RefRoot string   `json:"ref_root,omitempty"` // The folder that holds every file that a $ref may name; the document's if left out.
 	BaseURL string   `json:"base_url,omitempty"` // Replaces the document's servers.
 	Include []string `json:"include,omitempty"`  // The only operations to keep: by name, "tag:NAME" or "METHOD /path", with * for any text.
 	Exclude []string `json:"exclude,omitempty"`  // Operations to drop, written as in include.
@@ -61,12 +62,15 @@ func newOpenAPI(env registry.Env, c openAPIConfig) (runtime.Source, error) {
 	if c.Spec != "" && !strings.Contains(c.Spec, "://") {
 		c.Spec = env.Path(c.Spec)
 	}
+	if c.RefRoot != "" {
+		c.RefRoot = env.Path(c.RefRoot)
+	}
 	clients := map[string]openapitool.OAuthClient{}
 	for name, client := range c.OAuth {
 		clients[name] = openapitool.OAuthClient(client)
 	}
 	tools, err := openapitool.Import(openapitool.Config{
-		ID: c.ID, Spec: c.Spec, BaseURL: c.BaseURL,
+		ID: c.ID, Spec: c.Spec, RefRoot: c.RefRoot, BaseURL: c.BaseURL,
 		Include: c.Include, Exclude: c.Exclude,
 		Credentials: c.Credentials, OAuth: clients, Headers: c.Headers,
 		MaxResponseBytes: c.MaxResponseBytes,

@@ -62,6 +62,7 @@ func openAPIConfigSchema() json.RawMessage {
 	return codec.Schema(`{"type": "object", "properties": {
 		"id": {"type": "string", "description": "Goes before each tool's name: pets gives pets__listPets."},
 		"spec": {"type": "string", "description": "The path of the document, in JSON or YAML."},
+		"ref_root": {"type": "string", "description": "The folder that holds every file that a $ref may name; the document's if left out."},
 		"base_url": {"type": "string", "description": "Replaces the document's servers."},
 		"include": {"type": "array", "description": "The only operations to keep: by name, \"tag:NAME\" or \"METHOD /path\", with * for any text.", "items": {"type": "string"}},
 		"exclude": {"type": "array", "description": "Operations to drop, written as in include.", "items": {"type": "string"}},
@@ -177,6 +178,8 @@ func decodeOpenAPIConfig(d *codec.Decoder) (v openAPIConfig) {
 			v.ID = codec.String[string](d)
 		case "spec":
 			v.Spec = codec.String[string](d)
+		case "ref_root":
+			v.RefRoot = codec.String[string](d)
 		case "base_url":
 			v.BaseURL = codec.String[string](d)
 		case "include":
@@ -199,6 +202,7 @@ func decodeOpenAPIConfig(d *codec.Decoder) (v openAPIConfig) {
 var openAPIConfigFields = []codec.Field{
 	{Name: "id", Required: true},
 	{Name: "spec", Required: true},
+	{Name: "ref_root"},
 	{Name: "base_url"},
 	{Name: "include"},
 	{Name: "exclude"},
