@@ -69,6 +69,15 @@ func TestCachedTokensHaveTheirOwnPrice(t *testing.T) {
 	equal(t, 11, must(a.Run(t.Context(), "Hi.")).Cost)
 }
 
+func TestACacheWriteHasItsOwnPrice(t *testing.T) {
+	reply := tooltest.Say("Hi.")
+	reply.Usage, reply.CacheWriteTokens = runtime.Usage{InputTokens: 3e6}, 2e6
+	for price, want := range map[float64]float64{0: 14, 8: 20} {
+		a := must(agent.New(agent.Config{Name: "a", Model: tooltest.Script(reply), Prices: agent.Prices{Input: 4, CacheWrite: price}}))
+		equal(t, want, must(a.Run(t.Context(), "Hi.")).Cost)
+	}
+}
+
 func TestBadConfigurations(t *testing.T) {
 	count, _ := counter("count", runtime.Config{})
 	for want, config := range map[string]agent.Config{

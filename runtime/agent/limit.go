@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-
-	"github.com/toolgen-dev/toolgen/runtime"
 )
 
 // Limits bound one run, across its pauses. They are checked before each of the model's turns,
@@ -27,15 +25,19 @@ type Prices struct {
 	Input, Output float64
 	// Cached is for input that the provider read from its cache. Zero means the same as Input.
 	Cached float64
+	// CacheWrite is for input that it wrote there. Zero means a quarter more than Input, as Anthropic and OpenAI charge.
+	CacheWrite float64
 }
 
-func (p Prices) of(u runtime.Usage) float64 {
-	fresh := u.InputTokens - u.CachedTokens
-	return (float64(fresh)*p.Input + float64(u.CachedTokens)*cmp.Or(p.Cached, p.Input) + float64(u.OutputTokens)*p.Output) / 1e6
+func (p Prices) of(r Reply) float64 {
+	read, written := float64(r.Usage.CachedTokens), float64(r.CacheWriteTokens)
+	plain := float64(r.Usage.InputTokens) - read - written
+	input := plain*p.Input + read*cmp.Or(p.Cached, p.Input) + written*cmp.Or(p.CacheWrite, 1.25*p.Input)
+	return (input + float64(r.Usage.OutputTokens)*p.Output) / 1e6
 }
 
 func (l Limits) check(prices Prices) error {
-	if l.Turns < 0 || l.Tokens < 0 || min(l.Cost, prices.Input, prices.Cached, prices.Output) < 0 {
+	if l.Turns < 0 || l.Tokens < 0 || min(l.Cost, prices.Input, prices.Cached, prices.CacheWrite, prices.Output) < 0 {
 		return errors.New("its prices and its limits on turns, tokens and cost cannot be negative")
 	}
 	if l.Cost > 0 && prices == (Prices{}) {

@@ -110,7 +110,7 @@ func (l *loop) ask() (Reply, error) {
 		return Reply{}, fmt.Errorf("the model failed: %w", err)
 	}
 	l.noteCalls(reply.Message)
-	l.spend(reply.Usage, l.config.Prices.of(reply.Usage))
+	l.spend(reply.Usage, l.config.Prices.of(reply))
 	if !streamed && reply.Message.Text != "" {
 		l.emit(Event{Text: reply.Message.Text})
 	}

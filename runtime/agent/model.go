@@ -27,6 +27,8 @@ type Reply struct {
 	// Message has the tools' own names and arguments, whatever the provider called them. Its role need not be set.
 	Message runtime.Message
 	Usage   runtime.Usage
+	// CacheWriteTokens are those of the input that the provider wrote to its prompt cache. They have a price of their own.
+	CacheWriteTokens int
 	// Truncated says that a token limit cut the reply off. None of its calls then runs.
 	Truncated bool
 	// Malformed says that the provider could not read what the model wrote. The message is dropped, and the model tries again.

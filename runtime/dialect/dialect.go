@@ -8,6 +8,7 @@ package dialect
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -151,13 +152,19 @@ func (s *Set) unmarked(name string) string {
 		bare = recipient
 	}
 	bare, _, _ = strings.Cut(bare, "<|")
-	for _, namespace := range []string{"", "functions.", "default_api.", "default_api:"} {
-		if own := s.names.ours(strings.TrimPrefix(strings.TrimSpace(bare), namespace)); s.schemas[own] != nil {
-			return own
+	bare = strings.TrimSpace(bare)
+	for _, candidate := range []string{bare, trailingMark.ReplaceAllString(bare, "")} {
+		for _, namespace := range []string{"", "functions.", "functions/", "default_api.", "default_api:"} {
+			if own := s.names.ours(strings.TrimPrefix(candidate, namespace)); s.schemas[own] != nil {
+				return own
+			}
 		}
 	}
 	return name
 }
+
+// trailingMark fits a call's number, and the word that is left when a server strips <|channel|>.
+var trailingMark = regexp.MustCompile(`(:\d+|commentary)$`)
 
 // Translate is the reverse of [Set.Restore], for sending a conversation that began elsewhere.
 // The name that it gives is one that the provider accepts, even for a tool that is not in the set.

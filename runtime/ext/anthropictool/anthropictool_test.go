@@ -77,9 +77,12 @@ func TestImagesPastTheLimitsOfARequest(t *testing.T) {
 	})
 }
 
-func TestALoneQuestionIsNotCached(t *testing.T) {
+func TestCacheWrites(t *testing.T) { adaptertest.Both(t, "messages", api, adaptertest.CacheWrites) }
+
+func TestOnlyARequestWithToolsIsCached(t *testing.T) {
+	talk := []runtime.Message{{Role: runtime.RoleUser, Text: "Hi."}, {Role: runtime.RoleAssistant, Text: "Hello."}, {Role: runtime.RoleUser, Text: "Bye."}}
 	tools := new(adaptertest.Kit).Tools()
-	for want, prompt := range map[int]agent.Prompt{0: {Instructions: "Be brief."}, 2: {Tools: tools}} {
+	for want, prompt := range map[int]agent.Prompt{0: {Instructions: "Be brief.", Messages: talk}, 2: {Tools: tools}} {
 		server := adaptertest.Serve(api, adaptertest.Turn{})
 		_, err := api.Model(server.URL).Generate(t.Context(), prompt)
 		server.Close()

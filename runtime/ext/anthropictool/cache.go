@@ -9,13 +9,14 @@ import (
 )
 
 // caches reports whether to mark a request for the prompt cache. Writing to it costs more than plain input,
-// so by default a request is marked only if another is likely to begin with it.
+// so by default a request is marked only if it has tools: a call is followed at once by a request that begins with this one.
+// A person may take longer to answer than the cache lasts.
 func (m *Model) caches(params anthropic.MessageNewParams) bool {
 	if m.PromptCache != nil {
 		return *m.PromptCache
 	}
 	own, err := json.Marshal(m.Params)
-	return err == nil && !bytes.Contains(own, []byte(`"cache_control":`)) && (len(params.Tools) > 0 || len(params.Messages) > 1)
+	return err == nil && !bytes.Contains(own, []byte(`"cache_control":`)) && len(params.Tools) > 0
 }
 
 // markCache marks the end of what an agent's conversations share, and the end of this one. It marks blocks,

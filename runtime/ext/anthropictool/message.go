@@ -27,7 +27,8 @@ func read(tools *dialect.Set, message *anthropic.Message) (agent.Reply, error) {
 			CachedTokens: int(usage.CacheReadInputTokens),
 			OutputTokens: int(usage.OutputTokens),
 		},
-		Truncated: message.StopReason == anthropic.StopReasonMaxTokens || message.StopReason == anthropic.StopReasonModelContextWindowExceeded,
+		CacheWriteTokens: int(usage.CacheCreationInputTokens),
+		Truncated:        message.StopReason == anthropic.StopReasonMaxTokens || message.StopReason == anthropic.StopReasonModelContextWindowExceeded,
 	}
 	var sent []runtime.Call
 	seed := []byte(message.ID)

@@ -19,8 +19,8 @@ type Model struct {
 	// Params is the start of every request. Set its thinking and the like before the model's first use.
 	// MaxTokens, which the API requires, begins as 8192.
 	Params anthropic.MessageNewParams
-	// PromptCache says whether requests are marked for the prompt cache. If it is nil, those are that have tools
-	// or earlier turns, unless Params has marks of its own.
+	// PromptCache says whether requests are marked for the prompt cache. If it is nil, those are that have tools,
+	// unless Params has marks of its own.
 	PromptCache *bool
 
 	client anthropic.Client

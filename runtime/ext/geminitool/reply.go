@@ -67,6 +67,12 @@ func readContent(tools *dialect.Set, content *genai.Content) (runtime.Message, e
 			if part.FunctionCall.Name = call.Back.Name; part.FunctionCall.ID != "" {
 				part.FunctionCall.ID = call.Back.ID
 			}
+			if len(part.FunctionCall.Args) == 0 { // they may have come in a later part
+				part.FunctionCall.Args = nil
+				if err := json.Unmarshal(call.Back.Args, &part.FunctionCall.Args); err != nil {
+					return message, err
+				}
+			}
 			message.Calls = append(message.Calls, call.Run)
 		}
 		back.Parts = append(back.Parts, part)

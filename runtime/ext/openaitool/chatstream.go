@@ -26,6 +26,16 @@ type streamedCall struct {
 	adapter.Fields
 	index, id, name string
 	arguments       []byte
+	latest          string // the last piece of the arguments
+	isPartwise      bool   // some piece did not begin with the one before it
+}
+
+// text returns the arguments. Some servers send, in each piece, all of them so far.
+func (c *streamedCall) text() string {
+	if !c.isPartwise && !json.Valid(c.arguments) && adapter.IsObject([]byte(c.latest)) {
+		return c.latest
+	}
+	return string(c.arguments)
 }
 
 func newChatStream() *chatStream {
@@ -97,7 +107,10 @@ func (s *chatStream) addCall(piece adapter.Fields) {
 	if s.byIndex[index] = call; call.id != "" {
 		s.byID[call.id] = call
 	}
-	call.arguments = append(call.arguments, arguments...)
+	if call.arguments = append(call.arguments, arguments...); arguments != "" {
+		call.isPartwise = call.isPartwise || !strings.HasPrefix(arguments, call.latest)
+		call.latest = arguments
+	}
 	for key, value := range piece {
 		if key != "index" && call.Fields[key] == nil && piece.Has(key) {
 			call.Fields[key] = value
@@ -131,7 +144,7 @@ func (s *chatStream) end() chatTurn {
 	}
 	var calls []adapter.Fields
 	for _, call := range s.calls {
-		call.Set("function", map[string]string{"name": call.name, "arguments": string(call.arguments)})
+		call.Set("function", map[string]string{"name": call.name, "arguments": call.text()})
 		calls = append(calls, call.Fields)
 	}
 	if calls != nil {

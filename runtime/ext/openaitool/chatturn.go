@@ -56,8 +56,9 @@ func (t chatTurn) read(tools *dialect.Set) (agent.Reply, error) {
 			CachedTokens: int(t.usage.PromptTokensDetails.CachedTokens),
 			OutputTokens: int(t.usage.CompletionTokens),
 		},
-		Truncated: slices.Contains(cutOff, finish),
-		Malformed: strings.Contains(finish, "malformed_") || strings.Contains(finish, "unexpected_tool_call"), // Gemini's, passed on
+		CacheWriteTokens: int(t.usage.PromptTokensDetails.CacheWriteTokens),
+		Truncated:        slices.Contains(cutOff, finish),
+		Malformed:        strings.Contains(finish, "malformed_") || strings.Contains(finish, "unexpected_tool_call"), // Gemini's, passed on
 	}
 	if !adapter.IsObject(t.message) {
 		return agent.Reply{}, fmt.Errorf("the reply's message is not an object: %.80s", t.message)

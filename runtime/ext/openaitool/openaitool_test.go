@@ -35,7 +35,6 @@ func TestCompatibleServers(t *testing.T) {
 	for name, calls := range map[string]string{
 		"no ids, types or indexes": `{` + one + `},{` + two + `}`,
 		"one index for all":        `{"index":0,"id":"a",` + one + `},{"index":0,"id":"b",` + two + `}`,
-		"one id for all":           `{"index":0,"id":"a",` + one + `},{"index":1,"id":"a",` + two + `}`,
 		"arguments as they please": `{"index":0,"function":{"name":"tag","arguments":""}},{"index":1,"function":{"name":"tag","arguments":{"labels":{}}}}`,
 		"and one that is broken":   `{"index":0,` + one + `},{"index":1,` + two + `},{"index":2,"function":{"name":"tag","arguments":"{\"lab"}}`,
 	} {

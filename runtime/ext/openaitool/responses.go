@@ -140,7 +140,8 @@ func readResponse(tools *dialect.Set, response *responses.Response) (agent.Reply
 			CachedTokens: int(response.Usage.InputTokensDetails.CachedTokens),
 			OutputTokens: int(response.Usage.OutputTokens),
 		},
-		Truncated: response.Status == responses.ResponseStatusIncomplete,
+		CacheWriteTokens: int(response.Usage.InputTokensDetails.CacheWriteTokens),
+		Truncated:        response.Status == responses.ResponseStatusIncomplete,
 	}
 	var sent []runtime.Call
 	seed := []byte(response.ID)

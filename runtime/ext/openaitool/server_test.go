@@ -126,7 +126,7 @@ func chatReply(n int, turn adaptertest.Turn) (whole object, events []object, kep
 	if turn.Cut {
 		finish = "length"
 	}
-	usage := object{"prompt_tokens": 100, "completion_tokens": 10, "prompt_tokens_details": object{"cached_tokens": 40}}
+	usage := object{"prompt_tokens": 100, "completion_tokens": 10, "prompt_tokens_details": object{"cached_tokens": 40, "cache_write_tokens": 10}}
 	events = append(events, object{"choices": []object{{"finish_reason": finish}}, "usage": usage})
 	return object{"choices": []object{{"message": message, "finish_reason": finish}}, "usage": usage}, events, []any{message}
 }
@@ -182,7 +182,7 @@ func responsesReply(n int, turn adaptertest.Turn) (whole object, events []object
 	for _, item := range items {
 		events = append(events, object{"type": "response.output_item.done", "item": item})
 	}
-	whole = object{"status": "completed", "output": items, "usage": object{"input_tokens": 100, "output_tokens": 10, "input_tokens_details": object{"cached_tokens": 40}}}
+	whole = object{"status": "completed", "output": items, "usage": object{"input_tokens": 100, "output_tokens": 10, "input_tokens_details": object{"cached_tokens": 40, "cache_write_tokens": 10}}}
 	if turn.Cut {
 		whole["status"], whole["incomplete_details"] = "incomplete", object{"reason": "max_output_tokens"}
 	}

@@ -32,6 +32,11 @@ func TestEncodedTwice(t *testing.T) {
 	adaptertest.Both(t, "responses", responsesAPI, adaptertest.EncodedTwice)
 }
 
+func TestCacheWrites(t *testing.T) {
+	adaptertest.Both(t, "chat", chatAPI, adaptertest.CacheWrites)
+	adaptertest.Both(t, "responses", responsesAPI, adaptertest.CacheWrites)
+}
+
 func TestStreamedCalls(t *testing.T) {
 	head, tail, whole := piece(0, "a", "tag", labels[:5]), piece(0, "a", "", labels[5:]), piece(0, "a", "tag", labels)
 	for name, c := range map[string]struct{ deltas, want []string }{
@@ -47,6 +52,8 @@ func TestStreamedCalls(t *testing.T) {
 		"{} first, and named anew": {[]string{piece(0, "a", "tag", "{}"), whole}, []string{tagged}},
 		"{} last":                  {[]string{whole, piece(0, "a", "tag", "{}")}, []string{tagged}},
 		"{} and then broken":       {[]string{piece(0, "a", "tag", "{}"), piece(0, "", "", labels[:5])}, nil},
+		"{}, broken elsewhere":     {[]string{piece(0, "a", "tag", "{}"), piece(1, "a", "tag", labels[:5])}, nil},
+		"all so far in each piece": {[]string{head, piece(0, "", "", labels[:8]), piece(0, "", "", labels)}, []string{tagged}},
 		"two that differ":          {[]string{whole, piece(0, "", "", `{"labels":{"a":{}}}`)}, nil},
 		"marks after the name":     {[]string{piece(0, "a", "tag", ""), piece(0, "", "<|channel|>commentary", labels)}, []string{tagged}},
 	} {

@@ -7,6 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/dialect"
@@ -26,25 +29,30 @@ type Mended struct {
 // the reply, so that the same reply always gives the same ids.
 func Mend(tools *dialect.Set, sent []runtime.Call, reply []byte) []Mended {
 	type identity struct{ id, name, args string }
-	mended := make([]Mended, len(sent))
-	whole := map[identity]json.RawMessage{}
-	for i, call := range sent {
-		call.Args = Arguments(call.Args)
-		run := tools.Restore(call)
-		call.Name = tools.Translate(runtime.Call{Name: run.Name}).Name
-		if IsObject(call.Args) {
-			whole[identity{id: call.ID, name: run.Name}] = call.Args
-		}
-		mended[i] = Mended{Run: run, Back: call}
+	named := func(call runtime.Call) identity {
+		return identity{id: call.ID, name: tools.Restore(runtime.Call{Name: call.Name}).Name}
 	}
+	sent = slices.Clone(sent)
+	given := map[identity]json.RawMessage{} // the first arguments that are whole, or else any that are not empty
+	for i, call := range sent {
+		sent[i].Args = Arguments(call.Args)
+		if key := named(call); call.ID != "" && !isEmpty(sent[i].Args) && !IsObject(given[key]) {
+			given[key] = sent[i].Args
+		}
+	}
+	mended := make([]Mended, len(sent))
 	seen, taken, digest := map[identity]bool{}, map[string]bool{"": true}, sha256.Sum256(reply)
-	for i := range mended {
+	for i, call := range sent {
+		// A call that was only announced or begun takes the arguments that came later. It keeps its place, which may be signed.
+		if other := given[named(call)]; other != nil && (isEmpty(call.Args) || !IsObject(call.Args) && bytes.HasPrefix(other, call.Args)) {
+			call.Args = other
+		}
 		m := &mended[i]
-		id, args := m.Back.ID, m.Back.Args
-		other := whole[identity{id: id, name: m.Run.Name}]
-		isBeginning := len(args) < len(other) && bytes.HasPrefix(other, args) && !IsObject(args)
+		m.Run, m.Back = tools.Restore(call), call
+		m.Back.Name = tools.Translate(runtime.Call{Name: m.Run.Name}).Name
+		id, args := call.ID, call.Args
 		self := identity{id, m.Run.Name, Canonical(args)}
-		if m.Repeat = id != "" && (seen[self] || isBeginning); m.Repeat {
+		if m.Repeat = id != "" && seen[self]; m.Repeat {
 			continue
 		}
 		if taken[id] {
@@ -59,6 +67,10 @@ func Mend(tools *dialect.Set, sent []runtime.Call, reply []byte) []Mended {
 }
 
 const noArguments = "{}"
+
+func isEmpty(args json.RawMessage) bool {
+	return len(bytes.TrimSpace(args)) == 0 || Canonical(args) == noArguments
+}
 
 // Arguments returns the one object that a server meant by text: it may be encoded again as a string, be sent twice,
 // or have {} before or after it. Any other text is returned as it is, for the tool to refuse.
@@ -97,15 +109,38 @@ func unquote(value json.RawMessage) json.RawMessage {
 	return value
 }
 
-// Canonical returns a text that is the same for JSON that differs only in spaces, escapes and the order of keys.
+// Canonical returns a text that is the same for JSON that differs only in spaces, escapes, the order of keys and the spelling of numbers.
 func Canonical(text []byte) string {
 	var value any
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	if decoder.UseNumber(); !json.Valid(text) || decoder.Decode(&value) != nil {
 		return string(text)
 	}
-	canonical, _ := json.Marshal(value) // it has just been read
+	canonical, _ := json.Marshal(plainNumbers(value)) // it has just been read
 	return string(canonical)
+}
+
+// plainNumbers rewrites each number in value without an exponent or trailing zeros. Only one with an exponent may lose digits.
+func plainNumbers(value any) any {
+	switch v := value.(type) {
+	case map[string]any:
+		for key, member := range v {
+			v[key] = plainNumbers(member)
+		}
+	case []any:
+		for i, item := range v {
+			v[i] = plainNumbers(item)
+		}
+	case json.Number:
+		if strings.ContainsAny(v.String(), "eE") {
+			if f, err := v.Float64(); err == nil {
+				return json.Number(strconv.FormatFloat(f, 'f', -1, 64))
+			}
+		} else if strings.Contains(v.String(), ".") {
+			return json.Number(strings.TrimSuffix(strings.TrimRight(v.String(), "0"), "."))
+		}
+	}
+	return value
 }
 
 // IsObject reports whether text is one JSON object.

@@ -129,4 +129,8 @@ type pricesSpec struct {
 	//
 	//toolgen:field min=0
 	Cached float64 `json:"cached,omitempty"`
+	// For input that it wrote there. By default a quarter more than input.
+	//
+	//toolgen:field min=0
+	CacheWrite float64 `json:"cache_write,omitempty"`
 }

@@ -95,7 +95,8 @@ func agentSpecSchema() json.RawMessage {
 		"prices": {"type": "object", "description": "What a million tokens cost.", "properties": {
 			"input": {"type": "number", "minimum": 0},
 			"output": {"type": "number", "minimum": 0},
-			"cached": {"type": "number", "description": "For input that the provider read from its cache.", "minimum": 0}
+			"cached": {"type": "number", "description": "For input that the provider read from its cache.", "minimum": 0},
+			"cache_write": {"type": "number", "description": "For input that it wrote there. By default a quarter more than input.", "minimum": 0}
 		}, "additionalProperties": false}
 	}, "required": ["name"], "additionalProperties": false}`)
 }
@@ -257,9 +258,11 @@ func decodePricesSpec(d *codec.Decoder) (v pricesSpec) {
 			v.Output = codec.Min(d, codec.Float64[float64](d), 0)
 		case "cached":
 			v.Cached = codec.Min(d, codec.Float64[float64](d), 0)
+		case "cache_write":
+			v.CacheWrite = codec.Min(d, codec.Float64[float64](d), 0)
 		}
 	}
 	return
 }
 
-var pricesSpecFields = []codec.Field{{Name: "input"}, {Name: "output"}, {Name: "cached"}}
+var pricesSpecFields = []codec.Field{{Name: "input"}, {Name: "output"}, {Name: "cached"}, {Name: "cache_write"}}

@@ -26,16 +26,34 @@ func repeatedCall(t *Trial) {
 	t.Equal("calls", t.Ran(), `fail {}`, `fail {}`, `fail {}`, `tag {"labels":{"a":{},"b":{}}}`)
 }
 
+func announcedCall(t *Trial) {
+	const args = `{"labels":{"announced":{}}}`
+	t.Play(Turn{Calls: []Call{{"tag", `{}`}, {"tag", args}, {"tag", `{}`}, {"fail", `{}`}}, OneID: true, Mended: true}, Turn{Text: "Done."})
+	if calls := t.Ask().Messages[1].Calls; len(calls) != 2 {
+		t.Errorf("got %s", calls)
+	}
+	t.Equal("calls", t.Ran(), `fail {}`, "tag "+args)
+	if request := t.Last(); !request.Contains(args) && !request.Contains(decode([]byte(args)).Value) {
+		t.Errorf("what ran did not go back: %s", request)
+	}
+}
+
+func oneIDForAll(t *Trial) {
+	t.Play(Turn{Calls: []Call{{"tag", `{"labels":{"a":{}}}`}, {"tag", `{"labels":{"b":{}}}`}}, OneID: true, Mended: true}, Turn{Text: "Done."})
+	t.Ask()
+	t.Equal("calls", t.Ran(), `tag {"labels":{"a":{}}}`, `tag {"labels":{"b":{}}}`)
+}
+
 func markedNames(t *Trial) {
 	var calls []Call
-	for _, name := range []string{"tag<|channel|>commentary", "functions.tag", " tag\n", "assistant<|channel|>commentary to=functions.tag<|constrain|>json", "tug<|channel|>"} {
+	for _, name := range []string{"tag<|channel|>commentary", "functions.tag", " tag\n", "functions.tag:0", "functions/tag", "tagcommentary", "assistant<|channel|>commentary to=functions.tag<|constrain|>json", "tug<|channel|>"} {
 		calls = append(calls, Call{name, `{}`})
 	}
 	t.Play(Turn{Calls: calls, Mended: true}, Turn{Text: "Done."})
 	outcomes := t.Ask().Messages[2].Outcomes
-	t.Equal("calls", t.Ran(), slices.Repeat([]string{`tag {}`}, 4)...)
-	if runtime.KindOf(outcomes[4].Err) != runtime.UnknownTool {
-		t.Errorf("got %q", outcomes[4].Text)
+	t.Equal("calls", t.Ran(), slices.Repeat([]string{`tag {}`}, 7)...)
+	if runtime.KindOf(outcomes[7].Err) != runtime.UnknownTool {
+		t.Errorf("got %q", outcomes[7].Text)
 	}
 }
 
@@ -108,4 +126,16 @@ func refusedMedia(t *Trial) {
 	})
 	t.Equal("sent", t.Show(damaged), "0")
 	t.Equal("sent after it", t.Show(damaged, sound), "0", "1")
+}
+
+// CacheWrites is for an API whose server says that it wrote 10 tokens to its cache.
+func CacheWrites(t *Trial) {
+	var prompt agent.Prompt
+	if t.Streamed {
+		prompt.OnText = func(string) {}
+	}
+	t.Play(Turn{Text: "Done."})
+	if reply, err := t.api.Model(t.server.URL).Generate(t.Context(), prompt); err != nil || reply.CacheWriteTokens != 10 {
+		t.Errorf("got %+v, %v", reply, err)
+	}
 }

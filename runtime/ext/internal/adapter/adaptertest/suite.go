@@ -26,6 +26,8 @@ func Run(t *testing.T, api API) {
 		"cut off":          cutOff,
 		"media":            media,
 		"failures":         failures,
+		"announced call":   announcedCall,
+		"one id for all":   oneIDForAll,
 		"repeated call":    repeatedCall,
 		"marked names":     markedNames,
 	} {
