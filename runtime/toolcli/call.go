@@ -121,7 +121,7 @@ func (c *caller) print(result runtime.Result) error {
 	}
 	for _, media := range result.Media {
 		if text, ok := media.Text(); ok {
-			fmt.Fprintf(c.stderr, "Attached: %s\n%s\n", oneLine(cmp.Or(media.Name, media.URI, media.MIMEType)), strings.TrimSuffix(text, "\n"))
+			fmt.Fprintf(c.stderr, "Attached: %s\n%s\n", oneLine(cmp.Or(media.Name, media.URI, media.MIMEType)), asText(strings.TrimSuffix(text, "\n")))
 			continue
 		}
 		about := fmt.Sprintf("%s %s", media.MIMEType, cmp.Or(media.URI, media.Name))

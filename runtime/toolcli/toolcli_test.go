@@ -118,7 +118,7 @@ func TestExitCodes(t *testing.T) {
 	set := newSet(t,
 		returning("shown", runtime.Config{ShowResult: new(true)}, ok, nil),
 		returning("picture", runtime.Config{}, runtime.TextResult("ok", runtime.Media{MIMEType: "image/png", Data: []byte("png")}), nil),
-		returning("noted", runtime.Config{}, runtime.TextResult("ok", runtime.Media{MIMEType: "text/plain", Name: "note", Data: []byte("a\nb")}), nil),
+		returning("noted", runtime.Config{}, runtime.TextResult("ok", runtime.Media{MIMEType: "text/plain", Name: "note", Data: []byte("a\nb\x1b")}), nil),
 		returning("fails", runtime.Config{}, ok, errors.New("no luck")),
 		returning("fatal", runtime.Config{}, ok, runtime.Fatal(errors.New("no hope"))),
 		returning("gated", runtime.Config{Approval: new(true)}, ok, nil),
@@ -131,7 +131,7 @@ func TestExitCodes(t *testing.T) {
 	}{
 		{"call shown", 0, "ok\n", ""},
 		{"call picture", 0, "ok\n", "Not shown: image/png (3 bytes)"},
-		{"call noted", 0, "ok\n", "Attached: note\na\nb\n"},
+		{"call noted", 0, "ok\n", "Attached: note\na\nb\\"},
 		{"call gated --yes", 0, "ok\n", ""},
 		{"call fails", 1, "", "fails: no luck"},
 		{"call fatal", 1, "", "fatal: no hope"},
