@@ -1,59 +1,13 @@
 package mcptool
 
 import (
-	"context"
-	"crypto/sha256"
 	"fmt"
 	"net"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
-
-	"github.com/modelcontextprotocol/go-sdk/auth"
 )
-
-// Tokens returns a verifier that takes just these tokens, each as another caller.
-func Tokens(tokens ...string) auth.TokenVerifier {
-	known := map[string]bool{}
-	for _, token := range tokens {
-		known[tokenScope(token)] = true
-	}
-	return func(_ context.Context, token string, _ *http.Request) (*auth.TokenInfo, error) {
-		// Comparing digests takes no time that depends on how much of a token is right.
-		if scope := tokenScope(token); known[scope] {
-			return &auth.TokenInfo{UserID: scope}, nil
-		}
-		return nil, auth.ErrInvalidToken
-	}
-}
-
-func tokenScope(token string) string {
-	return fmt.Sprintf("mcp-token:%x", sha256.Sum256([]byte(token)))
-}
-
-func requireToken(verify auth.TokenVerifier, next http.Handler) http.Handler {
-	// The SDK binds a session to its caller only if that has a UserID.
-	named := func(ctx context.Context, token string, r *http.Request) (*auth.TokenInfo, error) {
-		info, err := verify(ctx, token, r)
-		if err == nil && info != nil && info.UserID == "" {
-			info = new(*info)
-			info.UserID = tokenScope(token)
-		}
-		return info, masked(err) // the SDK sends its text to the caller
-	}
-	// The SDK's refusal has no challenge unless there is OAuth metadata, and a 401 must have one.
-	const challenge = "WWW-Authenticate"
-	guarded := auth.RequireBearerToken(named, &auth.RequireBearerTokenOptions{AllowMissingExpiration: true})(
-		http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-			w.Header().Del(challenge)
-			next.ServeHTTP(w, r)
-		}))
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Set(challenge, "Bearer")
-		guarded.ServeHTTP(w, r)
-	})
-}
 
 // requireLocal lets in only the requests of programs on this machine.
 func requireLocal(next http.Handler) http.Handler {
@@ -73,7 +27,7 @@ func requireLocal(next http.Handler) http.Handler {
 			return
 		}
 		http.Error(w, "Forbidden: this server authenticates nobody, so it serves only its own machine, and the request "+why+
-			". Its owner can require bearer tokens (HTTPConfig.Verify, or --token-file), or say that something else"+
+			". Its owner can require sign-in (HTTPConfig.Issuer, or --issuer) or bearer tokens (HTTPConfig.Verify, or --token-file), or say that something else"+
 			" authenticates callers (HTTPConfig.AuthenticatedElsewhere, or --authenticated-elsewhere).", http.StatusForbidden)
 	})
 }
@@ -110,7 +64,7 @@ func checkOrigin(allowed []string, next http.Handler) http.Handler {
 		case slices.Contains(allowed, origin):
 			header.Add("Vary", "Origin")
 			header.Set("Access-Control-Allow-Origin", origin)
-			header.Add("Access-Control-Expose-Headers", headerSession+", WWW-Authenticate")
+			header.Add("Access-Control-Expose-Headers", headerSession+", WWW-Authenticate, Retry-After")
 			if r.Method == http.MethodOptions { // a preflight, which has no token
 				header.Set("Access-Control-Allow-Methods", "GET, POST, DELETE")
 				header.Set("Access-Control-Allow-Headers", r.Header.Get("Access-Control-Request-Headers"))

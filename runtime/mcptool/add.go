@@ -67,7 +67,7 @@ func Add(server *mcp.Server, set *runtime.Toolset, config Config) error {
 
 func toolNames(server *mcp.Server) (map[string]bool, error) {
 	names := map[string]bool{}
-	return names, probe(server, func(ctx context.Context, session *mcp.ClientSession) error {
+	return names, probe(context.Background(), server, func(ctx context.Context, session *mcp.ClientSession) error {
 		for tool, err := range session.Tools(ctx, nil) {
 			if err != nil {
 				return err
@@ -79,8 +79,8 @@ func toolNames(server *mcp.Server) (map[string]bool, error) {
 }
 
 // probe asks server as a client would. The SDK has no other way to tell what it has, and replaces a tool in silence.
-func probe(server *mcp.Server, ask func(context.Context, *mcp.ClientSession) error) error {
-	ctx := context.WithValue(context.Background(), probeKey{}, true)
+func probe(ctx context.Context, server *mcp.Server, ask func(context.Context, *mcp.ClientSession) error) error {
+	ctx = context.WithValue(ctx, probeKey{}, true)
 	near, far := mcp.NewInMemoryTransports()
 	served, err := server.Connect(ctx, far, nil)
 	if err != nil {

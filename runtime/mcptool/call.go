@@ -26,6 +26,7 @@ func (s *service) call(ctx context.Context, req *mcp.CallToolRequest) (result *m
 	if runtime.KindOf(err) == runtime.UnknownTool {
 		return nil, invalidParams(err)
 	} else if err != nil {
+		challenge(ctx, err)
 		return failed(masked(err).Error()), nil
 	}
 	if token := req.Params.GetProgressToken(); token != nil {

@@ -35,15 +35,20 @@ func missing(t *testing.T, what string) {
 // peer returns the path of a package's program, and installs the package in the user's cache if it is not there.
 func peer(t *testing.T, name, program string) string {
 	t.Helper()
+	return filepath.Join(npmInstall(t, name+"@"+peers[name], "@modelcontextprotocol/"+name+"@"+peers[name]), ".bin", program)
+}
+
+// npmInstall returns the node_modules of a folder in the user's cache that has the packages.
+func npmInstall(t *testing.T, folder string, packages ...string) string {
+	t.Helper()
 	if _, err := exec.LookPath("npm"); err != nil {
 		missing(t, "install Node.js 22 or later, with npm")
 	}
-	dir := filepath.Join(must(os.UserCacheDir()), "toolgen-test", "npm", name+"@"+peers[name])
-	path := filepath.Join(dir, "node_modules", ".bin", program)
-	if _, err := os.Stat(path); err != nil { // npm links programs last
-		output(t, exec.Command("npm", "install", "--no-audit", "--no-fund", "--ignore-scripts", "--prefix", dir, "@modelcontextprotocol/"+name+"@"+peers[name]))
+	dir := filepath.Join(must(os.UserCacheDir()), "toolgen-test", "npm", folder)
+	if _, err := os.Stat(filepath.Join(dir, "package-lock.json")); err != nil { // npm writes it last
+		output(t, exec.Command("npm", append([]string{"install", "--no-audit", "--no-fund", "--ignore-scripts", "--prefix", dir}, packages...)...))
 	}
-	return path
+	return filepath.Join(dir, "node_modules")
 }
 
 func output(t *testing.T, cmd *exec.Cmd) string {
@@ -65,7 +70,13 @@ func buildToolgen(t *testing.T) string {
 
 // serveFixture runs toolgen serve over HTTP, and returns its address.
 func serveFixture(t *testing.T, toolgen string) string {
-	cmd := exec.Command(toolgen, "serve", "-p", "./testdata/fixture", "--http", ":0")
+	url, _ := startServer(t, toolgen, "serve", "-p", "./testdata/fixture", "--http", ":0")
+	return url
+}
+
+// startServer runs a command that serves HTTP, until stop is called or the test ends.
+func startServer(t *testing.T, command ...string) (url string, stop func()) {
+	cmd := exec.Command(command[0], command[1:]...)
 	stderr := bufio.NewReader(must(cmd.StderrPipe()))
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
@@ -73,17 +84,18 @@ func serveFixture(t *testing.T, toolgen string) string {
 	first, _ := stderr.ReadString('\n')
 	var rest sync.WaitGroup
 	rest.Go(func() { _, _ = io.Copy(t.Output(), stderr) })
-	t.Cleanup(func() {
+	stop = sync.OnceFunc(func() {
 		_ = cmd.Process.Signal(os.Interrupt) // Wait says how it ended
 		if rest.Wait(); cmd.Wait() != nil {
 			t.Errorf("toolgen serve: %v", cmd.ProcessState)
 		}
 	})
+	t.Cleanup(stop)
 	url, ok := strings.CutPrefix(strings.TrimSpace(first), "Serving MCP at ")
 	if !ok {
 		t.Fatal(first)
 	}
-	return url
+	return url, stop
 }
 
 var (

@@ -23,6 +23,7 @@ func (s *service) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 			if ctx.Value(probeKey{}) == nil {
 				return s.list(ctx, method, req, next)
 			}
+			s.answerSurvey(ctx)
 		case *mcp.ServerRequest[*mcp.InitializeParams]:
 			// The SDK would agree on this version too, but then go by the one that was asked for.
 			req.Params.ProtocolVersion = min(req.Params.ProtocolVersion, lastWithSessions)
@@ -61,6 +62,7 @@ func (s *service) route(ctx context.Context, method string, req *mcp.CallToolReq
 	}
 	tool, missing := s.set.Lookup(s.scoped(ctx, req, req.Params.RequestState), name)
 	if missing != nil {
+		challenge(ctx, missing)
 		return nil, invalidParams(missing)
 	}
 	if err := s.register(tool); err != nil {

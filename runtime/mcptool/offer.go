@@ -37,7 +37,7 @@ func newOffer(s *service) (*offer, error) {
 		}
 	}
 	if o.prompts != nil {
-		if err := probe(s.server, o.checkPromptNames); err != nil {
+		if err := probe(context.Background(), s.server, o.checkPromptNames); err != nil {
 			return nil, err
 		}
 	}

@@ -53,6 +53,7 @@ func (o *offer) getPrompt(ctx context.Context, req *mcp.GetPromptRequest, pass f
 	if runtime.KindOf(err) == runtime.UnknownTool {
 		return pass()
 	} else if err != nil {
+		challenge(ctx, err)
 		return nil, protocolError(err)
 	}
 	args, err := argumentsOf(tool, p.Arguments)

@@ -81,6 +81,9 @@ func inOwnRequest(next mcp.MethodHandler) mcp.MethodHandler {
 		if request, ok := s.values.byName.Load(req.GetExtra().Header.Get(headerRequest)); ok {
 			ctx = messageContext{ctx, request.(context.Context)}
 		}
+		if err := chargeMessage(ctx); err != nil {
+			return nil, err
+		}
 		ctx, release := until(ctx, s.life)
 		defer release()
 		return next(ctx, method, req)

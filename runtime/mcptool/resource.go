@@ -62,7 +62,7 @@ func (o *offer) hostShapes() (map[string]string, error) {
 			names[template.Shape()] = name
 		}
 	}
-	return names, probe(o.server, func(ctx context.Context, session *mcp.ClientSession) error {
+	return names, probe(context.Background(), o.server, func(ctx context.Context, session *mcp.ClientSession) error {
 		for resource, err := range session.Resources(ctx, nil) {
 			if err != nil {
 				return err
@@ -99,6 +99,7 @@ func (o *offer) resolve(ctx context.Context, uri string) (*runtime.Tool, map[str
 	name, values := o.match(uri)
 	tool, err := o.resources.set.Lookup(ctx, name)
 	if err != nil {
+		challenge(ctx, err)
 		return nil, nil, err
 	}
 	// Encoding a letter or a slash must not lead around a closer match that is closed to the caller.

@@ -15,12 +15,13 @@ import (
 
 // Serve serves [Handler] at /mcp and / until ctx ends, and closes listener. Calls that are under way then have
 // ten seconds to finish. Calls see the values of ctx, but not its scope or caller, which every caller would share.
+// /healthz answers anyone with 200.
 //
-// Unless listener is on a loopback address or a Unix socket, config needs Verify or AuthenticatedElsewhere.
+// Unless listener is on a loopback address or a Unix socket, config needs Issuer, Verify or AuthenticatedElsewhere.
 func Serve(ctx context.Context, server *mcp.Server, listener net.Listener, config HTTPConfig) error {
 	defer listener.Close()
 	if addr, ok := listener.Addr().(*net.TCPAddr); ok && !addr.IP.IsLoopback() && !config.authenticates() {
-		return fmt.Errorf("other machines can reach %s, so callers must have a bearer token; set Verify, or AuthenticatedElsewhere if a gateway checks them", addr)
+		return fmt.Errorf("other machines can reach %s, so callers must have a bearer token; set Issuer or Verify, or AuthenticatedElsewhere if a gateway checks them", addr)
 	}
 	shutdown, cutOff := context.WithCancel(context.Background())
 	defer cutOff()
@@ -31,12 +32,24 @@ func Serve(ctx context.Context, server *mcp.Server, listener net.Listener, confi
 	mux.Handle("/mcp", handler)
 	mux.Handle("/mcp/{$}", handler)
 	mux.Handle("/{$}", handler)
+	if config.Issuer != nil {
+		mux.Handle(metadataPath, handler)
+		mux.Handle(metadataPath+"/", handler)
+	}
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	web := &http.Server{
-		Handler: mux, BaseContext: func(net.Listener) context.Context { return base },
+		TLSConfig: config.TLS.Clone(),
+		Handler:   mux, BaseContext: func(net.Listener) context.Context { return base },
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: 2 * time.Minute,
 	}
 	ended := make(chan error, 1)
-	go func() { ended <- web.Serve(listener) }()
+	go func() {
+		if config.TLS != nil {
+			ended <- web.ServeTLS(listener, "", "")
+		} else {
+			ended <- web.Serve(listener)
+		}
+	}()
 
 	var err error
 	select {
@@ -59,13 +72,17 @@ func Serve(ctx context.Context, server *mcp.Server, listener net.Listener, confi
 // endStreams ends the requests that only listen when ctx ends, as they would hold up a graceful stop for ever.
 func endStreams(ctx context.Context, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Method == http.MethodGet || r.Header.Get(headerMethod) == methodListen {
+		if onlyListens(r) {
 			stream, release := until(r.Context(), ctx)
 			defer release()
 			r = r.WithContext(stream)
 		}
 		next.ServeHTTP(w, r)
 	})
+}
+
+func onlyListens(r *http.Request) bool {
+	return r.Method == http.MethodGet || r.Header.Get(headerMethod) == methodListen
 }
 
 // shutdownKey holds a context that ends when the grace is over. It travels as a

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"net"
 	"os"
 	"strings"
 	"sync"
@@ -32,9 +31,10 @@ over streamable HTTP. Approval and input are asked of the client's user. If the
 client cannot ask, such a call is refused, or waits in the tools' store.
 
 An address with no host, such as :8080, is on loopback. Callers from another
-machine, or through a proxy, need bearer tokens, one for each caller, from
-$` + tokenVariable + ` or --token-file. If a gateway in front authenticates them,
-pass --authenticated-elsewhere instead.
+machine, or through a proxy, sign in with --issuer and --audience, or have a
+bearer token each, from $` + tokenVariable + ` or --token-file. If a gateway in
+front authenticates them, pass --authenticated-elsewhere instead. Only a token
+from the issuer gives permissions. /healthz is open to anyone.
 
 Replicas need the same key, from $` + keyVariable + ` or --key-file, and the same
 store or --claims folder, so that an approved call runs on any of them, once.`
@@ -52,9 +52,9 @@ func Serve(open func(ctx context.Context) (*runtime.Toolset, error)) *cobra.Comm
 
 // serveFlags say how to serve. Secrets are no flag's value, as other users can read a process's arguments.
 type serveFlags struct {
-	address, tokenFile, keyFile, claims string
-	authenticatedElsewhere              bool
-	dropKeys                            []string
+	http            httpFlags
+	keyFile, claims string
+	dropKeys        []string
 }
 
 func newServe(open opener) *cobra.Command {
@@ -67,9 +67,7 @@ func newServe(open opener) *cobra.Command {
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              func(cmd *cobra.Command, _ []string) error { return f.serve(cmd, open) },
 	}
-	cmd.Flags().StringVar(&f.address, "http", "", "serve HTTP at this `address`, such as :8080")
-	cmd.Flags().StringVar(&f.tokenFile, "token-file", "", "a `file` of bearer tokens, one on each line")
-	cmd.Flags().BoolVar(&f.authenticatedElsewhere, "authenticated-elsewhere", false, "let in any caller, as a gateway in front authenticates them")
+	f.http.addTo(cmd)
 	cmd.Flags().StringVar(&f.keyFile, "key-file", "", "a `file` with the key that seals calls while they wait for the user")
 	cmd.Flags().StringVar(&f.claims, "claims", "", "a `folder` that records which of those calls have gone on")
 	cmd.Flags().StringSliceVar(&f.dropKeys, "drop-keys", nil, "`keys` that the client adds to every call, such as sessionId,toolCallId")
@@ -81,7 +79,8 @@ func (f *serveFlags) serve(cmd *cobra.Command, open opener) (err error) {
 	if err != nil {
 		return err
 	}
-	run, closeTransport, err := f.transport(cmd)
+	logger := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
+	run, closeTransport, err := f.transport(cmd, logger)
 	if err != nil {
 		return err
 	}
@@ -103,7 +102,6 @@ func (f *serveFlags) serve(cmd *cobra.Command, open opener) (err error) {
 	server := mcp.NewServer(&mcp.Implementation{Name: root.Name(), Version: cmp.Or(root.Version, "0")},
 		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
 	server.AddReceivingMiddleware(onlyWhatItHas(set))
-	logger := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
 	if err := mcptool.Add(server, set, mcptool.Config{Key: key, Logger: logger, DropKeys: f.dropKeys}); err != nil {
 		return err
 	}
@@ -148,53 +146,17 @@ func withClaims(set *runtime.Toolset, dir string) (*runtime.Toolset, error) {
 }
 
 // transport takes hold of the streams or the address, so that a mistake shows before the tools are opened.
-func (f *serveFlags) transport(cmd *cobra.Command) (run func(*mcp.Server) error, closeTransport func(), err error) {
-	if !cmd.Flags().Changed("http") {
-		if f.tokenFile != "" {
-			return nil, nil, errors.New("--token-file is for --http")
-		}
-		if f.authenticatedElsewhere {
-			return nil, nil, errors.New("--authenticated-elsewhere is for --http")
-		}
-		out, restore := stdout.Reserve(cmd.InOrStdin(), cmd.OutOrStdout()) // opening the tools may print too
-		return func(server *mcp.Server) error {
-			return mcptool.ServeStdio(AsUser(runtime.AsOperator(cmd.Context())), server, cmd.InOrStdin(), out)
-		}, restore, nil
+func (f *serveFlags) transport(cmd *cobra.Command, logger *slog.Logger) (run func(*mcp.Server) error, closeTransport func(), err error) {
+	if cmd.Flags().Changed("http") {
+		return f.http.transport(cmd, logger)
 	}
-	tokens, err := readSecrets(f.tokenFile, tokenVariable)
-	if err != nil {
+	if err := refuseWithoutHTTP(cmd); err != nil {
 		return nil, nil, err
 	}
-	config := mcptool.HTTPConfig{AuthenticatedElsewhere: f.authenticatedElsewhere}
-	if tokens != nil {
-		config.Verify = mcptool.Tokens(tokens...)
-	}
-	listener, err := listen(f.address, tokens != nil || f.authenticatedElsewhere)
-	if err != nil {
-		return nil, nil, err
-	}
+	out, restore := stdout.Reserve(cmd.InOrStdin(), cmd.OutOrStdout()) // opening the tools may print too
 	return func(server *mcp.Server) error {
-		cmd.PrintErrf("Serving MCP at http://%s/mcp\n", listener.Addr())
-		return mcptool.Serve(cmd.Context(), server, listener, config)
-	}, func() { listener.Close() }, nil
-}
-
-func listen(address string, authenticated bool) (net.Listener, error) {
-	if !strings.Contains(address, ":") {
-		address = ":" + address
-	}
-	addr, err := net.ResolveTCPAddr("tcp", address)
-	if err != nil || address == ":" {
-		return nil, fmt.Errorf("--http takes an address such as :8080 or localhost:8080: %w", cmp.Or(err, errors.New("it is empty")))
-	}
-	if addr.IP == nil {
-		addr.IP = net.IPv4(127, 0, 0, 1)
-	}
-	if !addr.IP.IsLoopback() && !authenticated {
-		return nil, fmt.Errorf("other machines can reach %s, so callers must have a bearer token; set %s or pass --token-file, "+
-			"or pass --authenticated-elsewhere if a gateway checks them", address, tokenVariable)
-	}
-	return net.ListenTCP("tcp", addr)
+		return mcptool.ServeStdio(AsUser(runtime.AsOperator(cmd.Context())), server, cmd.InOrStdin(), out)
+	}, restore, nil
 }
 
 func (f *serveFlags) key() ([]byte, error) {

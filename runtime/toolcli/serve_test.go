@@ -147,6 +147,7 @@ func serveHTTP(t *testing.T, args ...string) *url.URL {
 	messages, stderr := io.Pipe()
 	set, code := newSet(t, verbatim(`{"type":"object"}`)), make(chan int)
 	go func() {
+		defer stderr.Close()
 		code <- toolcli.Run(t.Context(), set, append([]string{"serve", "--http", "0"}, args...), nil, io.Discard, stderr)
 	}()
 	t.Cleanup(func() {
@@ -155,6 +156,7 @@ func serveHTTP(t *testing.T, args ...string) *url.URL {
 		}
 	})
 	first, _ := bufio.NewReader(messages).ReadString('\n')
+	go func() { _, _ = io.Copy(io.Discard, messages) }() // the log, until the server has stopped
 	return &url.URL{Scheme: "http", Host: regexp.MustCompile(`127\.0\.0\.1:\d+`).FindString(first), Path: "/mcp"}
 }
 

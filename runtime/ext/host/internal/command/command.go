@@ -101,7 +101,7 @@ func (p *program) serveCommand() *cobra.Command {
 		return p.keep(cmd, set, "*")
 	})
 	cmd.PreRun = func(cmd *cobra.Command, _ []string) {
-		for _, flag := range []string{"token-file", "key-file", "claims"} {
+		for _, flag := range []string{"token-file", "key-file", "claims", "tls-cert", "tls-key"} {
 			ownfiles.Add(cmd.Flag(flag).Value.String())
 		}
 	}

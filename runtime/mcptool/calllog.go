@@ -1,0 +1,65 @@
+package mcptool
+
+import (
+	"context"
+	"log/slog"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/internal/clip"
+)
+
+// LogCalls returns middleware that writes a line for each request for a tool, a resource or a prompt, refused ones too:
+// its name, caller, outcome and duration. It never logs arguments or results. Add it to the server after [Add].
+func LogCalls(logger *slog.Logger) mcp.Middleware {
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			var subject slog.Attr
+			switch req := req.(type) {
+			case *mcp.CallToolRequest:
+				subject = loggedText("tool", req.Params.Name)
+			case *mcp.ReadResourceRequest:
+				subject = loggedText("resource", req.Params.URI)
+			case *mcp.GetPromptRequest:
+				subject = loggedText("prompt", req.Params.Name)
+			default:
+				return next(ctx, method, req)
+			}
+			start := time.Now()
+			result, err := next(ctx, method, req)
+			outcome, why := outcomeOf(result, err)
+			logger.LogAttrs(ctx, slog.LevelInfo, method, subject, loggedText("caller", runtime.CallerOf(ctx).Subject),
+				slog.String("outcome", outcome), slog.Duration("duration", time.Since(start)), loggedText("error", runtime.MaskCredentials(why)))
+			return result, err
+		}
+	}
+}
+
+// loggedText returns an attribute of bounded length, or for no text one that handlers leave out.
+func loggedText(key, text string) slog.Attr {
+	if text == "" {
+		return slog.Attr{}
+	}
+	return slog.String(key, clip.Text(text, 512))
+}
+
+func outcomeOf(result mcp.Result, err error) (outcome, why string) {
+	called, _ := result.(*mcp.CallToolResult)
+	switch {
+	case err != nil:
+		return "error", err.Error()
+	case called == nil:
+	case called.RequestState != "":
+		return "pending", ""
+	case called.IsError:
+		for _, content := range called.Content {
+			if text, ok := content.(*mcp.TextContent); ok {
+				return "error", text.Text
+			}
+		}
+		return "error", ""
+	}
+	return "ok", ""
+}
