@@ -33,6 +33,7 @@ type callState struct {
 	approvedBy string
 
 	place *journal.Place
+	args  []byte     // as the caller gave them
 	first *callState // of the call's first hook or attempt, which has the key of a call with no place
 	key   atomic.Pointer[string]
 }

@@ -72,9 +72,9 @@ func ApproverOf(ctx context.Context) Approver {
 	return approver
 }
 
-// withoutNulls takes null and blank values as not given. A form that sends "args": null
+// WithoutNulls takes null and blank values as not given. A form that sends "args": null
 // means no edit, and must not replace the approved arguments with none.
-func (d Decision) withoutNulls() Decision {
+func (d Decision) WithoutNulls() Decision {
 	for _, value := range []*json.RawMessage{&d.Args, &d.Input} {
 		if text := bytes.TrimSpace(*value); len(text) == 0 || string(text) == "null" {
 			*value = nil
@@ -85,7 +85,7 @@ func (d Decision) withoutNulls() Decision {
 
 // IsEmpty reports whether the decision leaves its call paused.
 func (d Decision) IsEmpty() bool {
-	d = d.withoutNulls()
+	d = d.WithoutNulls()
 	return !d.Approve && !d.Deny && d.Args == nil && d.Input == nil && !d.isOutcome()
 }
 
@@ -93,7 +93,7 @@ func (d Decision) isOutcome() bool { return d.Result != nil || d.Failure != "" }
 
 // Answers checks that d is the kind of answer that r waits for. It does not check values against their schemas.
 func (d Decision) Answers(r Request) error {
-	switch d = d.withoutNulls(); {
+	switch d = d.WithoutNulls(); {
 	case d.IsEmpty():
 		return errors.New("it says nothing")
 	case d.Deny && (d.Approve || d.isOutcome()):

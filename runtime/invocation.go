@@ -13,6 +13,7 @@ type invocation struct {
 	tool      *Tool
 	id        string
 	requestID string         // id, made unique within the batch
+	args      []byte         // as the batch was given them; nil outside one
 	prior     *pause         // where an earlier run left the call
 	caller    valuePrints    // who made the call, if it has been paused
 	approver  *turnLock      // the batch's; nil outside one

@@ -127,7 +127,8 @@ func (c *call) recordStart() error {
 	}
 	config := &c.tool.Config
 	err := place.Start(place.Key, journal.Call{
-		ID: c.inv.id, Tool: c.tool.Name, Args: string(c.shown(c.args)), ApprovedBy: c.approvedBy, Repeatable: config.ReadOnly || config.Idempotent,
+		ID: c.inv.id, Tool: c.tool.Name, Args: string(c.shown(c.args)), ApprovedBy: c.approvedBy,
+		Repeatable: config.ReadOnly || config.Idempotent || c.tool.Durable,
 	})
 	if err != nil {
 		return notRun(err)

@@ -45,13 +45,29 @@ func (r *runner) newBatchID() string {
 
 var errStoredBatch = fmt.Errorf("%w: a store keeps it, so only a toolset or agent with that store can resume it", ErrBatchForeign)
 
+type idempotencyKey struct{}
+
+// WithIdempotencyKey is for an engine that names its own steps, and may do one again with no record of its calls. In the context, the call
+// whose id is key has that as its [IdempotencyKey]. Any other has key, a slash and a digest of its tool and arguments. "" undoes it.
+func WithIdempotencyKey(ctx context.Context, key string) context.Context {
+	return context.WithValue(ctx, idempotencyKey{}, key)
+}
+
 // IdempotencyKey returns a key for the call that ctx belongs to, to give a service that drops repeated requests.
-// No two calls share one. It is the same in each retry, and with a store also after a crash, in any process.
+// No two calls share one, but for equal calls within one node of a flow. It is the same in each retry, and with a store also after a crash, in any process.
 // Outside a tool's function and its hooks, it is empty.
 func IdempotencyKey(ctx context.Context) string {
-	state := ContextOf(ctx).state
+	call := ContextOf(ctx)
+	state := call.state
 	if state == nil || state.first == nil {
 		return ""
+	}
+	switch key, _ := ctx.Value(idempotencyKey{}).(string); key {
+	case "":
+	case call.CallID:
+		return key
+	default:
+		return key + "/" + digest([]byte(call.Tool.Name), state.args)[:16]
 	}
 	if state.place != nil {
 		return digest([]byte(state.place.Work()), []byte(state.place.Path))[:32]

@@ -131,7 +131,7 @@ func (approver Approver) answer(ctx *Context, request Request, accept func(Reque
 		if err != nil {
 			return Decision{}, fmt.Errorf("the call got no decision: %w", err)
 		}
-		if decision = decision.withoutNulls(); decision.IsEmpty() {
+		if decision = decision.WithoutNulls(); decision.IsEmpty() {
 			return Decision{}, nil
 		}
 		decision.ID = request.ID

@@ -63,6 +63,9 @@ func (c *call) context(attempt int) *Context {
 		c.first = &both.state
 	}
 	both.state.approvedBy, both.state.place, both.state.first = c.approvedBy, c.inv.place, c.first
+	if both.state.args = c.inv.args; c.inv.args == nil {
+		both.state.args = c.args
+	}
 	if tool, args, input := c.tool, c.args, c.input; input != nil || tool.binding.schema().hasSecrets {
 		both.state.mask = func(text string) string { return tool.masker(args, input).Text(text) }
 	}

@@ -119,7 +119,7 @@ func (r *runner) assign(decisions []Decision, hasApprover bool) error {
 		if _, twice := open[d.ID]; twice {
 			return fmt.Errorf("there are two decisions for %q", d.ID)
 		}
-		open[d.ID] = d.withoutNulls()
+		open[d.ID] = d.WithoutNulls()
 	}
 	for i := range r.entries {
 		e, j := &r.entries[i], &r.jobs[i]

@@ -157,6 +157,7 @@ func (r *runner) runCall(ctx context.Context, i int) {
 	}
 	e, j := &r.entries[i], &r.jobs[i]
 	j.id, j.requestID, j.prior, j.caller, j.approver = e.Call.ID, e.requestID, e.pause, e.caller, &r.approver
+	j.args = e.Call.Args
 
 	// Deferred, so that a function which ends its goroutine still leaves an outcome.
 	result, err := Result{}, error(errExited)

@@ -28,8 +28,8 @@ type Tool struct {
 	// MaySuspend says that the function may pause its own call, with [Suspend].
 	MaySuspend bool
 
-	// Durable says that the function keeps its own record of a flow's call, as a nested flow does:
-	// run again for the same node, it goes on where it was and repeats nothing.
+	// Durable says that the function keeps its own record of a call, as a flow does:
+	// run again for the same node or stored call, it goes on where it was and repeats nothing.
 	Durable bool
 
 	// Config holds the run-time policies. The host may change it; NewToolset copies it.

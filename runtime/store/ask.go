@@ -63,7 +63,7 @@ func (j *Job) newRequest(inner runtime.Request, fallback json.RawMessage) Reques
 	j.changed = true
 	who := j.record.Requester
 	r := Request{
-		Request: inner, Call: inner.ID, Work: j.id, Name: j.record.Name, Scope: who.Scope,
+		Request: inner, Call: inner.ID, Work: j.id, Name: j.record.Name, Run: j.record.Run.ID, Scope: who.Scope,
 		Requester: who.Caller.Subject, Time: now(), Status: Pending,
 	}
 	if r.Requester == "" && !strings.HasPrefix(who.Scope, runtime.Anonymous) {

@@ -56,12 +56,16 @@ func (s *Store) admit(ctx context.Context, r Request, d runtime.Decision) (runti
 	if err != nil {
 		return d, fmt.Errorf("%w: %w", runtime.ErrBadDecision, err)
 	}
+	return d, s.allow(ctx, r, d)
+}
+
+func (s *Store) allow(ctx context.Context, r Request, d runtime.Decision) error {
 	if s.config.MayDecide != nil {
 		if err := s.config.MayDecide(ctx, r, d); err != nil {
-			return d, fmt.Errorf("%w: %w", ErrNotAllowed, err)
+			return fmt.Errorf("%w: %w", ErrNotAllowed, err)
 		}
 	}
-	return d, nil
+	return nil
 }
 
 // mayDecide passes a decision on a pending request. If the work was cut off, it passes the one that was made before, too.

@@ -14,6 +14,9 @@ import (
 // drive has worker take the job on for as long as there are decisions for it, and then lets go of it.
 // With no worker, it leaves them for a process that has one.
 func (j *Job) drive(ctx context.Context, worker Worker) (*Work, error) {
+	if j.record.isRun() {
+		return j.driveRun(ctx, worker)
+	}
 	defer j.drop() // after a panic, the lease is left to run out
 	var failure error
 	for !j.ended && j.ready() && worker != nil {
@@ -140,7 +143,7 @@ func (j *Job) end(pending Status, failure error) {
 		}
 	}
 	for _, w := range j.record.Waits {
-		if w.isPending() {
+		if w.isPending() && !w.Unlisted {
 			j.dismiss(w.Request, pending)
 		}
 	}

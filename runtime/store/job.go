@@ -21,6 +21,8 @@ type Worker func(ctx context.Context, job *Job) (*Stop, error)
 // A Stop is where a [Worker] has left its work. With a Pause it is paused, and otherwise it has ended.
 type Stop struct {
 	Pause *Pause
+	// Wake takes its place for one of [Runs]. It is when to go on without a decision, or zero for never.
+	Wake time.Time
 
 	// These become those of the [Work].
 	Output  string
@@ -85,6 +87,8 @@ type Job struct {
 	shown   map[string]json.RawMessage // masked arguments, by the digests of the real ones
 	secrets map[string]json.RawMessage // the input that is not stored, by request
 	fresh   []Request                  // those that OnRequest is yet to be told of
+
+	delivered map[string]bool // the requests whose decisions a run has had since its last checkpoint
 }
 
 // stateStep is the key of the step that holds the work's state.
@@ -102,7 +106,7 @@ func (s *Store) create(ctx context.Context, id, name string, state []byte) *Job 
 
 func (s *Store) newJob(ctx context.Context, id string, record workRecord) *Job {
 	j := &Job{
-		store: s, id: id, tag: rand.Text(), record: record, changed: true,
+		store: s, id: id, tag: rand.Text(), record: record, changed: true, delivered: map[string]bool{},
 		steps: map[string][]byte{}, passes: map[string]int{}, shown: map[string]json.RawMessage{}, secrets: map[string]json.RawMessage{},
 	}
 	j.record.Holder = thisProcess()
@@ -141,6 +145,9 @@ func (j *Job) Decisions() (decisions []runtime.Decision) {
 func (j *Job) add(writes ...table.Write) { j.pending = append(j.pending, writes...) }
 
 func (j *Job) put(step string, data []byte) {
+	if j.ended { // a run may end while its calls are under way
+		return
+	}
 	j.steps[step] = data
 	j.add(table.Write{Table: table.Steps, Row: table.Row{Key: j.id + "/" + step, Data: data}})
 }

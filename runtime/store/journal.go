@@ -19,6 +19,7 @@ type recorder struct{ *Job }
 // recording returns the context in which a worker's batches and agents are recorded.
 func (j *Job) recording(ctx context.Context) context.Context {
 	clear(j.passes)
+	ctx = runtime.WithIdempotencyKey(ctx, "") // that of a flow around it would be gone after a crash
 	return journal.With(j.withInlineAnswers(ctx), &journal.Place{Journal: recorder{j}})
 }
 
@@ -38,6 +39,8 @@ type callStep struct {
 	Ending  journal.Ending `json:"ending,omitzero"`
 	// Problem says why a person's result for it was of no use.
 	Problem string `json:"problem,omitempty"`
+	// Inquiry is the number of the request that asks about it, in a [Section].
+	Inquiry int `json:"inquiry,omitempty"`
 }
 
 func (c callStep) isOpen() bool {
@@ -112,11 +115,8 @@ func (r recorder) End(key string, call journal.Call, outcome journal.Outcome) {
 	r.mu.Lock()
 	started := r.callAt(callPrefix+key).Started != nil
 	r.put(callPrefix+key, encode(callStep{Ending: journal.Ending{Data: outcome.Data}}))
-	if outcome.Unknown {
-		outcome.Kind = unknown
-	}
 	if started || outcome.Kind != string(runtime.Pending) {
-		r.log(Entry{Event: EventOutcome, Call: call.ID, Tool: call.Tool, Result: cmp.Or(outcome.Kind, "ok"), Reason: clip.Text(outcome.Error, maxReason)})
+		r.logOutcome(call, outcome)
 	}
 	r.mu.Unlock()
 	if started {
@@ -125,6 +125,13 @@ func (r recorder) End(key string, call journal.Call, outcome journal.Outcome) {
 }
 
 const unknown = "unknown"
+
+func (j *Job) logOutcome(call journal.Call, outcome journal.Outcome) {
+	if outcome.Unknown {
+		outcome.Kind = unknown
+	}
+	j.log(Entry{Event: EventOutcome, Call: call.ID, Tool: call.Tool, Result: cmp.Or(outcome.Kind, "ok"), Reason: clip.Text(outcome.Error, maxReason)})
+}
 
 func (r recorder) Ending(key string) journal.Ending {
 	r.mu.Lock()

@@ -182,6 +182,11 @@ func (j *Job) commit(head table.Write) error {
 func (j *Job) release(state string, at int64) error {
 	j.committing.Lock()
 	defer j.committing.Unlock()
+	return j.letGo(state, at)
+}
+
+// letGo is release with the lock committing held.
+func (j *Job) letGo(state string, at int64) error {
 	defer j.abandon()
 	j.mu.Lock()
 	j.record.Holder = ""

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,7 +42,7 @@ func (s *Store) Prune(ctx context.Context, olderThan time.Duration) (Pruned, err
 	before := func(age time.Duration) int64 { return now().Add(-age).UnixMicro() + 1 }
 	old := before(olderThan)
 	err := p.run(ctx, Query{AllScopes: true}, old, []sweep{
-		{table.Work, table.Query{State: ended, Before: old}, &p.Work, nil, partsOfWork},
+		{table.Work, table.Query{State: ended, Before: old}, &p.Work, nil, s.partsOfWork},
 		{table.Messages, table.Query{State: conversation, Before: old}, &p.Conversations, &p.KeptConversations, s.partsOfConversation},
 		{table.Cache, table.Query{State: expiring, Before: before(0)}, &p.CacheEntries, nil, nil},
 		{table.Cache, table.Query{State: lasting, Before: old}, &p.CacheEntries, nil, nil},
@@ -56,7 +57,7 @@ func (s *Store) Erase(ctx context.Context, scope string) (Pruned, error) {
 	p := &pruning{store: s}
 	in := func(state string) table.Query { return table.Query{State: state, Scope: new(keyPart(scope))} }
 	err := p.run(ctx, Query{Scope: scope}, never, []sweep{
-		{table.Work, in(ended), &p.Work, nil, partsOfWork},
+		{table.Work, in(ended), &p.Work, nil, s.partsOfWork},
 		{table.Messages, in(conversation), &p.Conversations, &p.KeptConversations, s.partsOfConversation},
 		{table.Facts, in(""), &p.Facts, nil, nil},
 		{table.Cache, in(expiring), &p.CacheEntries, nil, nil},
@@ -77,10 +78,15 @@ type sweep struct {
 
 var errInUse = errors.New("unfinished work needs it")
 
-func partsOfWork(_ context.Context, row table.Row) ([]table.Write, error) {
+func (s *Store) partsOfWork(ctx context.Context, row table.Row) ([]table.Write, error) {
 	var record workRecord
 	if err := decode(row.Data, &record); err != nil {
 		return nil, aboutWork(row.Key, err)
+	}
+	if record.Run.Within != "" { // which would begin the run anew if it had yet to record its end
+		if outer, err := s.tables.Get(ctx, table.Work, record.Run.Within); err != nil || outer != nil && outer.State != ended {
+			return nil, cmp.Or(err, errInUse)
+		}
 	}
 	writes := []table.Write{removePrefix(table.Steps, row.Key+"/"), removePrefix(table.Log, row.Key+"/")}
 	for n := range record.Asked { // one by one, as the id of other work may begin with this one's and a dash

@@ -127,6 +127,8 @@ func (r *recovery) sweep(ctx context.Context, failed func(error)) error {
 func (r *recovery) isDue(row *table.Row) (bool, error) {
 	var record workRecord
 	switch err := decode(row.Data, &record); {
+	case record.isRun() && (record.Run.Within != "" || r.worker(record.Name) == nil):
+		return false, err
 	case err != nil || row.State == string(Paused):
 		return true, err
 	case r.worker(record.Name) == nil:

@@ -20,6 +20,8 @@ type Request struct {
 	// Work is the id of the work that waits, and Name that of its toolset, agent or flow.
 	Work string `json:"work"`
 	Name string `json:"name"`
+	// Run is the id of the flow's run, if the work is one.
+	Run string `json:"run,omitempty"`
 
 	Scope string `json:"scope"`
 	// Requester is the subject of the [runtime.Caller] who began the work, or else the user that its scope names.

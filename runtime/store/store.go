@@ -11,7 +11,7 @@
 //
 // # For other kinds of work
 //
-// Agents and flows are built on [Store.Register], [Store.Start] and [Job]. A host needs none of those.
+// Agents and flows are built on [Store.Register], [Store.Start], [Runs] and [Job]. A host needs none of those.
 package store
 
 import (

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,6 +20,10 @@ type Work struct {
 	Scope string    `json:"scope"`
 	Began time.Time `json:"began"`
 	State State     `json:"state"`
+	// Run is the id of a flow's run, and Head what its engine keeps there. Retryable says that it has failed and can be retried.
+	Run       string          `json:"run,omitempty"`
+	Head      json.RawMessage `json:"-"`
+	Retryable bool            `json:"retryable,omitempty"`
 
 	// Requests are those that are pending.
 	Requests []Request `json:"requests,omitempty"`
@@ -68,6 +73,8 @@ type workRecord struct {
 	// Holder is the process that has the lease, if any has.
 	Holder string `json:"holder,omitempty"`
 
+	Run runRecord `json:"run,omitzero"`
+
 	// Pause is the id of its last pause, and Waits are the requests since then that it has not yet gone past.
 	Pause string `json:"pause,omitempty"`
 	Waits []wait `json:"waits,omitempty"`
@@ -96,6 +103,9 @@ type wait struct {
 	Args string `json:"args,omitempty"`
 	// Step is the key of the call in doubt, if the store itself is asking.
 	Step string `json:"step,omitempty"`
+	// Part is the part of a run that waits. Unlisted says that the request is stored with the work that the run is within.
+	Part     string `json:"part,omitempty"`
+	Unlisted bool   `json:"unlisted,omitempty"`
 
 	Decision *runtime.Decision `json:"decision,omitempty"`
 	// SecretInput says that the decision's Input is not stored.
@@ -121,9 +131,13 @@ func (r *workRecord) view(row *table.Row) *Work {
 		}
 	}
 	for _, waiting := range r.Waits {
-		if waiting.isPending() && !waiting.Request.hasExpired() {
+		if waiting.isPending() && !waiting.Unlisted && !waiting.Request.hasExpired() {
 			w.Requests = append(w.Requests, waiting.Request)
 		}
+	}
+	w.Run, w.Head, w.Retryable = r.Run.ID, r.Run.Head, r.Run.Retryable
+	if r.isRun() && r.Run.Within == "" && w.State == Paused && !slices.ContainsFunc(r.Waits, wait.isPending) { // it waits for a timer
+		w.State = Running
 	}
 	return w
 }

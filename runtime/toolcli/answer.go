@@ -106,7 +106,8 @@ func (a approvals) denyCommand() *cobra.Command {
 
 // isDenial goes by the runtime's words, as a store keeps only the text of a failure.
 func isDenial(failure string) bool {
-	return strings.Contains(failure, "the user denied the call") || strings.Contains(failure, "the user chose not to run it again")
+	words := []string{"the user denied the call", "the user denied the request", "the user chose not to run it again", "the user failed it"}
+	return slices.ContainsFunc(words, func(phrase string) bool { return strings.Contains(failure, phrase) })
 }
 
 func (d desk) notARequest(work *store.Work) error {

@@ -34,7 +34,7 @@ func asksBeforeRepeating(t *testing.T, node flow.ToolNode) bool {
 	if err != nil {
 		run, err = engine.Retry(t.Context(), f, "one")
 	}
-	return err == nil && len(run.Requests) == 1 && flow.IsUnknownOutcome(run.Requests[0])
+	return err == nil && len(run.Requests) == 1 && run.Requests[0].IsInquiry()
 }
 
 func TestAWriteThatWasSentIsNotRepeated(t *testing.T) {

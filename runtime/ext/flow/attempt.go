@@ -8,6 +8,7 @@ import (
 func (c *call) attempt(v *visit, task driver.Task) {
 	task.Unknown, task.Inquiries = v.step.Unknown, v.step.Inquiries
 	task.Path = v.step.Path
+	_, task.Agent = c.callee.(agentCallee)
 	task.Supplied, v.supplied = v.supplied, ""
 	if task.Idempotent = c.callee.idempotent(); !task.Idempotent {
 		v.step.Started = true

@@ -17,7 +17,7 @@ func BenchmarkNode(b *testing.B) {
 	const nodes = 100
 	dir := b.TempDir()
 	engine, f := open(b, dir), build(b, flow.Definition{Nodes: suite.Chain(nodes)})
-	db, err := sqlite.Open(b.Context(), filepath.Join(dir, "flows.db"), "bench", `CREATE TABLE bare (text TEXT)`)
+	db, err := sqlite.Open(b.Context(), filepath.Join(dir, "toolgen.db"), "bench", `CREATE TABLE bare (text TEXT)`)
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -28,8 +28,10 @@ type callee interface {
 	idempotent() bool
 	repeatable(ctx context.Context) bool
 	// describe returns the call as a person may see it, and accept checks an output that they supply for it.
-	describe(task driver.Task) runtime.Request
+	describe(task driver.Task) runtime.Call
 	accept(output driver.JSON) error
+	// asker returns the tool that makes a request itself, given what follows the step's path in its id, or nil.
+	asker(rest, tool string) *runtime.Tool
 }
 
 func (c *checker) call(n *node, assignments []Assignment, input contract) *call {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/agent"
@@ -17,6 +18,7 @@ type agentCallee struct {
 	agent  *agent.Agent
 	typed  *agent.Typed[driver.JSON] // nil if it answers in text
 	output contract
+	tools  map[string]*runtime.Tool // as they were when the flow was built
 }
 
 func (a AgentNode) compile(c *checker, n *node) action {
@@ -38,7 +40,9 @@ func (a AgentNode) compile(c *checker, n *node) action {
 	for _, tool := range tools {
 		c.flow.mayPause = c.flow.mayPause || tool.MayPause()
 	}
-	made.callee = newAgentCallee(a.Agent, output)
+	callee := newAgentCallee(a.Agent, output)
+	callee.tools = tools
+	made.callee = callee
 	return made
 }
 
@@ -74,9 +78,16 @@ func (a agentCallee) hasWritten(ctx context.Context, run *agent.Run) bool {
 	})
 }
 
-func (a agentCallee) describe(task driver.Task) runtime.Request {
+func (a agentCallee) describe(task driver.Task) runtime.Call {
 	args, _ := json.Marshal(map[string]string{"prompt": task.Prompt}) // strings always can be
-	return runtime.Request{Tool: a.agent.Name(), Args: args}
+	return runtime.Call{ID: task.Path, Name: a.agent.Name(), Args: args}
+}
+
+func (a agentCallee) asker(rest, tool string) *runtime.Tool {
+	if strings.Count(rest, "/") != 1 {
+		return nil
+	}
+	return a.tools[tool]
 }
 
 func (a agentCallee) accept(output driver.JSON) error {

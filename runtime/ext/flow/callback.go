@@ -130,7 +130,7 @@ func (f *Flow) announce(run driver.Header, input any, e event, send func(callbac
 		"input": input, "output": e.output, "request_ids": ids,
 	}
 	for _, l := range listeners {
-		notice := callback.Notice{Tools: l.set, Scope: run.Scope, Caller: beginner(run), Call: runtime.Call{ID: run.Key() + "/" + path.Join(e.path, string(e.kind)), Name: l.tool}}
+		notice := callback.Notice{Tools: l.set, Scope: run.Scope, Caller: run.Beginner(), Call: runtime.Call{ID: run.Key() + "/" + path.Join(e.path, string(e.kind)), Name: l.tool}}
 		object := map[string]any(data)
 		if !l.whole {
 			object, _, notice.Err = l.inputs.build(data)

@@ -22,18 +22,6 @@ func storedCaller(ctx context.Context) (driver.JSON, error) {
 	return driver.JSON(data), nil
 }
 
-// beginner returns the caller who began the run. Its nodes and callbacks run as them, so whoever goes on with it lends it no permission.
-func beginner(run driver.Header) runtime.Caller {
-	if run.Version == 1 { // which stored no caller
-		return runtime.Caller{Operator: run.Scope == runtime.Local}
-	}
-	var caller runtime.Caller
-	if run.Caller == "" || json.Unmarshal(run.Caller.Raw(), &caller) != nil {
-		return runtime.Caller{}
-	}
-	return caller
-}
-
 // withEveryPermission is for finding a node's tool. A flow is defined once, and each run's caller is checked as the node runs.
 func withEveryPermission(ctx context.Context) context.Context {
 	caller := runtime.CallerOf(ctx)

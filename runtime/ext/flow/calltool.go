@@ -69,12 +69,19 @@ func (t toolCallee) idempotent() bool { return !writes(t.tool) }
 
 func (t toolCallee) repeatable(context.Context) bool { return t.idempotent() || t.tool.Durable }
 
-func (t toolCallee) describe(task driver.Task) runtime.Request {
+func (t toolCallee) describe(task driver.Task) runtime.Call {
 	args := task.Args.Raw()
 	if d := task.Decisions; len(d) == 1 && d[0].ID == task.Path && d[0].Args != nil {
 		args = d[0].Args
 	}
-	return runtime.Request{Tool: t.tool.Name, Args: t.tool.Mask(args)}
+	return runtime.Call{ID: task.Path, Name: t.tool.Name, Args: t.tool.Mask(args)}
+}
+
+func (t toolCallee) asker(rest, _ string) *runtime.Tool {
+	if rest != "" {
+		return nil
+	}
+	return t.tool
 }
 
 func (t toolCallee) accept(output driver.JSON) error {

@@ -1,9 +1,7 @@
 package flow
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -20,6 +18,8 @@ func (m *machine) Requests() (requests []runtime.Request) {
 	}
 	return requests
 }
+
+func (m *machine) IsOpen(request string) bool { return m.open[request] != nil }
 
 func (m *machine) Check(decisions []runtime.Decision) error {
 	seen := map[string]bool{}
@@ -41,7 +41,7 @@ func (m *machine) Decide(decisions []runtime.Decision) {
 	var visits []*visit
 	own := map[*visit][]runtime.Decision{}
 	for _, d := range decisions {
-		if d = withoutNulls(d); isEmpty(d) {
+		if d = d.WithoutNulls(); d.IsEmpty() {
 			continue
 		}
 		v := m.open[d.ID]
@@ -55,19 +55,4 @@ func (m *machine) Decide(decisions []runtime.Decision) {
 			m.later(func() { v.wake(own[v]) })
 		}
 	})
-}
-
-// withoutNulls takes null as not given, as the runtime does.
-func withoutNulls(d runtime.Decision) runtime.Decision {
-	for _, value := range []*json.RawMessage{&d.Args, &d.Input} {
-		if text := bytes.TrimSpace(*value); len(text) == 0 || string(text) == "null" {
-			*value = nil
-		}
-	}
-	return d
-}
-
-// isEmpty reports whether d leaves its request open.
-func isEmpty(d runtime.Decision) bool {
-	return !d.Approve && !d.Deny && d.Args == nil && d.Input == nil && d.Result == nil && d.Failure == ""
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/agent"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/suite"
+	"github.com/toolgen-dev/toolgen/runtime/store"
 	"github.com/toolgen-dev/toolgen/runtime/tooltest"
 )
 
@@ -48,9 +49,6 @@ func TestAHeldRunIsRefused(t *testing.T) {
 		return nil
 	})}}})
 	expect(t, flow.Done)(open(t, dir).Run(t.Context(), f, "one", nil))
-	if locks, _ := os.ReadDir(filepath.Join(dir, "flows.locks")); len(locks) > 0 {
-		t.Errorf("a run that has ended left %v", locks)
-	}
 }
 
 func TestAnotherEngineAbortsAHeldRun(t *testing.T) {
@@ -65,9 +63,8 @@ func TestAnotherEngineAbortsAHeldRun(t *testing.T) {
 			go func() { run, _ := holder.Run(undecided, f, "one", nil); ended <- run }()
 			synctest.Wait()
 			err := other.Abort(t.Context(), f, "one")
-			locks, _ := os.ReadDir(filepath.Join(dir, "flows.locks"))
-			if run := <-ended; err != nil || run.State != flow.Aborted || time.Since(begun) > 2*time.Second || len(locks) > 0 {
-				t.Errorf("waiting %s: got %+v and the error %v after %v, with %v left", name, run, err, time.Since(begun), locks)
+			if run := <-ended; err != nil || run.State != flow.Aborted || time.Since(begun) > 2*time.Second {
+				t.Errorf("waiting %s: got %+v and the error %v after %v", name, run, err, time.Since(begun))
 			}
 		})
 	}
@@ -93,7 +90,7 @@ func TestEnginesShareANewFolder(t *testing.T) {
 
 func TestATimerCountsWhileNothingRuns(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		engine, begun := open(t, t.TempDir()), time.Now()
+		engine, begun := flow.NewEngine(store.InMemory(store.Config{})), time.Now()
 		f := build(t, flow.Definition{Nodes: []flow.Node{flow.TimerNode{Name: "day", Duration: 24 * time.Hour}}})
 		ctx, cancel := context.WithTimeout(t.Context(), time.Hour)
 		defer cancel()
@@ -124,20 +121,19 @@ func TestAnApprovalOutlivesAnInterruption(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect(t, flow.Paused)(engine.Resume(t.Context(), f, "one"))
-	expect(t, flow.Done)(engine.Resume(t.Context(), f, "one", flow.RunAgain("pay:unknown-1")))
+	expect(t, flow.Done)(engine.Resume(t.Context(), f, "one", runtime.RunAgain("pay:unknown-1")))
 }
 
-func TestAnAgentThatWasCutOffBeginsAgainOnlyIfAsked(t *testing.T) {
+func TestAnAgentThatWasCutOffAsksAboutItsCallAlone(t *testing.T) {
 	pay, ctx := cutOff(t)
-	helper, _ := agent.New(agent.Config{Name: "helper", Tools: []*runtime.Tool{pay}, Model: tooltest.Script(tooltest.CallTools("pay"), tooltest.CallTools("pay"), tooltest.Say("Paid."))})
+	helper, _ := agent.New(agent.Config{Name: "helper", Tools: []*runtime.Tool{pay}, Model: tooltest.Script(tooltest.CallTools("pay"), tooltest.Say("Paid."))})
 	engine, f := open(t, t.TempDir()), build(t, flow.Definition{Nodes: []flow.Node{flow.AgentNode{Agent: helper, Message: "Pay."}}})
 	expect(t, flow.Paused)(engine.Run(ctx, f, "one", nil))
 	if _, err := engine.Resume(ctx, f, "one", runtime.Approve("helper/call_1_1")); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
 	expect(t, flow.Paused)(engine.Resume(t.Context(), f, "one"))
-	expect(t, flow.Paused)(engine.Resume(t.Context(), f, "one", flow.RunAgain("helper:unknown-1")))
-	expect(t, flow.Done)(engine.Resume(t.Context(), f, "one", runtime.Approve("helper/call_2_1")))
+	expect(t, flow.Done)(engine.Resume(t.Context(), f, "one", runtime.RunAgain("helper/call_1_1:unknown-1")))
 }
 
 func TestAChangedNestedFlowKeepsTheRun(t *testing.T) {
@@ -163,7 +159,7 @@ func TestAToolsAskValuesAreNotStored(t *testing.T) {
 	dir := t.TempDir()
 	engine, f := open(t, dir), build(t, flow.Definition{Nodes: []flow.Node{flow.ToolNode{Tool: login}}})
 	stored := func(context.Context, runtime.Call, runtime.Result, error) {
-		files, _ := filepath.Glob(filepath.Join(dir, "flows.db*"))
+		files, _ := filepath.Glob(filepath.Join(dir, "toolgen.db*"))
 		var all []byte
 		for _, file := range files {
 			data, _ := os.ReadFile(file)

@@ -16,11 +16,10 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/driver"
-	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/embedded"
 )
 
 // An Engine runs flows and keeps their runs. It is safe for concurrent use.
-// Engines come from [Open] and from package temporal. The interface may gain methods, so a wrapper must embed one.
+// Engines come from [NewEngine], [Open] and package temporal. The interface may gain methods, so a wrapper must embed one.
 //
 // A run and its id belong to the scope that started it ([runtime.WithScope]). Run and Resume put its requests to the
 // context's [runtime.Approver], and report a line for each step to its listener ([runtime.WithProgress]).
@@ -33,6 +32,7 @@ type Engine interface {
 	Run(ctx context.Context, f *Flow, id string, input json.RawMessage) (*Run, error)
 	// Resume answers some of a run's requests, or none, and goes on as Run does.
 	// A request whose answer is of no use stays open, with its Problem set.
+	// On an [Embedded] engine the decisions are logged, and one that the store's rule refuses gives its ErrNotAllowed.
 	Resume(ctx context.Context, f *Flow, id string, decisions ...runtime.Decision) (*Run, error)
 	// Retry goes on with a run that has failed, from the node that did, as Run does. Nodes that had ended do not run again.
 	Retry(ctx context.Context, f *Flow, id string) (*Run, error)
@@ -44,7 +44,7 @@ type Engine interface {
 	AllUnfinished(ctx context.Context) ([]Listing, error)
 	// Abort ends a run for good, unless it has ended, and cancels the calls under way. With a nil f, no callback hears of it.
 	Abort(ctx context.Context, f *Flow, id string) error
-	// Close waits up to 30 s for the callbacks that are due, and releases the store. Call it once no run is under way.
+	// Close waits up to 30 s for the callbacks that are due, and releases what the engine has opened. Call it once no run is under way.
 	Close() error
 
 	sealed()
@@ -61,18 +61,6 @@ const maxIDLength = 900 // Temporal takes 1,000
 
 // engine is what all engines share around their backends.
 type engine struct{ backend driver.Backend }
-
-// Open returns the engine that needs no server. It keeps its runs in dir, which it creates if need be.
-//
-// A run moves only during a call to Run or Resume, whose context its tools get, and only in one such call at a time,
-// among all the processes that share the folder.
-func Open(ctx context.Context, dir string) (Engine, error) {
-	backend, err := embedded.Open(ctx, dir)
-	if err != nil {
-		return nil, err
-	}
-	return engine{backend}, nil
-}
 
 func (engine) sealed() {}
 
@@ -121,7 +109,7 @@ func (e engine) Resume(ctx context.Context, f *Flow, id string, decisions ...run
 		return nil, err
 	}
 	for _, d := range decisions {
-		if _, err := json.Marshal(withoutNulls(d)); err != nil {
+		if _, err := json.Marshal(d.WithoutNulls()); err != nil {
 			return nil, about(id, fmt.Errorf("the decision for %q holds broken JSON: %w", d.ID, errors.Unwrap(err)))
 		}
 	}
@@ -245,16 +233,8 @@ func (e engine) advance(ctx context.Context, f *Flow, header driver.Header, deci
 	if err := e.checkOuter(ctx, header); err != nil {
 		return nil, err
 	}
-	listener, steps := runtime.ContextOf(ctx), 0.0
-	progress := func(step driver.Step) {
-		if step.Started && step.State == driver.Running {
-			return // every call that may write has this checkpoint, which tells a person nothing
-		}
-		steps++
-		listener.Progress(steps, 0, newStep(step).String())
-	}
-	asker := asker{run: header, last: decisions}
-	report, err := e.backend.Advance(ctx, program{f}, header, decisions, driver.Caller{Progress: progress, Answer: asker.answer})
+	asker := &asker{run: header, last: decisions}
+	report, err := e.backend.Advance(ctx, program{f}, header, decisions, newCaller(ctx, asker))
 	if err != nil {
 		return nil, about(header.ID, err)
 	}
@@ -266,6 +246,18 @@ func (e engine) advance(ctx context.Context, f *Flow, header driver.Header, deci
 	default:
 		return run, &runtime.CallError{Kind: runtime.Failed, Tool: run.Flow, Err: errors.New(run.Error)}
 	}
+}
+
+// newCaller reports each step to the context's listener.
+func newCaller(ctx context.Context, asker *asker) driver.Caller {
+	listener, steps := runtime.ContextOf(ctx), 0.0
+	return driver.Caller{Answer: asker.answer, Progress: func(step driver.Step) {
+		if step.Started && step.State == driver.Running {
+			return // every call that may write has this checkpoint, which tells a person nothing
+		}
+		steps++
+		listener.Progress(steps, 0, newStep(step).String())
+	}}
 }
 
 // checkOuter keeps others from a nested run, as the outer one would go on showing requests that are no longer open.

@@ -3,15 +3,11 @@ package flow
 import (
 	"cmp"
 	"fmt"
-	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/driver"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/expression"
 )
-
-// soon is how near its deadline a timer keeps a run with open requests from resting.
-const soon = 5 * time.Second
 
 // A machine is the interpreter that all engines share. It always begins at the start of the flow,
 // and passes over the nodes that stored steps say have ended.
@@ -124,7 +120,7 @@ func (m *machine) Resting() bool {
 	if m.end != nil || m.working > 0 || len(m.open) == 0 {
 		return m.end != nil
 	}
-	horizon := m.executor.Now().Add(soon)
+	horizon := m.executor.Now().Add(driver.Soon)
 	for v := range m.sleeping {
 		if v.step.Until.Before(horizon) {
 			return false

@@ -19,14 +19,14 @@ import (
 func TestAStoreThatTakesNoWritesRepeatsNone(t *testing.T) {
 	dir, payments := t.TempDir(), 0
 	engine := open(t, dir)
-	db, err := sql.Open("sqlite", filepath.Join(dir, "flows.db"))
+	db, err := sql.Open("sqlite", filepath.Join(dir, "toolgen.db"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer db.Close()
 	f := build(t, flow.Definition{Nodes: []flow.Node{flow.ToolNode{Tool: action("pay", func(context.Context) error {
 		payments++
-		_, err := db.Exec(`CREATE TRIGGER full BEFORE INSERT ON flow_steps BEGIN SELECT raise(FAIL, 'the disk is full'); END`)
+		_, err := db.Exec(`CREATE TRIGGER full BEFORE INSERT ON toolgen_steps BEGIN SELECT raise(FAIL, 'the disk is full'); END`)
 		return err
 	})}}})
 	for range 5 {
@@ -38,7 +38,7 @@ func TestAStoreThatTakesNoWritesRepeatsNone(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect(t, flow.Paused)(engine.Resume(t.Context(), f, "one"))
-	expect(t, flow.Done)(engine.Resume(t.Context(), f, "one", flow.UseResult("pay:unknown-1", []byte("null"))))
+	expect(t, flow.Done)(engine.Resume(t.Context(), f, "one", runtime.UseResult("pay:unknown-1", []byte("null"))))
 	if payments != 1 {
 		t.Errorf("got %d payments", payments)
 	}
@@ -52,16 +52,16 @@ func TestARunOfVersion1AsksAboutTheCallThatIsDue(t *testing.T) {
 	if _, err := engine.Run(ctx, f, "one", nil); !errors.Is(err, context.Canceled) {
 		t.Fatal(err)
 	}
-	db, err := sql.Open("sqlite", filepath.Join(dir, "flows.db"))
+	db, err := sql.Open("sqlite", filepath.Join(dir, "toolgen.db"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	if _, err := db.Exec(`DELETE FROM flow_steps; UPDATE flow_runs SET header = json_set(header, '$.version', 1)`); err != nil {
+	if _, err := db.Exec(`DELETE FROM toolgen_steps WHERE key LIKE '%/entry-step/%'; UPDATE toolgen_work SET data = json_set(data, '$.run.head.version', 1)`); err != nil {
 		t.Fatal(err)
 	}
 	expect(t, flow.Paused)(engine.Resume(t.Context(), f, "one"))
-	expect(t, flow.Done)(engine.Resume(t.Context(), f, "one", flow.RunAgain("pay:unknown-1")))
+	expect(t, flow.Done)(engine.Resume(t.Context(), f, "one", runtime.RunAgain("pay:unknown-1")))
 }
 
 func TestACancelledCallThatGoesOnIsNotOverlapped(t *testing.T) {
@@ -74,13 +74,13 @@ func TestACancelledCallThatGoesOnIsNotOverlapped(t *testing.T) {
 		}
 		other := open(t, dir)
 		expect(t, flow.Paused)(other.Resume(t.Context(), f, "one"))
-		run, err := other.Resume(t.Context(), f, "one", flow.RunAgain("pay:unknown-1"))
+		run, err := other.Resume(t.Context(), f, "one", runtime.RunAgain("pay:unknown-1"))
 		if expect(t, flow.Paused)(run, err); !strings.Contains(run.Requests[0].Problem, "still running") {
 			t.Errorf("got %+v", run.Requests)
 		}
 		close(release)
 		synctest.Wait()
-		expect(t, flow.Done)(other.Resume(t.Context(), f, "one", flow.RunAgain("pay:unknown-1")))
+		expect(t, flow.Done)(other.Resume(t.Context(), f, "one", runtime.RunAgain("pay:unknown-1")))
 	})
 }
 
@@ -111,7 +111,7 @@ func TestACallThatItsToolNoLongerFitsCanBeDeniedOrMended(t *testing.T) {
 }
 
 func TestAnEndedRunKeepsNoSecret(t *testing.T) {
-	dir, login := t.TempDir(), typed("login", suite.Object("password:string"), nil)
+	dir, login := t.TempDir(), typed("login", []byte(`{"type":"object","properties":{"password":{"type":"string","writeOnly":true}},"required":["password"]}`), nil)
 	login.Config.Approval = new(true)
 	engine, f := open(t, dir), build(t, flow.Definition{InputSchema: suite.Object("token:string"), OutputMap: suite.Set("ok", "true"), Nodes: []flow.Node{
 		flow.InputNode{Name: "ask", OutputSchema: suite.Object("password:string")}, flow.ToolNode{Tool: login},
@@ -124,7 +124,7 @@ func TestAnEndedRunKeepsNoSecret(t *testing.T) {
 	if err := errors.Join(engine.Abort(t.Context(), f, "aborted"), engine.Close()); err != nil {
 		t.Fatal(err)
 	}
-	files, _ := filepath.Glob(filepath.Join(dir, "flows.db*"))
+	files, _ := filepath.Glob(filepath.Join(dir, "toolgen.db*"))
 	for _, file := range files {
 		if data, _ := os.ReadFile(file); bytes.Contains(data, []byte("hunter2")) || len(data) == 0 && filepath.Ext(file) == ".db" {
 			t.Errorf("%s has the secret, or nothing", file)
@@ -138,12 +138,12 @@ func TestARunOfVersion1TakesAnAnswerWithAnUnlistedKey(t *testing.T) {
 	answer := runtime.Decision{ID: "ask", Input: []byte(`{"age":7,"name":"Io"}`)}
 	expect(t, flow.Paused)(engine.Run(t.Context(), f, "one", nil))
 	expect(t, flow.Paused)(engine.Resume(t.Context(), f, "one", answer))
-	db, err := sql.Open("sqlite", filepath.Join(dir, "flows.db"))
+	db, err := sql.Open("sqlite", filepath.Join(dir, "toolgen.db"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	if _, err := db.Exec(`UPDATE flow_runs SET header = json_set(header, '$.version', 1)`); err != nil {
+	if _, err := db.Exec(`UPDATE toolgen_work SET data = json_set(data, '$.run.head.version', 1)`); err != nil {
 		t.Fatal(err)
 	}
 	expect(t, flow.Done)(engine.Resume(t.Context(), f, "one", answer))

@@ -3,10 +3,12 @@ package flow
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -30,13 +32,31 @@ func (p program) Machine(run driver.Header, steps []driver.Step, executor driver
 	return newMachine(p.Flow, run, steps, executor)
 }
 
+func (p program) Mask(step driver.Step, r runtime.Request) json.RawMessage {
+	if driver.IsPlain(step, r) {
+		return r.Args
+	}
+	n := p.nodes[step.Path[strings.LastIndex(step.Path, ".")+1:]]
+	if n == nil {
+		return nil
+	}
+	if c, ok := n.action.(*call); ok {
+		if tool := c.callee.asker(strings.TrimPrefix(r.ID, step.Path), r.Tool); tool != nil {
+			return tool.Mask(r.Args)
+		}
+	}
+	return nil
+}
+
 type taskKey struct{}
 
 // IdempotencyKey returns a text that names the node of a run that ctx belongs to, or "" outside a flow. No two scopes share one.
 // It stays the same when the node is retried, or runs again after a crash. A [ToolNode]'s call has it as its id too.
+//
+// In a call it is [runtime.IdempotencyKey]. So for an agent's, the node's key is followed by a slash and a digest of the tool and its arguments.
 func IdempotencyKey(ctx context.Context) string {
 	if task, ok := ctx.Value(taskKey{}).(driver.Task); ok {
-		return task.Key()
+		return cmp.Or(runtime.IdempotencyKey(ctx), task.Key())
 	}
 	return ""
 }
@@ -57,7 +77,7 @@ func (p program) Perform(ctx context.Context, task driver.Task, worker driver.Wo
 	case task.Unknown && !c.callee.repeatable(ctx):
 		return driver.Result{Unknown: true, Inquire: true, Error: errCutOff.Error()}, nil
 	case task.Inquiries > 0 && worker.Busy(task.Key()):
-		return driver.Result{Unknown: true, Inquire: true, Problem: "its last attempt is still running; wait for that, or stop its process"}, nil
+		return driver.Result{Unknown: true, Inquire: true, Problem: driver.StillRunning}, nil
 	}
 	result, err := p.attempt(runtime.WithAbandoned(ctx, calls.count), c, task)
 	if err == nil {
@@ -124,7 +144,8 @@ func (p program) taskContext(ctx context.Context, task driver.Task, announce fun
 	if task.Input == nil {
 		task.Input = decode(task.Run.Input)
 	}
-	ctx = context.WithValue(runtime.WithCaller(ctx, beginner(task.Run)), outerKey{}, "")
+	ctx = context.WithValue(runtime.WithCaller(ctx, task.Run.Beginner()), outerKey{}, "")
+	ctx = runtime.WithIdempotencyKey(ctx, task.Key())
 	ctx = runtime.WithSession(ctx, runtime.Session{Dependencies: runtime.ContextOf(ctx).Session().Dependencies})
 	ctx = runtime.WithProgress(ctx, func(progress runtime.Progress) {
 		p.announce(task.Run, task.Input, event{kind: TaskMessage, path: task.Path, message: progress.Message}, announce)

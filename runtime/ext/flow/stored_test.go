@@ -23,7 +23,7 @@ const (
 	storeV2 = "testdata/v2"
 )
 
-var scopeSuffix = regexp.MustCompile(`@\w+`)
+var digests = regexp.MustCompile(`@\w+|/[0-9a-f]{16}`)
 
 // storedRuns are those in the store: how many of the sample's decisions each has had, and the calls that it has left.
 var storedRuns = []struct {
@@ -82,7 +82,7 @@ func finishStoredRuns(t *testing.T, engine flow.Engine, sample *suite.Sample) {
 			expect(t, flow.Paused)(run, err)
 			run, err = engine.Resume(ctx, sample.Flow, stored.id, d)
 		}
-		if expect(t, flow.Done)(run, err); string(run.Output) != suite.SampleOutput || scopeSuffix.ReplaceAllString(fmt.Sprint(sample.Calls), "") != stored.calls {
+		if expect(t, flow.Done)(run, err); string(run.Output) != suite.SampleOutput || digests.ReplaceAllString(fmt.Sprint(sample.Calls), "") != stored.calls {
 			t.Errorf("run %s gave %s after the calls %v", stored.id, run.Output, sample.Calls)
 		}
 	}

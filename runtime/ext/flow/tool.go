@@ -2,6 +2,7 @@ package flow
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,6 +18,7 @@ import (
 //
 // As a node, its run has the id RUN/PATH, so after a crash or on a retry it goes on where it was.
 // Until the outer run has ended, it is resumed and aborted only through that one.
+// A call of a stored batch or agent goes on with its run after a crash too, and its pauses are listed only as its caller's.
 func (f *Flow) Tool(engine Engine) *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name: f.name, Description: f.description, InputSchema: f.input.raw, OutputSchema: f.output.raw, TakesContext: true, MaySuspend: f.mayPause, Durable: true,
@@ -44,13 +46,13 @@ type suspension struct {
 const maxToolRefusals = 10
 
 func (t flowTool) call(ctx context.Context, input json.RawMessage) (runtime.Result, error) {
-	call, id := runtime.ContextOf(ctx), nestedID(ctx)
+	call := runtime.ContextOf(ctx)
 	state, decisions := call.Resumed()
 	var before suspension
 	if task, nested := ctx.Value(taskKey{}).(driver.Task); nested {
 		ctx = context.WithValue(ctx, outerKey{}, task.Run.ID)
 	}
-	ctx = runtime.WithApprover(ctx, nil) // the runtime asks it, once the call is suspended
+	ctx = runtime.WithApprover(driver.WithToolCall(ctx, true), nil) // the runtime asks it, once the call is suspended
 	ctx = runtime.WithProgress(ctx, func(p runtime.Progress) {
 		before.Lines++
 		call.Progress(float64(before.Lines), 0, p.Message)
@@ -58,7 +60,7 @@ func (t flowTool) call(ctx context.Context, input json.RawMessage) (runtime.Resu
 	var run *Run
 	var err error
 	if state == nil {
-		run, err = t.begin(ctx, id, input)
+		run, err = t.begin(ctx, input)
 	} else if err = json.Unmarshal(state, &before); err == nil {
 		run, err = t.resume(ctx, before, decisions)
 	}
@@ -82,14 +84,25 @@ func result(run *Run, err error) (runtime.Result, error) {
 	return runtime.Result{JSON: run.Output}, nil
 }
 
-// begin retries a nested run that had failed before, as a new one would repeat what that one has done.
-func (t flowTool) begin(ctx context.Context, id string, input json.RawMessage) (*Run, error) {
-	if task, _ := ctx.Value(taskKey{}).(driver.Task); id != "" && !task.Unknown {
+// begin retries a run that an earlier attempt has failed, as a new one would repeat what that one has done.
+func (t flowTool) begin(ctx context.Context, input json.RawMessage) (*Run, error) {
+	task, _ := ctx.Value(taskKey{}).(driver.Task)
+	id, retry := nestedID(ctx), !task.Unknown
+	if id == "" {
+		id, retry = t.callID(ctx, input), runtime.ContextOf(ctx).Attempt > 1
+	}
+	if retry {
 		if run, err := t.engine.Retry(ctx, t.flow, id); !errors.Is(err, ErrNoRun) && !errors.Is(err, driver.ErrNotFailed) {
 			return run, err
 		}
 	}
 	return t.engine.Run(ctx, t.flow, id, input)
+}
+
+// callID returns the id for the run of a call, which with a store is the same after a crash. Equal calls of one node do not share it.
+func (t flowTool) callID(ctx context.Context, input json.RawMessage) string {
+	key := runtime.IdempotencyKey(runtime.WithIdempotencyKey(ctx, ""))
+	return fmt.Sprintf("%.12x", sha256.Sum256(fmt.Appendf(nil, "%s %s %s", key, t.flow.name, input)))
 }
 
 // resume drops the decisions on requests that have been answered since: in another way, or before a crash.

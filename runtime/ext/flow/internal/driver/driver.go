@@ -6,6 +6,7 @@ package driver
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"time"
 
@@ -25,6 +26,12 @@ var ErrEnded = errors.New("the run has ended, so it takes no decision")
 // ErrNotFailed refuses to retry a run.
 var ErrNotFailed = errors.New("only a run that has failed can be retried")
 
+// StillRunning is why a call of unknown outcome cannot yet run again.
+const StillRunning = "its last attempt is still running; wait for that, or stop its process"
+
+// Soon is how near its deadline a timer keeps a run from resting.
+const Soon = 5 * time.Second
+
 // A Program is a checked flow.
 type Program interface {
 	Name() string
@@ -35,6 +42,13 @@ type Program interface {
 	// Perform does a task. A node's failure is a Result.
 	// An error says that the task was interrupted or is not possible for now, and must be done again.
 	Perform(ctx context.Context, task Task, worker Worker) (Result, error)
+	// Mask returns the arguments of a step's request as they may be shown, or nil if the flow cannot tell.
+	Mask(step Step, request runtime.Request) json.RawMessage
+}
+
+// IsPlain reports whether a step's request has nothing to mask: it is a node's own question, or an inquiry, which was masked when it was made.
+func IsPlain(step Step, request runtime.Request) bool {
+	return request.IsInquiry() || step.Paused == ""
 }
 
 // A Worker is the process in which a task is done. Its methods may be called from any goroutine.
@@ -51,6 +65,7 @@ type Machine interface {
 	Start()
 	// Requests returns those that are open, the oldest first.
 	Requests() []runtime.Request
+	IsOpen(request string) bool
 	// Check says whether each decision answers an open request, and changes nothing. Decide takes those that passed.
 	Check(decisions []runtime.Decision) error
 	Decide(decisions []runtime.Decision)
@@ -78,7 +93,7 @@ type Executor interface {
 type Backend interface {
 	// Create stores a run unless there is one with its key, and returns the one that is stored.
 	Create(ctx context.Context, run Header) (Header, error)
-	// Find returns a stored run, perhaps without its input, or ErrNoRun.
+	// Find returns a stored run, perhaps without its input and its caller, or ErrNoRun.
 	Find(ctx context.Context, key string) (Header, error)
 	// Unfinished returns the keys of the runs that have not ended, of every scope.
 	Unfinished(ctx context.Context) ([]string, error)

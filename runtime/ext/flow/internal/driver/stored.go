@@ -35,6 +35,18 @@ func (h Header) Key() string {
 	return fmt.Sprintf("%s@%.16x", h.ID, sha256.Sum256([]byte(h.Scope)))
 }
 
+// Beginner returns the caller who began the run. Its nodes and callbacks run as them, so whoever goes on with it lends it no permission.
+func (h Header) Beginner() runtime.Caller {
+	if h.Version == 1 { // which stored no caller
+		return runtime.Caller{Operator: h.Scope == runtime.Local}
+	}
+	var caller runtime.Caller
+	if h.Caller == "" || json.Unmarshal(h.Caller.Raw(), &caller) != nil {
+		return runtime.Caller{}
+	}
+	return caller
+}
+
 // JSON is a value that is stored as a string, so that it comes back byte for byte.
 type JSON string
 
@@ -125,6 +137,8 @@ type Task struct {
 
 	// Input is the run's, decoded. It saves a task in the machine's own process from doing so again.
 	Input any `json:"-"`
+	// Agent says, in the machine's own process, that the task is an agent node's conversation.
+	Agent bool `json:"-"`
 
 	Args   JSON   `json:"args,omitempty"`
 	Prompt string `json:"prompt,omitempty"`

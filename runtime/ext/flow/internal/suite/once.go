@@ -29,12 +29,12 @@ var unknownTests = map[string]func(*rig){
 		f := r.nodes(flow.ToolNode{Tool: pay, ErrorHandler: thrice})
 		r.that(r.run(f, "")).waitsFor("flaky")
 		request := r.that(r.resume(f, runtime.Approve("flaky"))).waitsFor("flaky:unknown-1")[0]
-		r.equal(flow.IsUnknownOutcome(request), true)
+		r.equal(request.IsInquiry(), true)
 		r.equal(r.that(r.resume(f, runtime.Approve(request.ID))).waitsFor(request.ID)[0].Problem != "", true)
 		r.called("flaky{}")
-		r.that(r.resume(f, flow.RunAgain(request.ID))).waitsFor("flaky:unknown-2")
-		r.that(r.resume(f, flow.RunAgain(request.ID))).fails("no open request")
-		answers := r.that(r.resume(f, flow.RunAgain("flaky:unknown-2"))).gives(`"fine"`).got.Answers
+		r.that(r.resume(f, runtime.RunAgain(request.ID))).waitsFor("flaky:unknown-2")
+		r.that(r.resume(f, runtime.RunAgain(request.ID))).fails("no open request")
+		answers := r.that(r.resume(f, runtime.RunAgain("flaky:unknown-2"))).gives(`"fine"`).got.Answers
 		r.equal(answers, "[{flaky approve} {flaky:unknown-1 input} {flaky:unknown-2 input}]")
 		r.called("flaky{}", "flaky{}", "flaky{}")
 	},
@@ -45,8 +45,8 @@ var unknownTests = map[string]func(*rig){
 		f := r.nodes(flow.ToolNode{Tool: pay, InputMap: Set("pin", `"hunter2"`)})
 		request := r.that(r.run(f, "")).waitsFor("pay:unknown-1")[0]
 		r.equal(string(request.Args), `{"pin":"***"}`)
-		r.equal(r.that(r.resume(f, flow.UseResult(request.ID, []byte(`{"n":"x"}`)))).waitsFor(request.ID)[0].Problem, `invalid result: n: want an integer, got "x"`)
-		r.that(r.resume(f, flow.UseResult(request.ID, []byte(`{"n":1}`)))).gives(`{"n":1}`)
+		r.equal(r.that(r.resume(f, runtime.UseResult(request.ID, []byte(`{"n":"x"}`)))).waitsFor(request.ID)[0].Problem, `invalid result: n: want an integer, got "x"`)
+		r.that(r.resume(f, runtime.UseResult(request.ID, []byte(`{"n":1}`)))).gives(`{"n":1}`)
 	},
 	"an unknown outcome can be failed, and a retry asks again": func(r *rig) {
 		f := r.nodes(flow.ToolNode{Tool: r.flaky(1, errGateway)})
@@ -79,7 +79,7 @@ var unknownTests = map[string]func(*rig){
 		f := r.nodes(flow.ToolNode{Tool: slow})
 		o := r.that(r.run(f, ""))
 		for o.waitsFor("slow:unknown-1"); o.err == nil && o.got.State == flow.Paused; time.Sleep(50 * time.Millisecond) {
-			o = r.that(r.resume(f, flow.RunAgain(o.got.Requests[0].ID)))
+			o = r.that(r.resume(f, runtime.RunAgain(o.got.Requests[0].ID)))
 		}
 		o.gives("1")
 	},
@@ -87,7 +87,7 @@ var unknownTests = map[string]func(*rig){
 		helper := r.agent(tooltest.Script(tooltest.CallTools(`pay {"n":1}`)), r.echo("pay", "n:integer")) // and then its model fails
 		f := r.nodes(flow.AgentNode{Agent: helper, Message: "Pay.", ErrorHandler: thrice})
 		r.that(r.run(f, "")).waitsFor("helper:unknown-1")
-		r.that(r.resume(f, flow.UseResult("helper:unknown-1", []byte(`"Paid."`)))).gives(`"Paid."`)
+		r.that(r.resume(f, runtime.UseResult("helper:unknown-1", []byte(`"Paid."`)))).gives(`"Paid."`)
 		r.called(`pay{"n":1}`)
 	},
 	"an agent that has only read is retried": func(r *rig) {
@@ -99,8 +99,8 @@ var unknownTests = map[string]func(*rig){
 	"a nested flow's unknown outcome is the outer one's": func(r *rig) {
 		inner := r.build(flow.Definition{Name: "inner", Nodes: []flow.Node{flow.ToolNode{Tool: r.flaky(1, errGateway)}}})
 		f := r.nodes(flow.ToolNode{Tool: inner.Tool(r.engine)})
-		r.equal(flow.IsUnknownOutcome(r.that(r.run(f, "")).waitsFor("inner/flaky:unknown-1")[0]), true)
-		r.that(r.resume(f, flow.RunAgain("inner/flaky:unknown-1"))).gives(`"fine"`)
+		r.equal(r.that(r.run(f, "")).waitsFor("inner/flaky:unknown-1")[0].IsInquiry(), true)
+		r.that(r.resume(f, runtime.RunAgain("inner/flaky:unknown-1"))).gives(`"fine"`)
 	},
 }
 
@@ -159,6 +159,23 @@ var retryTests = map[string]func(*rig){
 }
 
 var privacyTests = map[string]func(*rig){
+	"a call has one idempotency key, and an agent's calls each their own": func(r *rig) {
+		var keys []string
+		key := r.tool("key", "n?:integer", "", func(ctx context.Context, _ json.RawMessage) (string, error) {
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			if keys = append(keys, runtime.IdempotencyKey(ctx)); keys[len(keys)-1] != flow.IdempotencyKey(ctx) {
+				return "", errors.New("the keys differ")
+			}
+			return "1", nil
+		})
+		key.Config.Idempotent = true
+		first, second := tooltest.CallTools(`key {"n":1}`), tooltest.CallTools(`key {"n":2}`)
+		helper := r.agent(tooltest.Script(first, second, first, tooltest.Say("Done.")), key)
+		r.that(r.run(r.nodes(flow.ToolNode{Tool: key}, flow.AgentNode{Agent: helper, Message: "Go."}), "")).gives(`"Done."`)
+		r.equal(keys[0], r.id+"/key")
+		r.equal([]bool{strings.HasPrefix(keys[1], r.id+"/helper/"), keys[1] != keys[2], keys[1] == keys[3]}, "[true true true]")
+	},
 	"scopes share no id and no key": func(r *rig) {
 		key := r.tool("key", "", "", func(ctx context.Context, _ json.RawMessage) (string, error) {
 			return fmt.Sprintf("%q", flow.IdempotencyKey(ctx)), nil

@@ -97,18 +97,19 @@ func (t *Trial) lines(file string) []string {
 
 // operate approves every call, and settles an unknown outcome by the ledger.
 func (t *Trial) operate(_ context.Context, r runtime.Request) (runtime.Decision, error) {
-	if !flow.IsUnknownOutcome(r) {
+	if !r.IsInquiry() {
 		return runtime.Approve(r.ID), nil
 	}
 	key, _, _ := strings.Cut(r.ID, ":unknown")
-	if !slices.Contains(t.lines("ledger"), key) {
-		return flow.RunAgain(r.ID), t.note("unwritten", r.ID)
+	key = strings.TrimSuffix(key, "/call") // the clerk's, whose line ends in a digest
+	if !slices.ContainsFunc(t.lines("ledger"), func(line string) bool { return line == key || strings.HasPrefix(line, key+"/") }) {
+		return runtime.RunAgain(r.ID), t.note("unwritten", r.ID)
 	}
 	result := successor(r.Args)
 	if r.Tool == "clerk" {
 		result = []byte(`"Paid 1."`)
 	}
-	return flow.UseResult(r.ID, result), t.note("written", r.ID)
+	return runtime.UseResult(r.ID, result), t.note("written", r.ID)
 }
 
 // Finish takes run number i to its end, which adds 20 to i.

@@ -99,15 +99,15 @@ func (a answer) decisions(run *flow.Run, name string) ([]runtime.Decision, error
 
 func (a answer) on(r runtime.Request) (runtime.Decision, error) {
 	d := runtime.Decision{ID: r.ID, Approve: a.approve, Deny: a.deny, Reason: a.reason, Input: json.RawMessage(a.input)}
-	switch unknown := flow.IsUnknownOutcome(r); {
+	switch unknown := r.IsInquiry(); {
 	case a.again && !unknown:
 		return d, errors.New("--again is only for a call whose outcome is unknown")
 	case a.again:
-		return flow.RunAgain(r.ID), nil
+		return runtime.RunAgain(r.ID), nil
 	case a.approve && unknown:
 		return d, errors.New("the call may have taken effect; check, and answer with --again, --result JSON or --deny")
 	case a.result != "" && unknown:
-		return flow.UseResult(r.ID, json.RawMessage(a.result)), nil
+		return runtime.UseResult(r.ID, json.RawMessage(a.result)), nil
 	case a.result != "":
 		d.Result = &runtime.Result{JSON: json.RawMessage(a.result)}
 	}

@@ -84,7 +84,7 @@ func (c *Console) mask(ctx context.Context, run *flow.Run) {
 func requestLines(run *flow.Run) (lines []string) {
 	for _, r := range run.Requests {
 		flags := "--approve"
-		unknown := flow.IsUnknownOutcome(r)
+		unknown := r.IsInquiry()
 		switch {
 		case unknown:
 			flags = "--again, --result JSON"

@@ -11,6 +11,7 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow"
+	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
 // An Engine is the [flow.Engine] of a file. Given a draft, it runs the full flow.
@@ -18,8 +19,9 @@ type Engine struct {
 	file *File
 
 	mu          sync.Mutex
-	flow.Engine        // unless Use sets it, the embedded engine, once that is needed
-	disconnect  func() // may be nil
+	flow.Engine             // nil unless Use sets it
+	embedded    flow.Engine // nil until the store is opened
+	disconnect  func()      // may be nil
 	closed      bool
 }
 
@@ -30,32 +32,55 @@ func (e *Engine) Use(engine flow.Engine, disconnect func()) {
 	e.Engine, e.disconnect = engine, disconnect
 }
 
-func (e *Engine) open(ctx context.Context) (engine flow.Engine, err error) {
+func (e *Engine) open(ctx context.Context) (flow.Engine, error) {
+	e.mu.Lock()
+	engine := e.Engine
+	e.mu.Unlock()
+	if engine != nil {
+		return engine, nil
+	}
+	st, err := e.file.openStore(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return e.on(ctx, st)
+}
+
+// on returns the embedded engine, which it makes on first use. A flow is built, and its servers started, only when a run needs it.
+func (e *Engine) on(ctx context.Context, st *store.Store) (flow.Engine, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	switch {
-	case e.Engine != nil:
-	case e.closed:
-		err = errors.New("the file has been closed")
-	default:
-		e.Engine, err = flow.Open(ctx, e.file.env.State(""))
+	if e.embedded != nil {
+		return e.embedded, nil
+	} else if e.closed {
+		return nil, errors.New("the file has been closed")
 	}
-	return e.Engine, err
+	engine := flow.NewEngine(st)
+	for _, name := range e.file.FlowNames() {
+		engine.RegisterFunc(name, func(ctx context.Context) (*flow.Flow, error) { return e.file.FullFlow(ctx, name) })
+	}
+	if err := engine.Import(ctx, e.file.env.State("")); err != nil {
+		return nil, err
+	}
+	e.embedded = engine
+	return engine, nil
 }
 
 // Close does not hold the lock while it waits for callbacks, as they may be flows.
-func (e *Engine) Close() error {
+func (e *Engine) Close() (err error) {
 	e.mu.Lock()
-	engine, disconnect := e.Engine, e.disconnect
+	engines, disconnect := []flow.Engine{e.embedded, e.Engine}, e.disconnect
 	e.closed = true
 	e.mu.Unlock()
 	if disconnect != nil {
 		defer disconnect()
 	}
-	if engine == nil {
-		return nil
+	for _, engine := range engines {
+		if engine != nil {
+			err = errors.Join(err, engine.Close())
+		}
 	}
-	return engine.Close()
+	return err
 }
 
 func (e *Engine) prepare(ctx context.Context, draft *flow.Flow) (flow.Engine, *flow.Flow, error) {
@@ -69,7 +94,7 @@ func (e *Engine) prepare(ctx context.Context, draft *flow.Flow) (flow.Engine, *f
 
 type runIDKey struct{}
 
-// WithRunID chooses the id of a run that is started without one. The runs that it starts in turn get their own.
+// WithRunID chooses the id of the run that a call of a flow starts. The runs that it starts in turn get their own.
 func WithRunID(ctx context.Context, id string) context.Context {
 	return context.WithValue(ctx, runIDKey{}, id)
 }
@@ -81,7 +106,7 @@ func (e *Engine) Run(ctx context.Context, draft *flow.Flow, id string, input jso
 		return nil, err
 	}
 	chosen, _ := ctx.Value(runIDKey{}).(string)
-	return engine.Run(WithRunID(ctx, ""), full, cmp.Or(id, chosen), input)
+	return engine.Run(WithRunID(e.file.Claim(ctx), ""), full, cmp.Or(chosen, id), input)
 }
 
 // Resume implements [flow.Engine].

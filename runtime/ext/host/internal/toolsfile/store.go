@@ -58,8 +58,19 @@ func (f *File) loadStore(node *yamldoc.Node) {
 	}
 }
 
-// Store returns the file's store, which it opens or creates on first use. It ends with the file.
+// Store returns the file's store, which it opens or creates on first use. It ends with the file, and can go on with the file's flows.
 func (f *File) Store(ctx context.Context) (*store.Store, error) {
+	st, err := f.openStore(ctx)
+	if err == nil && f.engine != nil {
+		_, err = f.engine.on(ctx, st)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return st, nil
+}
+
+func (f *File) openStore(ctx context.Context) (*store.Store, error) {
 	s := &f.store
 	s.mu.Lock()
 	defer s.mu.Unlock()

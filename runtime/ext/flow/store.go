@@ -1,0 +1,112 @@
+package flow
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/driver"
+	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/embedded"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/sqlite"
+	"github.com/toolgen-dev/toolgen/runtime/store"
+)
+
+// An Embedded is the [Engine] that needs no server of its own. It runs flows in this process, and keeps their runs in a [store.Store].
+//
+// A run moves during a call to Run or Resume, whose context its tools get, or in the store's Decide, Recover and Serve.
+// It moves in one of them at a time, among all the processes that share the store. Each pause is a [store.Request].
+type Embedded struct {
+	engine
+	embedded *embedded.Backend
+
+	mu      sync.Mutex
+	flows   map[[2]string]*Flow // by name and digest
+	loaders map[string]func(context.Context) (*Flow, error)
+}
+
+// NewEngine returns an engine that keeps its runs in st. Its Close leaves the store's database open.
+func NewEngine(st *store.Store) *Embedded { return newEmbedded(st, func() error { return nil }) }
+
+func newEmbedded(st *store.Store, release func() error) *Embedded {
+	e := &Embedded{embedded: embedded.New(st, release), flows: map[[2]string]*Flow{}, loaders: map[string]func(context.Context) (*Flow, error){}}
+	e.engine = engine{e.embedded}
+	return e
+}
+
+// Open returns an [Embedded] engine with a store of its own: the SQLite file toolgen.db in dir, which it creates if need be.
+// That is also toolrun's store, if dir is its state_dir.
+func Open(ctx context.Context, dir string) (Engine, error) {
+	db, err := sqlite.OpenStore(dir)
+	if err != nil {
+		return nil, err
+	}
+	st, err := store.Open(ctx, db, store.Config{})
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	e := newEmbedded(st, db.Close)
+	if err := e.Import(ctx, dir); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return e, nil
+}
+
+// Register lets the store go on with the runs of these flows in this process: when one is decided by id, has been cut off,
+// or has a timer that is due. While runs of an old definition are unfinished, register that as well as the new.
+func (e *Embedded) Register(flows ...*Flow) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, f := range flows {
+		e.flows[[2]string{f.name, f.digest}] = f
+		e.embedded.Register(f.name, host{e})
+	}
+}
+
+// RegisterFunc is Register for a flow that is costly to build. Load is called whenever a run of that name is to go on.
+func (e *Embedded) RegisterFunc(name string, load func(context.Context) (*Flow, error)) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.loaders[name] = load
+	e.embedded.Register(name, host{e})
+}
+
+// Import moves the runs that earlier releases kept in dir, in flows.db, into the store, and deletes that file. With none it does nothing.
+// Several processes may call it at once, and after a kill it can be called again.
+//
+// Register the flows first, as they say which arguments are secret. A request of any other hides them all, until its run is next resumed.
+func (e *Embedded) Import(ctx context.Context, dir string) error {
+	return e.embedded.Import(ctx, dir, func(run driver.Header) driver.Program {
+		if f, err := e.flowOf(ctx, run); err == nil {
+			return program{f}
+		}
+		return nil
+	})
+}
+
+// flowOf returns the registered flow that a run is of.
+func (e *Embedded) flowOf(ctx context.Context, run driver.Header) (f *Flow, err error) {
+	e.mu.Lock()
+	f, load := e.flows[[2]string{run.Flow, run.Digest}], e.loaders[run.Flow]
+	e.mu.Unlock()
+	if f == nil && load != nil {
+		f, err = load(ctx)
+	}
+	if err == nil && (f == nil || f.digest != run.Digest) {
+		err = fmt.Errorf("%w; go on with it in a process that has the old one", ErrChanged)
+	}
+	return f, err
+}
+
+// A host is an engine as the store's worker sees it.
+type host struct{ *Embedded }
+
+func (h host) Prepare(ctx context.Context, run driver.Header) (driver.Program, driver.Caller, error) {
+	f, err := h.flowOf(ctx, run)
+	if err == nil {
+		err = mismatch(ctx, run, f)
+	}
+	return program{f}, newCaller(ctx, &asker{run: run}), about(run.ID, err)
+}
+
+func (host) Value(run driver.Header, report driver.Report) any { return newRun(run, report) }
