@@ -20,7 +20,7 @@ func postgresAt(dsn string) database {
 }
 
 func TestIntegrationPostgresDatabase(t *testing.T) {
-	empty := postgres(t)
+	empty := servertest.PostgresSchemas(t)
 	runDatabaseSuite(t, func(t *testing.T) database { return postgresAt(empty(t)) })
 
 	t.Run("replicas start at once, serializable", func(t *testing.T) {
