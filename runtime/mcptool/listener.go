@@ -31,6 +31,7 @@ type listener struct {
 	expires  time.Time       // when that request's token does, if it has one that does
 	readable map[string]bool // whether the last read succeeded, by subscribed URI
 	pending  map[string]bool // the URIs that have changed, and "" for the lists
+	missed   map[string]bool // the URIs that changed while the token was expired
 	sending  bool
 }
 
@@ -42,6 +43,10 @@ func (l *listener) actAs(ctx context.Context, req mcp.Request) {
 	if l.caller, l.expires = ctx, (time.Time{}); req.GetExtra() != nil && req.GetExtra().TokenInfo != nil {
 		l.expires = req.GetExtra().TokenInfo.Expiration
 	}
+	for uri := range l.missed {
+		l.queue(uri)
+	}
+	clear(l.missed)
 }
 
 // add subscribes to a URI that has a match, unless the caller is refused it. Nothing need be there yet.
@@ -101,9 +106,13 @@ func (o *offer) tryReading(ctx context.Context, uri string) error {
 func (l *listener) note(uri string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if _, subscribed := l.readable[uri]; !subscribed && uri != "" {
-		return
+	if _, subscribed := l.readable[uri]; subscribed || uri == "" {
+		l.queue(uri)
 	}
+}
+
+// queue is called with mu held.
+func (l *listener) queue(uri string) {
 	if l.pending[uri] = true; !l.sending {
 		l.sending = true
 		go l.flush()
@@ -152,9 +161,12 @@ func (l *listener) tell(uri string) {
 // mayHearOf reports whether the caller can read uri, or could last time and would find it gone.
 func (l *listener) mayHearOf(uri string) bool {
 	l.mu.Lock()
-	caller, expires := l.caller, l.expires
+	caller, expired := l.caller, !l.expires.IsZero() && time.Now().After(l.expires)
+	if expired {
+		l.missed[uri] = true
+	}
 	l.mu.Unlock()
-	if l.life.Err() != nil || !expires.IsZero() && time.Now().After(expires) {
+	if expired || l.life.Err() != nil {
 		return false
 	}
 	ctx, release := until(caller, l.life)

@@ -12,7 +12,8 @@ import (
 
 func (o *offer) newListener(life context.Context, req mcp.Request, wanted mcp.NotificationSubscriptions) *listener {
 	return &listener{
-		offer: o, session: req.GetSession().(*mcp.ServerSession), life: life, readable: map[string]bool{}, pending: map[string]bool{},
+		offer: o, session: req.GetSession().(*mcp.ServerSession), life: life,
+		readable: map[string]bool{}, pending: map[string]bool{}, missed: map[string]bool{},
 		lists: mcp.NotificationSubscriptions{
 			ToolsListChanged:     wanted.ToolsListChanged,
 			ResourcesListChanged: wanted.ResourcesListChanged && o.resources != nil,
@@ -60,6 +61,7 @@ func (o *offer) subscribe(ctx context.Context, req *mcp.SubscribeRequest, pass f
 		return result, err
 	}
 	if err := o.listenerOf(ctx, req).add(o.scoped(ctx, req, ""), uri); err != nil {
+		challenge(ctx, err)
 		return nil, readError(err, uri, req.ProtocolVersion())
 	}
 	return &mcp.ResultBase{}, nil

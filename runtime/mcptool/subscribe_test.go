@@ -5,12 +5,16 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"net"
+	"net/http"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
+	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -126,4 +130,61 @@ func TestChangesArriveOverEachTransport(t *testing.T) {
 			read(t, session, "n://clock")
 		}
 	})
+}
+
+func TestSubscriptionsGoByTheToken(t *testing.T) {
+	for _, version := range []string{older, newer} {
+		synctest.Test(t, func(t *testing.T) {
+			payroll := resource("payroll", "n://payroll", saying("sums"))
+			payroll.Config.Requires = []string{"pay:read"}
+			server, conns := serverOf(t, toolset(payroll)), &pipes{conns: make(chan net.Conn), closed: make(chan struct{})}
+			var scopes atomic.Value
+			web := &http.Server{Handler: mcptool.Handler(server, mcptool.HTTPConfig{
+				Verify: func(context.Context, string, *http.Request) (*auth.TokenInfo, error) {
+					return &auth.TokenInfo{UserID: "u", Scopes: []string{scopes.Load().(string)}, Expiration: time.Now().Add(time.Minute)}, nil
+				},
+			})}
+			go web.Serve(conns) //nolint:errcheck // it ends when it is closed
+			t.Cleanup(func() {
+				web.Close()
+				closeSessions(server)
+			})
+			subscribe := func(scope string) (*hearer, *mcp.ClientSession) {
+				scopes.Store(scope)
+				h, client := new(hearer), &http.Client{Transport: tokenOver{&http.Transport{DialContext: conns.dial}}}
+				session := connect(t, &mcp.StreamableClientTransport{Endpoint: "http://localhost", HTTPClient: client, MaxRetries: -1}, version, h.options())
+				err := session.Subscribe(t.Context(), &mcp.SubscribeParams{URI: "n://payroll"})
+				if version == older && (err == nil) != (scope == "pay:read") { // a stateless client learns it from the acknowledgement
+					t.Errorf("subscribing with %s gave %v", scope, err)
+				}
+				h.want(t)
+				return h, session
+			}
+			outsider, _ := subscribe("other")
+			clerk, session := subscribe("pay:read")
+			runtime.ResourceChanged("n://payroll")
+			clerk.want(t, "n://payroll")
+			outsider.want(t)
+
+			time.Sleep(2 * time.Minute)
+			runtime.ResourceChanged("n://payroll")
+			if clerk.want(t); version == newer { // its stream has ended
+				return
+			}
+			names(t, session) // with a fresh token
+			clerk.want(t, "n://payroll")
+			scopes.Store("other")
+			names(t, session)
+			runtime.ResourceChanged("n://payroll")
+			clerk.want(t)
+		})
+	}
+}
+
+type tokenOver struct{ http.RoundTripper }
+
+func (o tokenOver) RoundTrip(req *http.Request) (*http.Response, error) {
+	req = req.Clone(req.Context())
+	req.Header.Set("Authorization", "Bearer token")
+	return o.RoundTripper.RoundTrip(req)
 }

@@ -141,3 +141,12 @@ func TestDriverImportsOnlyTheRuntime(t *testing.T) {
 		}
 	}
 }
+
+func TestAnnouncementsReachTheParent(t *testing.T) {
+	set, heard := start(t), make(chan string, 2)
+	defer runtime.OnChange(func(uri string) { heard <- uri })()
+	run(t.Context(), set, `touch {"uri":"notes://1"}`) // its reply follows the announcements
+	if len(heard) != 2 || <-heard != "notes://1" || <-heard != "" {
+		t.Error("want the resource's change and then that of the lists")
+	}
+}

@@ -65,3 +65,11 @@ func Pay(amount, pin int) int { return amount + pin }
 //
 //toolgen:tool
 func Quit() { os.Exit(9) }
+
+// Touch announces a change.
+//
+//toolgen:tool
+func Touch(uri string) {
+	runtime.ResourceChanged(uri)
+	runtime.ListsChanged()
+}
