@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -21,17 +22,19 @@ const (
 // A listener is a client that hears of changes: a session, or one stream of a stateless client.
 type listener struct {
 	*offer
-	session *mcp.ServerSession
-	lists   mcp.NotificationSubscriptions // without URIs
-	life    context.Context               // also says which stream a notification goes to
-	meta    mcp.Meta                      // of each notification
+	session  *mcp.ServerSession
+	lists    mcp.NotificationSubscriptions // without URIs
+	life     context.Context               // also says which stream a notification goes to
+	overHTTP *session                      // set for a session of a Handler
+	meta     mcp.Meta                      // of each notification
 
 	mu       sync.Mutex
-	caller   context.Context // has the values of the client's last request
-	expires  time.Time       // when that request's token does, if it has one that does
-	readable map[string]bool // whether the last read succeeded, by subscribed URI
-	pending  map[string]bool // the URIs that have changed, and "" for the lists
-	missed   map[string]bool // the URIs that changed while the token was expired
+	caller   context.Context  // has the values of the client's last request
+	stream   *context.Context // the one that overHTTP had then
+	expires  time.Time        // when that request's token does, if it has one that does
+	readable map[string]bool  // whether the last read succeeded, by subscribed URI
+	pending  map[string]bool  // the URIs that have changed, and "" for the lists
+	missed   map[string]bool  // the URIs that changed while the token was expired
 	sending  bool
 }
 
@@ -43,10 +46,27 @@ func (l *listener) actAs(ctx context.Context, req mcp.Request) {
 	if l.caller, l.expires = ctx, (time.Time{}); req.GetExtra() != nil && req.GetExtra().TokenInfo != nil {
 		l.expires = req.GetExtra().TokenInfo.Expiration
 	}
+	if l.overHTTP != nil {
+		l.stream = l.overHTTP.stream.Load()
+	}
 	for uri := range l.missed {
 		l.queue(uri)
 	}
 	clear(l.missed)
+}
+
+// followStream has the listener go by the token of a stream that the client has opened since its
+// last message. A client does that when its token expires, and may send nothing else for hours.
+func (l *listener) followStream() {
+	if l.overHTTP == nil {
+		return
+	}
+	l.mu.Lock()
+	known, last := l.stream, l.overHTTP.stream.Load()
+	l.mu.Unlock()
+	if last != known {
+		l.actAs(*last, &mcp.SubscribeRequest{Session: l.session, Extra: &mcp.RequestExtra{TokenInfo: auth.TokenInfoFromContext(*last)}})
+	}
 }
 
 // add subscribes to a URI that has a match, unless the caller is refused it. Nothing need be there yet.
@@ -160,6 +180,7 @@ func (l *listener) tell(uri string) {
 
 // mayHearOf reports whether the caller can read uri, or could last time and would find it gone.
 func (l *listener) mayHearOf(uri string) bool {
+	l.followStream()
 	l.mu.Lock()
 	caller, expired := l.caller, !l.expires.IsZero() && time.Now().After(l.expires)
 	if expired {

@@ -34,7 +34,11 @@ func (v *requestValues) attach(r *http.Request) *http.Request {
 	return r
 }
 
-type sessionKey struct{}
+// Both keys hold the *session, but only the second does so within inOwnRequest.
+type (
+	sessionKey    struct{}
+	ownSessionKey struct{}
+)
 
 // A sessionContext is the context that the SDK keeps for a session. Once that is open, it has none of the first request's values.
 type sessionContext struct {
@@ -44,7 +48,7 @@ type sessionContext struct {
 
 func (o sessionContext) Value(key any) any {
 	switch {
-	case key == sessionKey{}:
+	case key == sessionKey{}, key == ownSessionKey{}:
 		return o.session
 	case o.session.values.opened.Load():
 		return nil

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -32,6 +33,8 @@ type session struct {
 	life   context.Context // ends with the session
 	cancel context.CancelFunc
 	values requestValues
+	// stream is the context of the last request for its stream of notifications.
+	stream atomic.Pointer[context.Context]
 
 	// These are guarded by owner.mu.
 	sdk  *mcp.ServerSession // nil until the first message has come
@@ -112,6 +115,9 @@ func (t *sessions) serveOpen(w http.ResponseWriter, r *http.Request, caller, id 
 		s.close()
 		w.WriteHeader(http.StatusNoContent)
 	default:
+		if r.Method == http.MethodGet {
+			s.stream.Store(new(r.Context()))
+		}
 		defer s.use()()
 		t.next.ServeHTTP(w, s.values.attach(r))
 	}

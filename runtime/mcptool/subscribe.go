@@ -26,6 +26,7 @@ func (o *offer) newListener(life context.Context, req mcp.Request, wanted mcp.No
 func (o *offer) listenerOf(ctx context.Context, req mcp.Request) *listener {
 	life, end := context.WithCancel(context.Background())
 	l := o.newListener(life, req, mcp.NotificationSubscriptions{ToolsListChanged: true, ResourcesListChanged: true, PromptsListChanged: true})
+	l.overHTTP, _ = ctx.Value(ownSessionKey{}).(*session)
 	l.actAs(ctx, req)
 	if known, has := o.listeners.LoadOrStore(l.session, l); has {
 		end()
@@ -85,16 +86,11 @@ type stream struct {
 
 type streamKey struct{ *offer }
 
-// listen serves a stream until the client ends it, or its token expires. The SDK serves the host's own part of it.
+// listen serves a stream until it ends. The SDK serves the host's own part of it.
 func (o *offer) listen(ctx context.Context, req *mcp.SubscriptionsListenRequest, next mcp.MethodHandler) (mcp.Result, error) {
 	wanted := req.Params.Notifications
 	if wanted == nil {
 		return next(ctx, methodListen, req)
-	}
-	if req.Extra != nil && req.Extra.TokenInfo != nil && !req.Extra.TokenInfo.Expiration.IsZero() {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadline(ctx, req.Extra.TokenInfo.Expiration)
-		defer cancel()
 	}
 	life, end := context.WithCancel(ctx)
 	defer end()

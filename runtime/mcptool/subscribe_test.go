@@ -152,7 +152,7 @@ func TestSubscriptionsGoByTheToken(t *testing.T) {
 			subscribe := func(scope string) (*hearer, *mcp.ClientSession) {
 				scopes.Store(scope)
 				h, client := new(hearer), &http.Client{Transport: tokenOver{&http.Transport{DialContext: conns.dial}}}
-				session := connect(t, &mcp.StreamableClientTransport{Endpoint: "http://localhost", HTTPClient: client, MaxRetries: -1}, version, h.options())
+				session := connect(t, &mcp.StreamableClientTransport{Endpoint: "http://localhost", HTTPClient: client}, version, h.options())
 				err := session.Subscribe(t.Context(), &mcp.SubscribeParams{URI: "n://payroll"})
 				if version == older && (err == nil) != (scope == "pay:read") { // a stateless client learns it from the acknowledgement
 					t.Errorf("subscribing with %s gave %v", scope, err)
@@ -166,12 +166,16 @@ func TestSubscriptionsGoByTheToken(t *testing.T) {
 			clerk.want(t, "n://payroll")
 			outsider.want(t)
 
-			time.Sleep(2 * time.Minute)
+			time.Sleep(time.Minute + time.Millisecond) // the token expires, and the stream ends
 			runtime.ResourceChanged("n://payroll")
-			if clerk.want(t); version == newer { // its stream has ended
+			if clerk.want(t); version == newer {
 				return
 			}
-			names(t, session) // with a fresh token
+			time.Sleep(10 * time.Second) // the client opens another, with a fresh token
+			names(t, session)
+			clerk.want(t, "n://payroll")
+			time.Sleep(70 * time.Second) // and once more, but sends no message
+			runtime.ResourceChanged("n://payroll")
 			clerk.want(t, "n://payroll")
 			scopes.Store("other")
 			names(t, session)
