@@ -39,7 +39,7 @@ func claims(t *testing.T, st *store.Store) {
 	set := must(runtime.NewToolset(s.tools(), runtime.Claims(st.Claims())))
 	paused := must(set.Run(as(t, "ann"), []runtime.Call{call("refund", 1)}))
 	must(set.Resume(as(t, "ann"), paused, runtime.Approve("c1")))
-	for _, other := range []*runtime.Toolset{set, s.set(st)} {
+	for _, other := range []*runtime.Toolset{set, s.set(st, runtime.Claims(st.Claims()))} {
 		_, err := other.Resume(as(t, "ann"), paused, runtime.Approve("c1"))
 		is(t, err, runtime.ErrBatchResumed)
 	}
