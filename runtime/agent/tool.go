@@ -28,7 +28,7 @@ func (a *Agent) Tool(description string) *runtime.Tool {
 func (a *Agent) mayPause() bool {
 	ended, cancel := context.WithCancel(context.Background())
 	cancel()
-	tools, _ := a.set.Tools(ended)
+	tools, _ := a.set.Tools(runtime.AsOperator(ended))
 	return slices.ContainsFunc(tools, (*runtime.Tool).MayPause)
 }
 

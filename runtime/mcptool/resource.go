@@ -99,7 +99,6 @@ func (o *offer) resolve(ctx context.Context, uri string) (*runtime.Tool, map[str
 	name, values := o.match(uri)
 	tool, err := o.resources.set.Lookup(ctx, name)
 	if err != nil {
-		challenge(ctx, err)
 		return nil, nil, err
 	}
 	// Encoding a letter or a slash must not lead around a closer match that is closed to the caller.
@@ -137,6 +136,7 @@ func (o *offer) read(ctx context.Context, req *mcp.ReadResourceRequest, pass fun
 	ctx = o.scoped(ctx, req, p.RequestState)
 	tool, values, err := o.resolve(ctx, p.URI)
 	if err != nil {
+		challenge(ctx, err)
 		return nil, readError(err, p.URI, version)
 	}
 	args, err := argumentsOf(tool, values)

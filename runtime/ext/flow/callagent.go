@@ -35,7 +35,7 @@ func (a AgentNode) compile(c *checker, n *node) action {
 		c.errorf(n.at+".agent", "the node needs an agent")
 		return made
 	}
-	tools, err := a.Agent.Tools(c.ctx)
+	tools, err := a.Agent.Tools(withEveryPermission(c.ctx))
 	c.report(n.at+".agent", err)
 	for _, tool := range tools {
 		c.flow.mayPause = c.flow.mayPause || tool.MayPause()

@@ -47,7 +47,7 @@ func (f *File) loadTool(entry *yamldoc.Node) {
 		f.addGroup(cmp.Or(entry.Get("config").Get("id"), entry), group)
 		return
 	}
-	tools, err := source.Tools(context.Background())
+	tools, err := source.Tools(runtime.AsOperator(context.Background()))
 	if err != nil {
 		f.doc.Report(entry, err)
 	}
