@@ -41,7 +41,7 @@ func (s *Store) Stalled(ctx context.Context, q Query) (stalled []*Work, _ error)
 	return stalled, nil
 }
 
-func isStalled(record *workRecord, row *table.Row, held bool) error {
+func isStalled(_ *workRecord, row *table.Row, held bool) error {
 	if row.State != string(Running) || held {
 		return errNotStalled
 	}

@@ -25,7 +25,9 @@ type Lister func(ctx context.Context, args []string) ([]*runtime.Tool, error)
 
 // Run runs the command in args, which follow the program's name, and returns the exit code. It leaves set open.
 func Run(ctx context.Context, set *runtime.Toolset, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	list := func(ctx context.Context, _ []string) ([]*runtime.Tool, error) { return everything(runtime.AsOperator(ctx), set) }
+	list := func(ctx context.Context, _ []string) ([]*runtime.Tool, error) {
+		return everything(runtime.AsOperator(ctx), set)
+	}
 	borrow := func(ctx context.Context, name string) (*runtime.Toolset, func() error, error) {
 		return holder(runtime.AsOperator(ctx), set, name), func() error { return nil }, nil
 	}
