@@ -62,9 +62,10 @@ func (l ledger) Messages(ctx context.Context, _ string) (all []runtime.Message, 
 }
 
 // agents returns those of the two trials. A call waits for margin before and after its write, so that kills fall on both sides of that.
-func (l ledger) agents(t *testing.T) (agents []temporal.Steppable) {
+func (l ledger) agents(t *testing.T, began func()) (agents []temporal.Steppable) {
 	tool := func(name string, config runtime.Config) *runtime.Tool {
 		return newTool(name, config, func(ctx *runtime.Context) string {
+			began()
 			time.Sleep(margin)
 			defer time.Sleep(margin)
 			if err := l.add(ctx, name, runtime.IdempotencyKey(ctx)+" "+ctx.ApprovedBy()); err != nil {
@@ -97,21 +98,23 @@ var trialOptions = temporal.AgentOptions{HeartbeatTimeout: 2 * time.Second}
 
 // TestIntegrationAgentVictimProcess is the body of the workers that TestIntegrationAgentKills starts.
 func TestIntegrationAgentVictimProcess(t *testing.T) {
-	setting := strings.SplitN(os.Getenv("FLOW_TEST_VICTIM"), " ", 3)
-	if len(setting) != 3 {
+	setting := strings.SplitN(os.Getenv("FLOW_TEST_VICTIM"), " ", 4)
+	if len(setting) != 4 {
 		t.Skip("only for a process of its own")
 	}
 	ctx, stop := signal.NotifyContext(t.Context(), syscall.SIGTERM)
 	defer stop()
 	ready := sync.OnceFunc(func() { fmt.Println("ready") }) // most of a worker's short life would otherwise go on connecting
-	time.AfterFunc(5*time.Second, ready)
+	time.AfterFunc(3*time.Second, ready)
 	options := trialOptions
-	options.Restore = func(ctx context.Context) (context.Context, error) { ready(); return ctx, nil } // a step of any kind begins
+	if setting[2] == "step" {
+		options.Restore = func(ctx context.Context) (context.Context, error) { ready(); return ctx, nil }
+	}
 	options.Worker = worker.Options{
 		WorkerStopTimeout: time.Millisecond, StickyScheduleToStartTimeout: 100 * time.Millisecond,
 		MaxConcurrentActivityExecutionSize: 4, MaxConcurrentActivityTaskPollers: 4, MaxConcurrentWorkflowTaskExecutionSize: 2,
 	}
-	if err := temporal.ServeAgents(ctx, dial(t, setting[0]), setting[1], options, ledger(setting[2]).agents(t)...); err != nil {
+	if err := temporal.ServeAgents(ctx, dial(t, setting[0]), setting[1], options, ledger(setting[3]).agents(t, ready)...); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -124,7 +127,7 @@ func TestIntegrationAgentKills(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			trial := &agentTrial{desk: newDesk(t, dial(t, addr)), name: name, ledger: ledger(t.TempDir())}
-			agents, lasting := trial.ledger.agents(t), trialOptions
+			agents, lasting := trial.ledger.agents(t, func() {}), trialOptions
 			lasting.Worker.MaxConcurrentActivityExecutionSize = 1
 			trial.serve(lasting, agents...)
 
@@ -137,7 +140,11 @@ func TestIntegrationAgentKills(t *testing.T) {
 					}
 				})
 			}
-			suite.Kill(t, "TestIntegrationAgentVictimProcess", *suite.Kills, 3*margin, func() string { return fmt.Sprint(addr, " ", trial.id, " ", trial.ledger) })
+			victims := 0
+			suite.Kill(t, "TestIntegrationAgentVictimProcess", *suite.Kills, 3*margin, func() string {
+				victims++ // one in three dies soon after it begins a step of any kind, and the others after a tool's function begins
+				return strings.Join([]string{addr, trial.id, []string{"step", "call", "call"}[victims%3], string(trial.ledger)}, " ")
+			})
 			stop()
 			trial.serve(trialOptions, agents...)
 			callers.Wait()
