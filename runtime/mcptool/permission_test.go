@@ -147,3 +147,38 @@ func TestLogCallsWritesALineForEachCall(t *testing.T) {
 		t.Errorf("the log is %s", &log)
 	}
 }
+
+func TestResourcesAndPromptsAreChallengedAsToolsAre(t *testing.T) {
+	f := newFakeIssuer()
+	set := must(runtime.NewToolset([]*runtime.Tool{resource("plan", "notes://plan", saying("a")), prompt("review", saying("b"))},
+		runtime.Defaults(runtime.Config{Requires: []string{"notes"}})))
+	url := listen(t, serverOf(t, set), f.config(""))
+	for scope, want := range map[string]int{"notes": 200, "other": 403} {
+		token := "Authorization: Bearer " + f.token(claims{"scope": scope})
+		_, opened := post(t, url, initialize, token)
+		for _, request := range []string{`"resources/read","params":{"uri":"notes://plan"}`, `"prompts/get","params":{"name":"review"}`} {
+			status, _ := post(t, url, `{"jsonrpc":"2.0","id":2,"method":`+request+`}`, token, "Mcp-Protocol-Version: "+older, "Mcp-Session-Id: "+opened.Get("Mcp-Session-Id"))
+			if status != want {
+				t.Errorf("%s with the scope %s: got %d, want %d", request, scope, status, want)
+			}
+		}
+	}
+}
+
+func TestAStreamEndsWhenItsTokenExpires(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		f, server := newFakeIssuer(), shop(t)
+		defer closeSessions(server)
+		handler, start := mcptool.Handler(server, f.config("")), time.Now()
+		token := f.token(claims{"exp": start.Add(time.Minute).Unix()})
+		send := func(method, session, body string) *httptest.ResponseRecorder {
+			r := httptest.NewRequest(method, audience, strings.NewReader(body))
+			r.Header = http.Header{"Authorization": {"Bearer " + token}, "Content-Type": {"application/json"}, "Accept": {"*/*"}, "Mcp-Session-Id": {session}}
+			return answerOf(handler, r)
+		}
+		send(http.MethodGet, send(http.MethodPost, "", initialize).Header().Get("Mcp-Session-Id"), "")
+		if took := time.Since(start); took != time.Minute {
+			t.Errorf("the stream ended after %s", took)
+		}
+	})
+}
