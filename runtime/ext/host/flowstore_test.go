@@ -1,0 +1,32 @@
+package host_test
+
+import (
+	"encoding/json"
+	"testing"
+)
+
+func TestApprovalsGoOnWithAFlow(t *testing.T) {
+	path := writeTools(t, `store: {self_approval: false}
+tools: [{type: calculator, policy: {approval: true}}]
+flows:
+  - {name: inner, nodes: [{tool: calculator, input_map: {expression: '"6 * 7"'}}]}
+  - {name: outer, nodes: [{name: first, user_input: Sure}, {tool: inner}]}
+`)
+	waiting := func(call string) string {
+		t.Helper()
+		var requests []struct{ ID, Call string }
+		listing := runOn(t, path, "approvals", "list", "--json")
+		if err := json.Unmarshal([]byte(listing.stdout), &requests); err != nil || len(requests) != 1 || requests[0].Call != call {
+			t.Fatalf("got %+v, want one request, for %s", listing, call)
+		}
+		return requests[0].ID
+	}
+	runOn(t, path, "flow", "run", "outer", "--id", "one").has(t, 3, "", "request first")
+	runOn(t, path, "flow", "resume", "one", "--approve").has(t, 2, "", "someone other than the requester")
+	runOn(t, path, "approvals", "approve", waiting("first"), "--as", "bob").has(t, 3, "", "calculator")
+	runOn(t, path, "approvals", "approve", waiting("inner/calculator"), "--as", "bob").has(t, 0, "42", "")
+	runOn(t, path, "flow", "status", "one").has(t, 0, "run one of outer: done", "")
+
+	runOn(t, path, "call", "outer").has(t, 3, "", "request first")
+	runOn(t, path, "approvals", "deny", waiting("first")).has(t, 0, "", "denied")
+}
