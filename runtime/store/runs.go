@@ -65,7 +65,9 @@ func (r Runs) Create(ctx context.Context, p Plan) (*Work, error) {
 	if _, err := json.Marshal(j.record); err != nil { // the host's claims, or the head
 		return nil, err
 	}
-	j.stage(p.First)
+	if j.stage(p.First); len(j.record.Waits) > 0 { // it is paused, and only its worker can tell whether more could move
+		j.record.Run.Resting, j.record.Run.Wake = true, now().UnixMicro()
+	}
 	switch work, err := j.restRun(now().Add(r.store.config.Lease)); {
 	case errors.Is(err, ErrDecided): // its id is taken
 		return r.store.Work(ctx, p.Work)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow"
@@ -50,6 +51,7 @@ func TestImportedRunsAreListedAndDecided(t *testing.T) {
 		is(t, engine.Import(t.Context(), dir), nil)
 		equal(t, listed(t, st), sampleRequests)
 		nested := pending(t, st)[slices.IndexFunc(pending(t, st), func(r store.Request) bool { return r.Run == "in a nested flow" })]
+		equal(t, must(st.Work(t.Context(), nested.Work)).State, store.Paused)
 		equal(t, must(st.Decide(t.Context(), runtime.Approve(nested.ID))).Output, suite.SampleOutput)
 		equal(t, must(filepath.Glob(filepath.Join(dir, "flows*"))), nil)
 	}
@@ -81,6 +83,34 @@ func TestAnImportIsDoneOnceByManyAndAfterAFailure(t *testing.T) {
 	engine := open(t, dir)
 	expect(t, flow.Paused)(engine.Resume(runtime.WithScope(t.Context(), "ann"), suite.NewSample(t, engine, suite.Original).Flow, "in an agent"))
 	equal(t, listed(t, st)[2], sampleRequests[2])
+}
+
+// TestImportingProcess is the body of the processes that TestAnImportSurvivesKills starts.
+func TestImportingProcess(t *testing.T) {
+	dir := os.Getenv("FLOW_TEST_VICTIM")
+	if dir == "" {
+		t.Skip("only for a process of its own")
+	}
+	fmt.Println("ready")
+	open(t, dir)
+}
+
+func TestAnImportSurvivesKills(t *testing.T) {
+	t.Parallel()
+	whole, _ := sampleDir(t, storeV1)
+	begun := time.Now()
+	engine := open(t, whole)
+	span, want := time.Since(begun), must(engine.AllUnfinished(t.Context()))
+	databases := map[string]*sql.DB{}
+	suite.Kill(t, "TestImportingProcess", min(*suite.Kills, 50), span, func() string {
+		dir, db := sampleDir(t, storeV1)
+		databases[dir] = db
+		return dir
+	})
+	for dir, db := range databases {
+		equal(t, must(open(t, dir).AllUnfinished(t.Context())), want)
+		equal(t, len(story(t, must(store.Open(t.Context(), db, store.Config{})))), len(sampleRequests))
+	}
 }
 
 func TestAnImportKeepsAFileThatItCannotTakeWhole(t *testing.T) {

@@ -7,9 +7,9 @@ import (
 
 func TestApprovalsGoOnWithAFlow(t *testing.T) {
 	path := writeTools(t, `store: {self_approval: false}
-tools: [{type: calculator, policy: {approval: true}}]
+tools: [{type: probe, policy: {approval: true}}]
 flows:
-  - {name: inner, nodes: [{tool: calculator, input_map: {expression: '"6 * 7"'}}]}
+  - {name: inner, nodes: [{tool: probe}]}
   - {name: outer, nodes: [{name: first, user_input: Sure}, {tool: inner}]}
 `)
 	waiting := func(call string) string {
@@ -23,8 +23,8 @@ flows:
 	}
 	runOn(t, path, "flow", "run", "outer", "--id", "one").has(t, 3, "", "request first")
 	runOn(t, path, "flow", "resume", "one", "--approve").has(t, 2, "", "someone other than the requester")
-	runOn(t, path, "approvals", "approve", waiting("first"), "--as", "bob").has(t, 3, "", "calculator")
-	runOn(t, path, "approvals", "approve", waiting("inner/calculator"), "--as", "bob").has(t, 0, "42", "")
+	runOn(t, path, "approvals", "approve", waiting("first"), "--as", "bob").has(t, 3, "", "probe")
+	runOn(t, path, "approvals", "approve", waiting("inner/probe"), "--as", "bob").has(t, 0, "{}", "")
 	runOn(t, path, "flow", "status", "one").has(t, 0, "run one of outer: done", "")
 
 	runOn(t, path, "call", "outer").has(t, 3, "", "request first")

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -15,6 +16,8 @@ type database struct {
 	db *sql.DB
 	// writing makes this process's writers take turns, as SQLite has one at a time. It is nil for PostgreSQL.
 	writing chan struct{}
+	// prepared has SQLite's statements that write, which are few, by their text. They end with the database.
+	prepared sync.Map
 }
 
 func (d *database) isSQLite() bool { return d.writing != nil }
@@ -114,10 +117,18 @@ func (d *database) query(ctx context.Context, s *statement) (found []Row, err er
 }
 
 func (d *database) Commit(ctx context.Context, writes ...Write) error {
-	err := d.transact(ctx, func(tx *sql.Tx) error {
+	unprepared := map[string]bool{}
+	defer d.prepare(ctx, unprepared)
+	err := d.transact(ctx, func(tx *sql.Tx) (err error) {
 		for _, w := range writes {
+			var result sql.Result
 			s, conditional := w.statement()
-			result, err := tx.ExecContext(ctx, s.text.String(), s.args...)
+			if stmt, ok := d.prepared.Load(s.text.String()); ok {
+				result, err = tx.StmtContext(ctx, stmt.(*sql.Stmt)).ExecContext(ctx, s.args...)
+			} else {
+				unprepared[s.text.String()] = true
+				result, err = tx.ExecContext(ctx, s.text.String(), s.args...)
+			}
 			if err != nil {
 				return err
 			}
@@ -133,6 +144,21 @@ func (d *database) Commit(ctx context.Context, writes ...Write) error {
 		return fmt.Errorf("write to the store: %w", err)
 	}
 	return nil
+}
+
+// prepare saves later commits from parsing, which is half of SQLite's work. It needs a connection, so it comes after the transaction.
+// PostgreSQL is left to its driver, as a pooler may not keep prepared statements.
+func (d *database) prepare(ctx context.Context, texts map[string]bool) {
+	if !d.isSQLite() {
+		return
+	}
+	for text := range texts {
+		if stmt, err := d.db.PrepareContext(ctx, text); err == nil { // otherwise it is only slower
+			if _, raced := d.prepared.LoadOrStore(text, stmt); raced {
+				stmt.Close()
+			}
+		}
+	}
 }
 
 func (w Write) statement() (_ *statement, conditional bool) {
