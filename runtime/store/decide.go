@@ -60,10 +60,8 @@ func (s *Store) admit(ctx context.Context, r Request, d runtime.Decision) (runti
 }
 
 func (s *Store) allow(ctx context.Context, r Request, d runtime.Decision) error {
-	if s.config.MayDecide != nil {
-		if err := s.config.MayDecide(ctx, r, d); err != nil {
-			return fmt.Errorf("%w: %w", ErrNotAllowed, err)
-		}
+	if err := s.MayDecide(ctx, r, d); err != nil {
+		return fmt.Errorf("%w: %w", ErrNotAllowed, err)
 	}
 	return nil
 }

@@ -132,6 +132,7 @@ func (j *Job) stopAt(stop *Stop, failure error) {
 		return
 	}
 	j.record.Output, j.record.Results = stop.Output, stop.Results
+	j.add(stop.atEnd...)
 	j.end(Withdrawn, failure)
 }
 

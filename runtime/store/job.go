@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
-	"strings"
 	"sync"
 	"time"
 
@@ -28,6 +27,8 @@ type Stop struct {
 	Output  string
 	Results []CallResult
 	Value   any
+
+	atEnd []table.Write // stored together with the end
 }
 
 // A Pause is work that waits for decisions.
@@ -50,7 +51,11 @@ func (s *Store) worker(name string) Worker {
 // Start begins a piece of work for the requester in ctx, and has worker take it as far as it can go.
 // It is stored with its first commit. If ctx ends, so does the work.
 func (s *Store) Start(ctx context.Context, name string, state []byte, worker Worker) (*Work, error) {
-	j := s.create(ctx, strings.ToLower(rand.Text()[:16]), name, state)
+	return s.start(ctx, newWorkID(), name, state, worker)
+}
+
+func (s *Store) start(ctx context.Context, id, name string, state []byte, worker Worker) (*Work, error) {
+	j := s.create(ctx, id, name, state)
 	j.record.Active, j.attended = true, true
 	return j.drive(ctx, worker)
 }

@@ -20,6 +20,8 @@ type Pruned struct {
 	Facts         int `json:"facts"`
 	CacheEntries  int `json:"cache_entries"`
 	Claims        int `json:"claims"`
+	// Values are those of [Store.Values], such as the tasks and sessions of MCP clients.
+	Values int `json:"values,omitempty"`
 
 	// KeptWork is unfinished, and KeptConversations have such work in them or were written to meanwhile. [Store.Abort] ends work.
 	KeptWork          int `json:"kept_work"`
@@ -31,7 +33,7 @@ const claimMargin = time.Hour
 
 // Prune removes the work that ended more than olderThan ago, and the conversations that have been silent for as long.
 // Cached results go once they have expired, or at that age if they never do. A claim goes an hour after its batch has expired.
-// Facts do not age, and what is unfinished stays.
+// Values go once they have expired. Facts do not age, and what is unfinished stays.
 //
 // It is safe while the store is in use. Each thing goes whole or not at all, so a Prune that was cut off can simply be run again.
 func (s *Store) Prune(ctx context.Context, olderThan time.Duration) (Pruned, error) {
@@ -47,11 +49,12 @@ func (s *Store) Prune(ctx context.Context, olderThan time.Duration) (Pruned, err
 		{table.Cache, table.Query{State: expiring, Before: before(0)}, &p.CacheEntries, nil, nil},
 		{table.Cache, table.Query{State: lasting, Before: old}, &p.CacheEntries, nil, nil},
 		{table.Claims, table.Query{State: expiring, Before: before(claimMargin)}, &p.Claims, nil, nil},
+		expiredValues(&p.Values),
 	})
 	return p.Pruned, err
 }
 
-// Erase removes all of one scope, however new: its work, conversations, facts and cached results.
+// Erase removes all of one scope, however new: its work, conversations, facts, cached results and values.
 // As with [Store.Prune], what is unfinished stays. So do claims, which hold nothing but a digest.
 func (s *Store) Erase(ctx context.Context, scope string) (Pruned, error) {
 	p := &pruning{store: s}
@@ -62,6 +65,7 @@ func (s *Store) Erase(ctx context.Context, scope string) (Pruned, error) {
 		{table.Facts, in(""), &p.Facts, nil, nil},
 		{table.Cache, in(expiring), &p.CacheEntries, nil, nil},
 		{table.Cache, in(lasting), &p.CacheEntries, nil, nil},
+		{table.Values, in(expiring), &p.Values, nil, nil},
 	})
 	return p.Pruned, err
 }

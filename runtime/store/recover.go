@@ -84,10 +84,13 @@ func (s *Store) Serve(ctx context.Context) {
 	}
 	r := newRecovery(s)
 	defer r.running.Wait()
+	expiries := time.Tick(time.Minute)
 	for ticks := time.Tick(min(time.Second, s.config.Lease)); ctx.Err() == nil; {
 		warn(r.sweep(ctx, warn))
 		select {
 		case <-ticks:
+		case <-expiries:
+			warn(expiredValues(new(int)).run(ctx, s))
 		case <-ctx.Done():
 		}
 	}

@@ -1,9 +1,11 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strings"
+	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 )
@@ -37,20 +39,26 @@ type keeper struct {
 type batchState struct {
 	Calls  *runtime.Message `json:"calls,omitempty"`
 	Paused *runtime.Batch   `json:"paused,omitempty"`
+	// Keep is how long its whole results are kept, if it is followed.
+	Keep time.Duration `json:"keep,omitempty"`
 }
 
 func (k *keeper) Run(ctx context.Context, calls []runtime.Call) (*runtime.Batch, error) {
 	var batch *runtime.Batch
-	state := encode(batchState{Calls: &runtime.Message{Role: runtime.RoleAssistant, Calls: calls}})
-	_, err := k.store.Start(ctx, k.name, state, func(ctx context.Context, _ *Job) (_ *Stop, err error) {
+	followed, ok := ctx.Value(followKey{}).(following)
+	if ok { // the batches that its tools run are not followed
+		ctx = context.WithValue(ctx, followKey{}, nil)
+	}
+	state := encode(batchState{Calls: &runtime.Message{Role: runtime.RoleAssistant, Calls: calls}, Keep: followed.keep})
+	_, err := k.store.start(ctx, cmp.Or(followed.work, newWorkID()), k.name, state, func(ctx context.Context, _ *Job) (_ *Stop, err error) {
 		batch, err = k.set.Run(ctx, calls)
-		return stopOf(batch), err
+		return stopOf(batch, followed.keep), err
 	})
 	return batch, err
 }
 
 func (k *keeper) Resume(ctx context.Context, b *runtime.Batch, decisions ...runtime.Decision) (*runtime.Batch, error) {
-	work, err := k.store.Resume(ctx, k.name, *stopOf(b).Pause, decisions, k.work)
+	work, err := k.store.Resume(ctx, k.name, *stopOf(b, 0).Pause, decisions, k.work)
 	if work == nil {
 		return nil, err
 	}
@@ -62,25 +70,37 @@ func (k *keeper) work(ctx context.Context, job *Job) (*Stop, error) {
 	if err := json.Unmarshal(job.State(), &state); err != nil {
 		return nil, err
 	}
+	var (
+		batch *runtime.Batch
+		err   error
+	)
 	if state.Calls != nil {
-		batch, err := k.set.Run(ctx, state.Calls.Calls)
-		return stopOf(batch), err
+		batch, err = k.set.Run(ctx, state.Calls.Calls)
+	} else {
+		batch, err = k.set.Resume(ctx, state.Paused, job.Decisions()...)
 	}
-	batch, err := k.set.Resume(ctx, state.Paused, job.Decisions()...)
-	return stopOf(batch), err
+	stop := stopOf(batch, state.Keep)
+	if stop != nil && stop.Pause == nil && state.Keep > 0 {
+		stop.atEnd = k.keepWhole(ctx, job, batch, state.Keep)
+	}
+	return stop, err
 }
 
-func stopOf(batch *runtime.Batch) *Stop {
+func callResult(o runtime.Outcome) CallResult {
+	return CallResult{o.Call.ID, o.Call.Name, runtime.KindOf(o.Err), o.Text}
+}
+
+func stopOf(batch *runtime.Batch, keep time.Duration) *Stop {
 	switch {
 	case batch == nil:
 		return nil
 	case batch.Paused():
-		return &Stop{Pause: &Pause{Batch: batch, State: encode(batchState{Paused: batch})}, Value: batch}
+		return &Stop{Pause: &Pause{Batch: batch, State: encode(batchState{Paused: batch, Keep: keep})}, Value: batch}
 	}
 	stop := &Stop{Value: batch}
 	var lines []string
 	for _, o := range batch.Outcomes() {
-		stop.Results, lines = append(stop.Results, CallResult{o.Call.ID, o.Call.Name, runtime.KindOf(o.Err), o.Text}), append(lines, o.Text)
+		stop.Results, lines = append(stop.Results, callResult(o)), append(lines, o.Text)
 	}
 	stop.Output = strings.Join(lines, "\n")
 	return stop

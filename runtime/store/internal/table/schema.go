@@ -70,7 +70,7 @@ func (d *database) version1() string {
 		key, binary = "TEXT", "BLOB"
 	}
 	var ddl strings.Builder
-	for _, table := range []Name{Work, Steps, Requests, Log, Notices, Claims, Cache, Facts, Messages} {
+	for _, table := range []Name{Work, Steps, Requests, Log, Notices, Claims, Cache, Facts, Messages, Values} {
 		data := "TEXT"
 		if table.isBinary() {
 			data = binary

@@ -21,10 +21,11 @@ const (
 	Cache    Name = "cache"
 	Facts    Name = "facts"
 	Messages Name = "messages"
+	Values   Name = "values"
 )
 
 // isBinary reports whether a table's data is opaque. That of the others is JSON, which SQL can query.
-func (n Name) isBinary() bool { return n == Steps || n == Cache }
+func (n Name) isBinary() bool { return n == Steps || n == Cache || n == Values }
 
 // A Row has strings that are ASCII, and a few hundred bytes at most.
 type Row struct {
