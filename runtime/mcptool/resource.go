@@ -128,7 +128,7 @@ func (o *offer) read(ctx context.Context, req *mcp.ReadResourceRequest, pass fun
 	p, version := req.Params, req.ProtocolVersion()
 	if name, _ := o.match(p.URI); name == "" {
 		result, err := pass()
-		if o.resources != nil && hasCode(err, mcp.CodeResourceNotFound) && err.Error() == mcp.ResourceNotFoundError(p.URI).Error() {
+		if o.resources != nil && hasCode(err, jsonrpc.CodeInvalidParams) && err.Error() == mcp.ResourceNotFoundError(p.URI).Error() {
 			err = notFound(p.URI, version)
 		}
 		return result, err
