@@ -86,6 +86,7 @@ func newRoot() *cobra.Command {
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
 	root.PersistentFlags().Var((*tagList)(&a.tags), "tags", "build tags, separated by commas")
+	root.PersistentFlags().FuncP("directory", "C", "change to this `folder` first", os.Chdir)
 	root.AddCommand(
 		a.withTargets(a.checkCommand()),
 		a.diffCommand(),
@@ -94,6 +95,7 @@ func newRoot() *cobra.Command {
 		a.callCommand(),
 		a.serveCommand(),
 		a.initCommand(),
+		a.installCommand(),
 		&cobra.Command{Use: "directives", Short: "The //toolgen: comments and their options", Long: directive.Help()},
 	)
 	return root
