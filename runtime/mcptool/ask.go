@@ -106,6 +106,9 @@ func (c *call) message(ctx context.Context, r runtime.Request) string {
 	if json.Indent(&args, r.Args, "", "  ") == nil && args.String() != "{}" {
 		message += "\n\n" + args.String()
 	}
+	if question := parse(r.InputSchema); question.Get("x-elicitation") != nil {
+		message += "\n\nIts server asks: " + textOf(question.Get("description"))
+	}
 	if r.Problem != "" {
 		message += "\n\nThe last answer could not be used: " + runtime.MaskCredentials(r.Problem)
 	}

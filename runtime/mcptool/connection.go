@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/toolgen-dev/toolgen/runtime"
 )
 
 // A connection is a session with an imported server.
@@ -73,17 +71,40 @@ func (s *source) dialWith(ctx context.Context, version string) (_ *connection, e
 }
 
 func (s *source) newClient() *mcp.Client {
+	capabilities := &mcp.ClientCapabilities{}
+	if !s.NoElicitation {
+		capabilities.Elicitation = &mcp.ElicitationCapabilities{Form: &mcp.FormElicitationCapabilities{}, URL: &mcp.URLElicitationCapabilities{}}
+	}
 	client := mcp.NewClient(&mcp.Implementation{Name: s.ClientInfo.Name, Version: s.ClientInfo.Version}, &mcp.ClientOptions{
-		Capabilities:                &mcp.ClientCapabilities{},
+		Capabilities:                capabilities,
+		MultiRoundTrip:              &mcp.MultiRoundTripOptions{Disabled: true}, // a round may have to wait for a person
 		ToolListChangedHandler:      func(context.Context, *mcp.ToolListChangedRequest) { s.stale.Store(true) },
 		ProgressNotificationHandler: s.relayProgress,
 	})
+	var unauthorized error // the SDK would take it for the answer of an older server, and try their handshake
 	client.AddSendingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			if method == "initialize" && unauthorized != nil {
+				return nil, unauthorized
+			}
 			if method == "server/discover" && s.URL == "" { // other older servers ignore it; the SDK then tries their handshake
 				var cancel context.CancelFunc
 				ctx, cancel = context.WithTimeout(ctx, s.StartTimeout/3)
 				defer cancel()
+			}
+			result, err := next(ctx, method, req)
+			if err == nil {
+				uncached(result)
+			} else if method == "server/discover" && errors.As(err, new(unsentError)) {
+				unauthorized = err
+			}
+			return result, err
+		}
+	})
+	client.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			if question, ok := req.(*mcp.ElicitRequest); ok && !s.NoElicitation {
+				return s.flights.elicit(ctx, question)
 			}
 			return next(ctx, method, req)
 		}
@@ -93,8 +114,8 @@ func (s *source) newClient() *mcp.Client {
 
 func (s *source) relayProgress(_ context.Context, req *mcp.ProgressNotificationClientRequest) {
 	token, _ := req.Params.ProgressToken.(string)
-	if call, ok := s.listeners.Load(token); ok {
-		call.(*runtime.Context).Progress(req.Params.Progress, req.Params.Total, req.Params.Message)
+	if call := s.flights.attemptOf(token); call != nil {
+		call.Progress(req.Params.Progress, req.Params.Total, req.Params.Message)
 	}
 }
 

@@ -17,6 +17,8 @@ type exchange struct {
 	delivered atomic.Bool
 	// response is nil unless the server has answered.
 	response atomic.Pointer[jsonrpc.Response]
+	// flight is the id of the call's request, if it is one.
+	flight string
 }
 
 type exchangeKey struct{}

@@ -41,6 +41,13 @@ type Group struct {
 	// HTTPClient makes the requests to URL. The default is [http.DefaultClient].
 	// Its CheckRedirect is not used: only redirects within the site are followed.
 	HTTPClient *http.Client
+	// OAuth, if set, gets the tokens for URL. HTTPClient's transport makes those requests too, without Headers.
+	OAuth *OAuth
+
+	// Resources adds the tools <ID>__list_resources and <ID>__read_resource, if the server has resources.
+	Resources bool
+	// NoElicitation tells the server that there is nobody to ask, so that it never pauses a call.
+	NoElicitation bool
 
 	// StartTimeout limits connecting, and listing the tools. The default is 30 s.
 	StartTimeout time.Duration
@@ -53,17 +60,33 @@ type ClientInfo struct{ Name, Version string }
 //
 // The server's word that a tool is read-only or idempotent is not taken. A call that may have run is
 // sent again only if the host has set [runtime.Config.ReadOnly] or Idempotent on its copy of the tool.
+//
+// A question of the server suspends its call. The [runtime.Request] has an InputSchema with the server's fields, its message
+// as "description", and "x-elicitation" set to "form" or "url". With "url" there are no fields, and "x-url" is the page to visit.
+// Input or Approve accepts, and Deny declines. As any server may ask and few do, the tools do not have MaySuspend set.
 func Import(g Group) (runtime.Source, error) {
+	g, err := g.prepared()
+	if err != nil {
+		return nil, err
+	}
+	return newSource(g), nil
+}
+
+// prepared checks g, and returns a copy that has the defaults and shares nothing.
+func (g Group) prepared() (Group, error) {
 	if !groupID.MatchString(g.ID) {
-		return nil, fmt.Errorf("the id of an MCP server must be letters, digits, _ and -, and begin with a letter or _; got %q", g.ID)
+		return g, fmt.Errorf("the id of an MCP server must be letters, digits, _ and -, and begin with a letter or _; got %q", g.ID)
 	}
-	if err := g.check(); err != nil {
-		return nil, g.wrapError(err)
+	g.Command, g.Env, g.Headers, g.OAuth = slices.Clone(g.Command), maps.Clone(g.Env), maps.Clone(g.Headers), g.OAuth.clone()
+	if err := cmp.Or(g.check(), g.checkOAuth()); err != nil {
+		return g, g.wrapError(err)
 	}
-	g.Command, g.Env, g.Headers = slices.Clone(g.Command), maps.Clone(g.Env), maps.Clone(g.Headers)
 	g.ClientInfo = ClientInfo{cmp.Or(g.ClientInfo.Name, "toolgen"), cmp.Or(g.ClientInfo.Version, "0")}
 	g.StartTimeout = cmp.Or(g.StartTimeout, 30*time.Second)
-	return newSource(g), nil
+	if g.OAuth != nil {
+		g.OAuth.Dir = cmp.Or(g.OAuth.Dir, LoginDir())
+	}
+	return g, nil
 }
 
 var (

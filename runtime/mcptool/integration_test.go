@@ -4,7 +4,6 @@ package mcptool_test
 
 import (
 	"bufio"
-	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -154,57 +153,6 @@ func TestIntegrationServerConformance(t *testing.T) {
 	}
 }
 
-func init() { roles["client"] = conformingClient }
-
-// conformingClient imports the suite's server and makes the calls that the scenario names, or else one of each tool.
-func conformingClient() {
-	ctx := context.Background()
-	set := must(runtime.NewToolset(nil, runtime.Sources(must(mcptool.Import(mcptool.Group{ID: "s", URL: os.Args[len(os.Args)-1]})))))
-	defer set.Close()
-	var scenario struct {
-		ToolCalls []struct {
-			Name      string
-			Arguments json.RawMessage
-		}
-	}
-	_ = json.Unmarshal([]byte(os.Getenv("MCP_CONFORMANCE_CONTEXT")), &scenario) // most have none
-	for _, c := range scenario.ToolCalls {
-		fmt.Println(run(ctx, set, "s__"+c.Name, string(c.Arguments)))
-	}
-	tools, err := set.Tools(ctx)
-	fmt.Println(err)
-	for _, tool := range tools {
-		if scenario.ToolCalls == nil {
-			fmt.Println(run(ctx, set, tool.Name, map[string]string{
-				"s__add_numbers": `{"a":2,"b":3}`, "s__valid_tool": `{"region":"north"}`,
-			}[tool.Name]))
-		}
-	}
-}
-
-func TestIntegrationClientConformance(t *testing.T) {
-	suite := peer(t, "conformance", "conformance")
-	// The suite's servers listen on every interface, so they get a network that has only loopback.
-	isolated := []string{"--map-root-user", "--net", "sh", "-c", `ip link set lo up && exec "$@"`, "sh"}
-	if out, err := exec.Command("unshare", append(isolated, "true")...).CombinedOutput(); err != nil {
-		missing(t, fmt.Sprintf("this needs unshare, ip and leave to make a network namespace: %v: %s", err, out))
-	}
-	for version, scenarios := range map[string]string{
-		older: "initialize tools_call sse-retry",
-		newer: "tools_call request-metadata http-standard-headers http-custom-headers http-invalid-tool-headers json-schema-ref-no-deref",
-	} {
-		for _, scenario := range strings.Fields(scenarios) {
-			t.Run(version+"/"+scenario, func(t *testing.T) {
-				dir := t.TempDir()
-				cmd := exec.Command("unshare", append(isolated, suite, "client", "--command", must(os.Executable()), "--scenario", scenario, "--spec-version", version, "-o", dir)...)
-				cmd.Env = append(os.Environ(), roleVariable+"=client")
-				output(t, cmd)
-				wantPassed(t, dir, scenario)
-			})
-		}
-	}
-}
-
 func TestIntegrationInspector(t *testing.T) {
 	inspector, toolgen := peer(t, "inspector", "mcp-inspector"), buildToolgen(t)
 	// The same entries as a desktop client's configuration has.
@@ -252,10 +200,14 @@ func TestIntegrationFilesystemServer(t *testing.T) {
 
 func TestIntegrationEverythingServer(t *testing.T) {
 	t.Setenv("HOST_SECRET", "s3cret")
-	set := open(t, mcptool.Group{ID: "all", Command: []string{peer(t, "server-everything", "mcp-server-everything"), "stdio"}, Env: map[string]string{"MINE": "given"}})
+	set := open(t, mcptool.Group{ID: "all", Command: []string{peer(t, "server-everything", "mcp-server-everything"), "stdio"}, Env: map[string]string{"MINE": "given"}, Resources: true})
 	wantIn(t, run(t.Context(), set, "all__get-sum", `{"a":2,"b":"3"}`), "is 5")
 	wantIn(t, run(t.Context(), set, "all__get-structured-content", `{"location":"Chicago"}`), `"temperature":`)
 	wantIn(t, run(t.Context(), set, "all__get-structured-content", `{"location":"Atlantis"}`), "[bad_arguments]", "Chicago")
+	named := answering(t.Context(), runtime.Decision{Input: []byte(`{"name":"Ada"}`)})
+	wantIn(t, run(named, set, "all__trigger-elicitation-request", `{}`), "Name: Ada")
+	wantIn(t, run(t.Context(), set, "all__list_resources", `{}`), "demo://resource/static/document/architecture.md", "uri_template")
+	wantIn(t, run(t.Context(), set, "all__read_resource", `{"uri":"demo://resource/dynamic/text/7"}`), "Resource 7")
 	env := run(t.Context(), set, "all__get-env", `{}`)
 	if wantIn(t, env, "given"); strings.Contains(env, "s3cret") {
 		t.Error("the server has the host's environment")

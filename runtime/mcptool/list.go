@@ -1,11 +1,14 @@
 package mcptool
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -17,10 +20,23 @@ const maxPages = 1000
 // list asks the server for all its tools. One whose definition is unchanged stays the same pointer.
 func (s *source) list(ctx context.Context) ([]*runtime.Tool, error) {
 	// Connecting has a limit of its own, and its error says more than that of ctx would.
-	if _, err := s.connect(s.life); err != nil {
+	c, err := s.connect(s.life)
+	if err != nil {
 		return nil, err
 	}
 	s.stale.Store(false)
+	offers := cmp.Or(c.session.InitializeResult().Capabilities, &mcp.ServerCapabilities{})
+	if !s.Resources || offers.Resources == nil {
+		return s.listTools(ctx)
+	}
+	tools, err := s.listTools(ctx)
+	if refusal, ok := errors.AsType[*jsonrpc.Error](err); err != nil && (!ok || refusal.Code != jsonrpc.CodeMethodNotFound) {
+		return nil, err
+	}
+	return append(tools, s.resourceTools(tools)...), nil
+}
+
+func (s *source) listTools(ctx context.Context) ([]*runtime.Tool, error) {
 	tools, remotes, seen := []*runtime.Tool{}, map[string]*remote{}, map[string]bool{}
 	for cursor := ""; ; {
 		definitions, next, err := s.page(ctx, cursor)

@@ -122,6 +122,7 @@ func (p *process) Read(ctx context.Context) (jsonrpc.Message, error) {
 			}
 		}
 		if next.fault == nil {
+			tagQuestion(next.message, "")
 			return next.message, nil
 		}
 		if _, ok := p.pending.Load(next.id); ok {

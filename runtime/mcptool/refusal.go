@@ -36,6 +36,10 @@ func refusal(req *http.Request, resp *http.Response, x *exchange) error {
 	case status/100 == 4 && status != http.StatusTooManyRequests && readAnswer(resp, x) == nil:
 		return nil
 	}
+	return withReason(err, req, resp)
+}
+
+func withReason(err error, req *http.Request, resp *http.Response) error {
 	if reason := reasonOf(req, resp); reason != "" {
 		return fmt.Errorf("%w; it said: %s", err, reason)
 	}
@@ -44,7 +48,7 @@ func refusal(req *http.Request, resp *http.Response, x *exchange) error {
 
 // reasonOf returns the start of what a server says of a failed request, on one line and without the request's credentials.
 func reasonOf(req *http.Request, resp *http.Response) string {
-	const patience, mostRead, mostShown = 2 * time.Second, 64 << 10, 1500
+	const patience, mostRead = 2 * time.Second, 64 << 10
 	defer time.AfterFunc(patience, func() { resp.Body.Close() }).Stop()
 	body, _ := io.ReadAll(io.LimitReader(resp.Body, mostRead)) // a part of it is better than none
 
@@ -52,8 +56,15 @@ func reasonOf(req *http.Request, resp *http.Response) string {
 	masker := secret.NewMasker(slices.Concat(credentialsOf(req), credentialsOf(cmp.Or(resp.Request, req)))...)
 	reason := cmp.Or(strings.TrimSpace(string(body)), resp.Header.Get("WWW-Authenticate"))
 	reason = secret.Credentials(masker.Text(strings.ToValidUTF8(reason, "")))
-	words := strings.FieldsFunc(reason, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) })
-	return clip.Text(strings.Join(words, " "), mostShown)
+	return clip.Text(printable(reason), mostQuoted)
+}
+
+// mostQuoted is how many bytes of another server's words an error may have.
+const mostQuoted = 1500
+
+// printable returns text on one line, with nothing that a terminal would act on.
+func printable(text string) string {
+	return strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || !unicode.IsPrint(r) }), " ")
 }
 
 // publicHeaders are those that the protocol and net/http set, which hold no credential.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"strconv"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -20,16 +19,25 @@ import (
 
 // A remote is one tool of an imported server.
 type remote struct {
-	source *source
-	name   string // the server's
-	tool   *runtime.Tool
-	output func(json.RawMessage) error // nil if the result has no fixed shape
+	source  *source
+	name    string // the server's
+	tool    *runtime.Tool
+	send    sender
+	convert converter
+	output  func(json.RawMessage) error // nil if the result has no fixed shape
 	// secrets returns the output schema if that marks any value as secret.
 	secrets func() *jsontree.Value
 }
 
+// A converter makes a call's result of the server's answer.
+type converter func(mcp.Result, *exchange) (runtime.Result, error)
+
 func newRemote(s *source, d definition) *remote {
 	r := &remote{source: s, name: d.Name}
+	r.send = r.callTool
+	r.convert = func(answer mcp.Result, x *exchange) (runtime.Result, error) {
+		return r.result(answer.(*mcp.CallToolResult), x)
+	}
 	tool := runtime.Tool{
 		Name: s.ID + "__" + d.Name, Title: cmp.Or(d.Title, d.Annotations.Title), Description: d.Description,
 		// This is the one hint that can only make a host more careful.
@@ -50,22 +58,21 @@ func newRemote(s *source, d definition) *remote {
 func isObject(value json.RawMessage) bool { return len(value) > 0 && value[0] == '{' }
 
 func (r *remote) run(ctx context.Context, args json.RawMessage) (runtime.Result, error) {
-	s, call := r.source, runtime.ContextOf(ctx)
-	token := strconv.FormatInt(s.lastToken.Add(1), 10)
-	s.listeners.Store(token, call)
-	defer s.listeners.Delete(token)
+	return r.converse(runtime.ContextOf(ctx), args)
+}
 
-	var answer *mcp.CallToolResult
-	x, err := s.request(ctx, func(ctx context.Context, session *mcp.ClientSession) (err error) {
-		params := &mcp.CallToolParams{Name: r.name, Arguments: args}
-		params.SetProgressToken(token)
-		answer, err = session.CallTool(ctx, params)
-		return err
-	})
-	if err != nil {
-		return runtime.Result{}, r.failure(call, x, err)
+func (r *remote) callTool(ctx context.Context, session *mcp.ClientSession, in input) (mcp.Result, error) {
+	params := &mcp.CallToolParams{Name: r.name, Arguments: in.args, InputResponses: in.responses, RequestState: in.state}
+	params.SetProgressToken(in.token)
+	return session.CallTool(ctx, params)
+}
+
+// conclude returns the outcome of a call whose last request has ended.
+func (r *remote) conclude(call *runtime.Context, f *flight) (runtime.Result, error) {
+	if f.err != nil {
+		return runtime.Result{}, r.failure(call, f.exchange, f.err)
 	}
-	return r.result(answer, x)
+	return r.convert(f.result, f.exchange)
 }
 
 // failure marks the error of a call that got no result, so that no policy of retries repeats what may have run.
@@ -83,7 +90,7 @@ func (r *remote) failure(call *runtime.Context, x *exchange, err error) error {
 		return runtime.InDoubt(r.source.wrapError(fmt.Errorf("the call may have run, but its answer cannot be used: %w", err)))
 	}
 	switch config := call.Tool.Config; {
-	case errors.Is(err, errClosed):
+	case errors.Is(err, errClosed), errors.Is(err, ErrLoginNeeded):
 		return runtime.Permanent(r.source.wrapError(err))
 	case !x.delivered.Load() && errors.Is(err, statusError(http.StatusTooManyRequests)):
 		return runtime.Transient(r.source.wrapError(err))

@@ -16,11 +16,15 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-func (g Group) httpTransport() mcp.Transport {
-	client := *cmp.Or(g.HTTPClient, http.DefaultClient)
-	client.Transport = roundTripper{cmp.Or(client.Transport, http.DefaultTransport), g.Headers}
+func (s *source) httpTransport() mcp.Transport {
+	client := *cmp.Or(s.HTTPClient, http.DefaultClient)
+	next := cmp.Or(client.Transport, http.DefaultTransport)
+	if s.grant != nil {
+		next = tokenTransport{next, resourceAt(s.URL), s.grant}
+	}
+	client.Transport = roundTripper{next, s.Headers}
 	client.CheckRedirect = nil // the SDK then follows none to another site, which would get the headers too
-	return &mcp.StreamableClientTransport{Endpoint: g.URL, HTTPClient: &client, MaxEventSize: maxMessage}
+	return &mcp.StreamableClientTransport{Endpoint: s.URL, HTTPClient: &client, MaxEventSize: maxMessage}
 }
 
 // A roundTripper adds the group's headers and fills in each exchange. It also turns a bad
@@ -39,7 +43,7 @@ func (t roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 	before := x.delivered.Swap(true)
 	resp, err := t.next.RoundTrip(req)
 	if err != nil {
-		if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" {
+		if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" || errors.As(err, new(unsentError)) {
 			x.delivered.Store(before)
 		}
 		return nil, err
@@ -50,7 +54,7 @@ func (t roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 	}
 	switch mediaType, _, _ := mime.ParseMediaType(resp.Header.Get("Content-Type")); {
 	case class == 2 && mediaType == "text/event-stream":
-		resp.Body = &eventFilter{Closer: resp.Body, in: bufio.NewReader(resp.Body), exchange: x}
+		resp.Body = &eventFilter{Closer: resp.Body, in: bufio.NewReader(resp.Body), exchange: x, response: resp}
 	case req.Method != http.MethodPost:
 	case class > 3:
 		err = refusal(req, resp, x)
@@ -68,8 +72,10 @@ func (t roundTripper) RoundTrip(req *http.Request) (*http.Response, error) {
 func readAnswer(resp *http.Response, x *exchange) error {
 	defer resp.Body.Close()
 	data, err := io.ReadAll(io.LimitReader(resp.Body, maxMessage+1))
+	whole := len(data) <= maxMessage
+	data = withoutToken(data, resp)
 	resp.Body = io.NopCloser(bytes.NewReader(data))
-	next := decodeLine(data, len(data) <= maxMessage)
+	next := decodeLine(data, whole)
 	response, ok := next.message.(*jsonrpc.Response)
 	if !ok {
 		return cmp.Or(err, next.fault, errors.New("its answer is no response"))
@@ -84,6 +90,7 @@ type eventFilter struct {
 	io.Closer
 	in       *bufio.Reader
 	exchange *exchange
+	response *http.Response
 	ready    bytes.Buffer
 	err      error
 }
@@ -115,7 +122,11 @@ func (e *eventFilter) readEvent() (err error) {
 			fmt.Fprintf(&e.ready, "%s\n", text)
 		}
 	}
+	data = withoutToken(data, e.response)
 	if message, bad := jsonrpc.DecodeMessage(data); bad == nil {
+		if tagQuestion(message, e.exchange.flight) {
+			data, _ = jsonrpc.EncodeMessage(message) // it was decoded a moment ago
+		}
 		fmt.Fprintf(&e.ready, "data:%s\n", data)
 		if response, ok := message.(*jsonrpc.Response); ok {
 			e.exchange.response.Store(response)

@@ -28,9 +28,9 @@ type source struct {
 	end  context.CancelFunc
 	work sync.WaitGroup // whatever Close must outlast
 
-	stale     atomic.Bool // the list may have changed
-	listeners sync.Map    // of *runtime.Context, by progress token
-	lastToken atomic.Int64
+	grant   grant       // nil without OAuth
+	stale   atomic.Bool // the list may have changed
+	flights flights
 
 	mu         sync.Mutex
 	current    *connection // nil unless connected
@@ -40,7 +40,8 @@ type source struct {
 	failure    error     // of the last listing
 	listed     time.Time // when that ended
 
-	remotes map[string]*remote // by definition; only a listing uses it
+	remotes map[string]*remote       // by definition; only a listing uses it
+	readers map[string]*runtime.Tool // of resources, by name; likewise
 }
 
 // A task is work that several callers wait for. It goes on if one of them gives up.
@@ -67,7 +68,7 @@ func start[T any](s *source, do func(context.Context) (T, error), finish func(*t
 }
 
 func newSource(g Group) *source {
-	s := &source{Group: g}
+	s := &source{Group: g, grant: newGrant(g), readers: map[string]*runtime.Tool{}}
 	s.life, s.end = context.WithCancel(context.Background())
 	return s
 }

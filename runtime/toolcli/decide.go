@@ -48,6 +48,12 @@ func (c *caller) interview(ctx context.Context, r runtime.Request) (decision run
 		c.person.say(r.Problem)
 	}
 	c.person.say(r.Tool + " " + string(tool.Mask(r.Args)))
+	if question := parseShape(r.InputSchema); question.keyword("x-elicitation") != nil { // it may have no fields, and may be declined
+		c.person.say("The server asks: " + question.description())
+		if accepted, err := c.person.confirm(ctx, "Go on?"); !accepted {
+			return runtime.Deny(r.ID, ""), err
+		}
+	}
 	if r.Approval && !c.yes {
 		if approved, err := c.person.confirm(ctx, "Approve?"); !approved {
 			return runtime.Deny(r.ID, ""), err
