@@ -48,3 +48,9 @@ func TestChatTellsTheWayOut(t *testing.T) {
 		t.Errorf("got %q", got.stdout)
 	}
 }
+
+func TestAServersQuestionOnATerminal(t *testing.T) {
+	path := serviceFile(t, "")
+	runWith(t, typed(t, "y\n2\n"), path, "call", "inn__book").has(t, 0, "accept map[beds:2]", "The server asks: How many beds?")
+	runWith(t, typed(t, "n\n"), path, "call", "inn__book", "--yes").has(t, 0, "decline", "Go on? [y/N]")
+}

@@ -169,6 +169,15 @@ func (s *single) Close() (err error) {
 type Remote struct {
 	ID string
 	runtime.Source
+	// Account is nil unless a person can log in to it.
+	Account Account
+}
+
+// An Account is what toolrun's login and logout act on.
+type Account interface {
+	// Login calls open with the address that the person must visit, and returns once they have signed in there.
+	Login(ctx context.Context, open func(address string) error) error
+	Logout() error
 }
 
 // An Irreversible is a source that tells which calls of its tools cannot be undone. An agent of a tools.yaml needs approval

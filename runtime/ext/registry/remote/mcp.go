@@ -37,8 +37,11 @@ type serverConfig struct {
 	// Sent with every request to url.
 	//
 	//toolgen:field secret
-	Headers    map[string]string `json:"headers,omitempty"`
-	ClientInfo clientInfo        `json:"client_info,omitzero"` // How this program introduces itself.
+	Headers     map[string]string `json:"headers,omitempty"`
+	OAuth       *mcpOAuth         `json:"oauth,omitempty"`       // The client for url's tokens. A server that registers clients itself needs only toolrun login.
+	Resources   bool              `json:"resources,omitempty"`   // Adds tools that list and read the server's resources.
+	Elicitation *bool             `json:"elicitation,omitempty"` // Whether the server may pause a call with a question; true if left out.
+	ClientInfo  clientInfo        `json:"client_info,omitzero"`  // How this program introduces itself.
 	// Limit on connecting and listing the tools; 30s if left out.
 	//
 	//toolgen:field min=1ms
@@ -75,16 +78,17 @@ func newMCP(env registry.Env, c mcpConfig) (runtime.Source, error) {
 	g := mcptool.Group{
 		ID: cmp.Or(c.ID, c.Preset), Command: c.Command, URL: c.URL,
 		Env: c.Env, Headers: c.Headers, ClientInfo: mcptool.ClientInfo(c.ClientInfo), StartTimeout: c.StartTimeout,
+		Resources: c.Resources, NoElicitation: c.Elicitation != nil && !*c.Elicitation,
 	}
 	if g.Command == nil && g.URL == "" {
 		g.Command, g.URL = p.command, p.url
 	}
 	var err error
 	switch {
-	case p.oauth != "" && g.Command == nil:
+	case p.oauth != "" && g.Command == nil && c.OAuth == nil:
 		g.HTTPClient, err = googleClient(p.oauth, g.URL, c.Env)
 		g.Env = nil
-	case p.oauth != "":
+	case p.oauth != "" && g.Command != nil:
 		g.Env = googleVariables(p.oauth, c.Env)
 	}
 	if err = errors.Join(check(g, c), err); err != nil {
@@ -100,11 +104,16 @@ func newMCP(env registry.Env, c mcpConfig) (runtime.Source, error) {
 			}
 		}
 	}
+	g.OAuth = oauthFor(g, c.OAuth)
 	source, err := mcptool.Import(g)
 	if err != nil {
 		return nil, err
 	}
-	return registry.Remote{ID: g.ID, Source: source}, nil
+	server := registry.Remote{ID: g.ID, Source: source}
+	if g.OAuth != nil {
+		server.Account = account(g)
+	}
+	return server, nil
 }
 
 // check says in the file's own words what mcptool would say in Go's.

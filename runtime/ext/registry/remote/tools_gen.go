@@ -22,6 +22,17 @@ func mcpConfigSchema() json.RawMessage {
 		"env": {"type": "object", "description": "Variables for the command, or a Google preset's credentials.", "additionalProperties": {"type": "string"}, "writeOnly": true},
 		"cwd": {"type": "string", "description": "Where the command runs; the file's folder if left out."},
 		"headers": {"type": "object", "description": "Sent with every request to url.", "additionalProperties": {"type": "string"}, "writeOnly": true},
+		"oauth": {"type": "object", "description": "The client for url's tokens. A server that registers clients itself needs only toolrun login.", "properties": {
+			"client_id": {"type": "string", "description": "Of a registered client. If left out, login registers one."},
+			"client_secret": {"type": "string", "description": "With no redirect_url, it makes this a service that gets its own tokens.", "writeOnly": true},
+			"issuer": {"type": "string", "description": "The authorization server that knows the client."},
+			"token_url": {"type": "string", "description": "Where a service gets its tokens, in place of issuer."},
+			"scopes": {"type": "array", "description": "Replace those that the server asks for.", "items": {"type": "string"}},
+			"params": {"type": "object", "description": "Sent with each request to token_url, such as audience.", "additionalProperties": {"type": "string"}},
+			"redirect_url": {"type": "string", "description": "The client's, such as http://127.0.0.1:8765/callback."}
+		}, "additionalProperties": false},
+		"resources": {"type": "boolean", "description": "Adds tools that list and read the server's resources."},
+		"elicitation": {"type": "boolean", "description": "Whether the server may pause a call with a question; true if left out."},
 		"client_info": {"type": "object", "description": "How this program introduces itself.", "properties": {
 			"name": {"type": "string"},
 			"version": {"type": "string"}
@@ -44,6 +55,17 @@ func serverConfigSchema() json.RawMessage {
 		"env": {"type": "object", "description": "Variables for the command, or a Google preset's credentials.", "additionalProperties": {"type": "string"}, "writeOnly": true},
 		"cwd": {"type": "string", "description": "Where the command runs; the file's folder if left out."},
 		"headers": {"type": "object", "description": "Sent with every request to url.", "additionalProperties": {"type": "string"}, "writeOnly": true},
+		"oauth": {"type": "object", "description": "The client for url's tokens. A server that registers clients itself needs only toolrun login.", "properties": {
+			"client_id": {"type": "string", "description": "Of a registered client. If left out, login registers one."},
+			"client_secret": {"type": "string", "description": "With no redirect_url, it makes this a service that gets its own tokens.", "writeOnly": true},
+			"issuer": {"type": "string", "description": "The authorization server that knows the client."},
+			"token_url": {"type": "string", "description": "Where a service gets its tokens, in place of issuer."},
+			"scopes": {"type": "array", "description": "Replace those that the server asks for.", "items": {"type": "string"}},
+			"params": {"type": "object", "description": "Sent with each request to token_url, such as audience.", "additionalProperties": {"type": "string"}},
+			"redirect_url": {"type": "string", "description": "The client's, such as http://127.0.0.1:8765/callback."}
+		}, "additionalProperties": false},
+		"resources": {"type": "boolean", "description": "Adds tools that list and read the server's resources."},
+		"elicitation": {"type": "boolean", "description": "Whether the server may pause a call with a question; true if left out."},
 		"client_info": {"type": "object", "description": "How this program introduces itself.", "properties": {
 			"name": {"type": "string"},
 			"version": {"type": "string"}
@@ -101,6 +123,12 @@ func decodeMcpConfig(d *codec.Decoder) (v mcpConfig) {
 			v.Cwd = codec.String[string](d)
 		case "headers":
 			v.Headers = codec.Map(d, codec.String[string], codec.String[string])
+		case "oauth":
+			v.OAuth = new(decodeMcpOAuth(d))
+		case "resources":
+			v.Resources = codec.Bool[bool](d)
+		case "elicitation":
+			v.Elicitation = new(codec.Bool[bool](d))
 		case "client_info":
 			v.ClientInfo = decodeClientInfo(d)
 		case "start_timeout":
@@ -118,8 +146,43 @@ var mcpConfigFields = []codec.Field{
 	{Name: "env", Secret: true},
 	{Name: "cwd"},
 	{Name: "headers", Secret: true},
+	{Name: "oauth"},
+	{Name: "resources"},
+	{Name: "elicitation"},
 	{Name: "client_info"},
 	{Name: "start_timeout"},
+}
+
+func decodeMcpOAuth(d *codec.Decoder) (v mcpOAuth) {
+	for o := d.Object(mcpOAuthFields); o.Next(); {
+		switch o.Key {
+		case "client_id":
+			v.ID = codec.String[string](d)
+		case "client_secret":
+			v.Secret = codec.String[string](d)
+		case "issuer":
+			v.Issuer = codec.String[string](d)
+		case "token_url":
+			v.TokenURL = codec.String[string](d)
+		case "scopes":
+			v.Scopes = codec.Slice(d, codec.String[string])
+		case "params":
+			v.Params = codec.Map(d, codec.String[string], codec.String[string])
+		case "redirect_url":
+			v.RedirectURL = codec.String[string](d)
+		}
+	}
+	return
+}
+
+var mcpOAuthFields = []codec.Field{
+	{Name: "client_id"},
+	{Name: "client_secret", Secret: true},
+	{Name: "issuer"},
+	{Name: "token_url"},
+	{Name: "scopes"},
+	{Name: "params"},
+	{Name: "redirect_url"},
 }
 
 func decodeClientInfo(d *codec.Decoder) (v clientInfo) {
@@ -151,6 +214,12 @@ func decodeServerConfig(d *codec.Decoder) (v serverConfig) {
 			v.Cwd = codec.String[string](d)
 		case "headers":
 			v.Headers = codec.Map(d, codec.String[string], codec.String[string])
+		case "oauth":
+			v.OAuth = new(decodeMcpOAuth(d))
+		case "resources":
+			v.Resources = codec.Bool[bool](d)
+		case "elicitation":
+			v.Elicitation = new(codec.Bool[bool](d))
 		case "client_info":
 			v.ClientInfo = decodeClientInfo(d)
 		case "start_timeout":
@@ -167,6 +236,9 @@ var serverConfigFields = []codec.Field{
 	{Name: "env", Secret: true},
 	{Name: "cwd"},
 	{Name: "headers", Secret: true},
+	{Name: "oauth"},
+	{Name: "resources"},
+	{Name: "elicitation"},
 	{Name: "client_info"},
 	{Name: "start_timeout"},
 }

@@ -61,6 +61,7 @@ func (p *program) commands() *cobra.Command {
 	flows := p.flowCommand()
 	flows.PersistentPreRun = func(cmd *cobra.Command, _ []string) { cmd.SetContext(toolcli.AsUser(cmd.Context())) }
 	root.AddCommand(p.chatCommand(), flows, p.approvalsCommand(), toolcli.Prune(p.existingStore), typesCommand())
+	root.AddCommand(p.loginCommand(), p.logoutCommand())
 	return root
 }
 

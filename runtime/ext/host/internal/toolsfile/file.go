@@ -13,8 +13,10 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/yamldoc"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/ownfiles"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 	_ "github.com/toolgen-dev/toolgen/runtime/ext/registry/remote" // every file may name these types
+	"github.com/toolgen-dev/toolgen/runtime/mcptool"
 )
 
 const maxFileBytes = 1 << 20
@@ -65,6 +67,7 @@ func Load(path string) (*File, error) {
 		agents:  map[string]*fileAgent{},
 		flows:   map[string]*fileFlow{},
 	}
+	ownfiles.Add(mcptool.LoginDir()) // another file's logins are there too
 	f.close = sync.OnceValue(f.closeAll)
 	f.load(f.doc.Root)
 	if err := f.doc.Err(); err != nil {
