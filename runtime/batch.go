@@ -1,10 +1,6 @@
 package runtime
 
-import (
-	"time"
-
-	"github.com/toolgen-dev/toolgen/runtime/internal/clip"
-)
+import "time"
 
 // A Batch is the calls of one model turn, and how far each has come. It never changes:
 // [Toolset.Resume] returns a new one. Store it with encoding/json, or with [Batch.Seal]
@@ -62,15 +58,16 @@ func (b *Batch) Requests() []Request {
 	return requests
 }
 
-// finish records the end of the call.
-func (e *entry) finish(tool *Tool, result Result, err error, textLimit int) {
+// finish records the end of a call.
+func (r *runner) finish(i int, result Result, err error) {
+	e, tool := &r.entries[i], r.jobs[i].tool
 	e.Result, e.Err, e.pause, e.caller, e.finished = result, err, nil, nil, true
 	e.tool = tool
 	if err != nil {
-		e.Text = clip.Text(err.Error(), textLimit)
+		e.Text = r.cut(tool, err.Error(), r.set.textLimit)
 	} else {
 		e.ShowResult, e.Stop = on(tool.Config.ShowResult), on(tool.Config.Stop)
-		e.Text = clip.Text(successText(tool, result), textLimit)
+		e.Text = r.successText(tool, result)
 		if result.Partial != "" {
 			e.Text += "\n[this is only a part: " + result.Partial + "]"
 		}
@@ -80,12 +77,12 @@ func (e *entry) finish(tool *Tool, result Result, err error, textLimit int) {
 	}
 }
 
-func successText(tool *Tool, result Result) string {
+func (r *runner) successText(tool *Tool, result Result) string {
 	switch {
 	case on(tool.Config.ShowResult):
 		return "Done. The result was shown to the user."
 	case tool.OutputSchema == nil && string(result.JSON) == "null":
-		return withAttachments("Done.", result.Media)
+		return r.cutResult(tool, "Done.", result.Media)
 	}
-	return withAttachments(tool.forModel(result).Text(), result.Media)
+	return r.cutResult(tool, tool.forModel(result).Text(), result.Media)
 }

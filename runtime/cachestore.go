@@ -2,14 +2,14 @@ package runtime
 
 import (
 	"bytes"
-	"container/list"
 	"context"
 	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
-	"sync"
 	"time"
+
+	"github.com/toolgen-dev/toolgen/runtime/internal/lru"
 )
 
 // An entry is this header, a digest of the key and the body, and the body as JSON.
@@ -47,59 +47,17 @@ func hasPassed(deadline time.Time) bool {
 }
 
 // processCache is the default store, which all tools share so that one bound holds for the process.
-var processCache = &memoryCache{room: 32 << 20, byKey: map[string]*list.Element{}}
+var processCache = &memoryCache{lru.Cache[[]byte]{Room: 32 << 20, Largest: 8 << 20}}
 
-// A memoryCache drops the entries used longest ago when it runs out of room.
-type memoryCache struct {
-	mu    sync.Mutex
-	room  int // in bytes
-	byKey map[string]*list.Element
-	byUse list.List // of memoryEntry, the latest first
-}
-
-type memoryEntry struct {
-	key  string
-	data []byte
-}
-
-func (e memoryEntry) size() int {
-	const bookkeeping = 160
-	return len(e.key) + cap(e.data) + bookkeeping
-}
+type memoryCache struct{ entries lru.Cache[[]byte] }
 
 func (m *memoryCache) Get(_ context.Context, key string) ([]byte, error) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	element := m.byKey[key]
-	if element == nil {
-		return nil, nil
-	}
-	m.byUse.MoveToFront(element)
-	return element.Value.(memoryEntry).data, nil
+	return m.entries.Get(key), nil
 }
 
 func (m *memoryCache) Set(_ context.Context, key string, data []byte, _ time.Duration) error {
-	const largest = 8 << 20 // a larger entry would push too many others out
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if old := m.byKey[key]; old != nil {
-		m.drop(old)
-	}
-	entry := memoryEntry{key, data}
-	if entry.size() > largest {
-		return nil
-	}
-	m.byKey[key] = m.byUse.PushFront(entry)
-	for m.room -= entry.size(); m.room < 0; {
-		m.drop(m.byUse.Back())
-	}
+	m.entries.Set(key, data, cap(data))
 	return nil
-}
-
-func (m *memoryCache) drop(element *list.Element) {
-	entry := m.byUse.Remove(element).(memoryEntry)
-	delete(m.byKey, entry.key)
-	m.room += entry.size()
 }
 
 // A dirCache keeps each entry in a file that only the user can read.

@@ -99,3 +99,15 @@ func TestClaimsInMemoryVouchOnlyForTheirOwnProcess(t *testing.T) {
 	wantIs(t, approveFirst(ctx, set, held), nil)
 	wantIs(t, approveFirst(ctx, set, held), runtime.ErrBatchResumed)
 }
+
+func TestTheSampleMessageKeepsItsView(t *testing.T) {
+	sample := must(os.ReadFile("testdata/v2/message.json"))
+	var message runtime.Message
+	if err := json.Unmarshal(sample, &message); err != nil {
+		t.Fatal(err)
+	}
+	want := runtime.View{Sent: 9, Whole: 3, Limit: 2000, Summary: "Ada asked for a refund."}
+	if again := must(json.Marshal(message)); *message.View != want || string(again)+"\n" != string(sample) {
+		t.Errorf("got %+v, and wrote %s", message.View, again)
+	}
+}

@@ -18,6 +18,7 @@ type invocation struct {
 	caller    valuePrints    // who made the call, if it has been paused
 	approver  *turnLock      // the batch's; nil outside one
 	place     *journal.Place // where a store records the call; nil with none
+	starting  func()         // called before the function runs; nil if nobody watches
 	trial     *trial         // set if the call is only to show what middleware provides
 	// ending is how the call ends, if that is settled without its tool: none has its name, or it is stranded and denied.
 	ending error

@@ -72,11 +72,11 @@ func (r *runner) recall(i int) bool {
 			r.place.Reject(j.place.Key, err)
 			return false
 		}
-		e.finish(j.tool, *result, nil, r.set.textLimit)
+		r.finish(i, *result, nil)
 	case ending.Result != "":
-		e.finish(j.tool, Result{JSON: json.RawMessage(ending.Result)}, nil, r.set.textLimit)
+		r.finish(i, Result{JSON: json.RawMessage(ending.Result)}, nil)
 	case ending.Failure != "":
-		e.finish(j.tool, Result{}, &CallError{Kind: Failed, Tool: e.Call.Name, Err: Permanent(errors.New(ending.Failure))}, r.set.textLimit)
+		r.finish(i, Result{}, &CallError{Kind: Failed, Tool: e.Call.Name, Err: Permanent(errors.New(ending.Failure))})
 	default:
 		return false
 	}

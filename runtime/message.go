@@ -5,7 +5,8 @@ import (
 	"fmt"
 )
 
-const messageVersion = 1
+// Version 2 adds the view. A message with none is written in version 1, as the checksums of stored runs cover that form.
+const plainMessageVersion, messageVersion = 1, 2
 
 // As in a batch, JSON is kept in strings, so that a provider gets its turn back byte for byte.
 type (
@@ -17,6 +18,7 @@ type (
 		Outcomes []storedOutcome `json:"outcomes,omitempty"`
 		Provider string          `json:"provider,omitempty"`
 		Raw      string          `json:"raw,omitempty"`
+		View     *View           `json:"view,omitempty"`
 	}
 	storedCall struct {
 		ID   string `json:"id"`
@@ -27,7 +29,10 @@ type (
 
 // MarshalJSON returns the message as versioned JSON. Of an outcome's error it keeps the kind, the mark and the text.
 func (m Message) MarshalJSON() ([]byte, error) {
-	stored := storedMessage{Version: messageVersion, Role: m.Role, Text: m.Text, Provider: m.Provider, Raw: string(m.Raw)}
+	stored := storedMessage{Version: plainMessageVersion, Role: m.Role, Text: m.Text, Provider: m.Provider, Raw: string(m.Raw), View: m.View}
+	if m.View != nil {
+		stored.Version = messageVersion
+	}
 	for _, call := range m.Calls {
 		stored.Calls = append(stored.Calls, storedCall{call.ID, call.Name, string(call.Args)})
 	}
@@ -44,10 +49,10 @@ func (m *Message) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return err
 	}
-	if stored.Version != messageVersion {
-		return fmt.Errorf("the message is in version %d of the format, and this release reads version %d", stored.Version, messageVersion)
+	if stored.Version < plainMessageVersion || stored.Version > messageVersion {
+		return fmt.Errorf("the message is in version %d of the format, and this release reads up to version %d", stored.Version, messageVersion)
 	}
-	*m = Message{Role: stored.Role, Text: stored.Text, Provider: stored.Provider, Raw: rawJSON(stored.Raw)}
+	*m = Message{Role: stored.Role, Text: stored.Text, Provider: stored.Provider, Raw: rawJSON(stored.Raw), View: stored.View}
 	for _, call := range stored.Calls {
 		m.Calls = append(m.Calls, Call{call.ID, call.Name, rawJSON(call.Args)})
 	}

@@ -78,6 +78,7 @@ func Concurrency(limit int) Option {
 }
 
 // TextLimit cuts the text that the model reads for each call after so many bytes, and says so there.
+// A JSON object or array stays valid, with a note in each place where it lacks something.
 // The default is 100,000, and zero means no limit. The result itself is never cut.
 func TextLimit(bytes int) Option {
 	if bytes < 0 {

@@ -49,7 +49,9 @@ func nameRequests(entries []entry) {
 // A runner takes a batch as far as it can go.
 type runner struct {
 	set     *Toolset
-	place   *journal.Place // nil with no store
+	place   *journal.Place  // nil with no store
+	ctx     context.Context // the batch's own
+	watcher *Watcher        // nil if nobody watches
 	entries []entry
 	jobs    []job
 
@@ -81,6 +83,8 @@ var (
 )
 
 func (r *runner) run(ctx context.Context) (*Batch, error) {
+	r.watcher, ctx = takeWatcher(ctx)
+	r.ctx = ctx
 	for start := 0; start < len(r.entries); {
 		barrier := start
 		for barrier < len(r.entries) && !r.isBarrier(barrier) {
@@ -147,6 +151,14 @@ func (r *runner) runOne(ctx context.Context, i int) {
 }
 
 func (r *runner) runCall(ctx context.Context, i int) {
+	if r.watcher != nil {
+		r.runWatched(ctx, i)
+	} else {
+		r.serveCall(ctx, i)
+	}
+}
+
+func (r *runner) serveCall(ctx context.Context, i int) {
 	switch {
 	case r.blocked:
 		r.skip(i, errAfterAbandoned)
@@ -166,7 +178,7 @@ func (r *runner) runCall(ctx context.Context, i int) {
 			e.Err, e.pause = err, j.paused.Load()
 			e.schema, e.caller = "", e.pause.caller
 		} else {
-			e.finish(j.tool, result, err, r.set.textLimit)
+			r.finish(i, result, err)
 		}
 		r.heed(i)
 	}()
@@ -186,7 +198,7 @@ func (r *runner) heed(i int) {
 func (r *runner) skip(i int, why error) {
 	e := &r.entries[i]
 	err := &CallError{Kind: Failed, Tool: e.Call.Name, Err: fmt.Errorf("the call did not run: %w", why)}
-	e.finish(r.jobs[i].tool, Result{}, err, r.set.textLimit)
+	r.finish(i, Result{}, err)
 }
 
 var errBehindPause = errors.New("the call waits for an earlier one")

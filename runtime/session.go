@@ -63,6 +63,20 @@ type Message struct {
 	// An agent drops it from a conversation in which it masks a secret.
 	Provider string
 	Raw      json.RawMessage
+	// View is set on an assistant's turn for which an agent left out more of the conversation than before.
+	View *View
+}
+
+// A View says what a model read of the messages before its turn. It holds for later turns too, until one has another.
+// It counts back from its own message, so it stays true if a host drops a conversation's first messages.
+type View struct {
+	// Sent is how many messages the model read, and Whole how many of the last of those kept their results.
+	Sent  int `json:"sent"`
+	Whole int `json:"whole"`
+	// Limit, unless it is zero, is the bytes to which each result in the very last was cut.
+	Limit int `json:"limit,omitempty"`
+	// Summary stands for the messages that were not sent.
+	Summary string `json:"summary,omitempty"`
 }
 
 // A Memory keeps facts from one run to the next, apart for each owner: see [OwnerOf].

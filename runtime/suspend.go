@@ -55,6 +55,9 @@ func (c *call) execute() error {
 		if err := c.recordStart(); err != nil {
 			return err
 		}
+		if c.inv.starting != nil {
+			c.inv.starting()
+		}
 		if err = c.run(resumed); err == nil {
 			c.maskResult()
 			return nil

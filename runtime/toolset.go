@@ -24,6 +24,7 @@ type Toolset struct {
 	logger        *slog.Logger
 	concurrency   int
 	textLimit     int
+	onCut         func(context.Context, *Tool, string) (kept, advice string)
 	claims        ClaimStore
 	pauseLifetime time.Duration
 	keep          func(*Toolset) Keeper

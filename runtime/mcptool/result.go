@@ -36,7 +36,7 @@ func (c *call) result(ctx context.Context, outcome runtime.Outcome) *mcp.CallToo
 	switch words := (runtime.Result{JSON: value}).Text(); {
 	case len(media) > 0 && (!hasValue || words == ""):
 	case hasValue: // outcome.Text would not do, as under show_result it leaves the result out
-		result.Content = append(result.Content, &mcp.TextContent{Text: clip.Text(words, c.set.TextLimit())})
+		result.Content = append(result.Content, &mcp.TextContent{Text: clip.Result(words, c.set.TextLimit(), "")})
 	default:
 		result.Content = append(result.Content, &mcp.TextContent{Text: outcome.Text})
 	}

@@ -43,8 +43,8 @@ func TestTheTextOfALargeResultIsCut(t *testing.T) {
 	shown.Config.ShowResult = new(true)
 	eachWay(t, func(t *testing.T, w way) {
 		result := call(t, w.connect(t, serverOf(t, toolset(large)), nil), "large", `{}`)
-		if want := value[:100_000] + "\n[cut here: 1997163 of 2097163 bytes are left out]"; said(result) != want {
-			t.Errorf("the text has %d bytes", len(said(result)))
+		if got := said(result); !json.Valid([]byte(got)) || len(got) < 99_000 || len(got) > 100_000 || !strings.Contains(got, " of 2097152 bytes are left out]") {
+			t.Errorf("the text has %d bytes, and ends in %s", len(got), got[len(got)-80:])
 		}
 		if string(must(json.Marshal(result.StructuredContent))) != value {
 			t.Error("the structured content is not whole")
