@@ -59,6 +59,9 @@ type Config struct {
 	Stop *bool
 	// Strict refuses arguments that would need converting, such as "3" for a number.
 	Strict *bool
+	// Deferred keeps the definition from an agent's model until that searches for it.
+	// Unset, an agent defers the tool if it has too many; false means never.
+	Deferred *bool
 
 	// WholeResult says that a program reads the result, so one that is partial fails the call. A flow sets it for its nodes.
 	WholeResult bool

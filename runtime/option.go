@@ -54,7 +54,8 @@ func Prefix(prefix string) Option {
 }
 
 // Filter hides the tools for which keep returns false: they are not listed and cannot be called.
-// It is asked on each request, so it may go by the user in ctx.
+// It is asked on each request, so it may go by the user in ctx. An agent asks at each step,
+// and ContextOf(ctx).Session() then has the conversation so far and the step's number.
 func Filter(keep func(ctx context.Context, tool *Tool) bool) Option {
 	return Option{set: func(s *Toolset) { s.filters = append(s.filters, keep) }}
 }

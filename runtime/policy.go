@@ -106,6 +106,11 @@ var policies = []Policy{
 		setting: flag(func(c *Config) **bool { return &c.Strict }),
 		gained:  "arguments that were converted are refused",
 	},
+	{
+		Key: "deferred", Meaning: "The model reads the definition only once it has searched for the tool", OfBatch: true,
+		Default: "only if an agent has too many tools",
+		setting: flag(func(c *Config) **bool { return &c.Deferred }),
+	},
 }
 
 // IsFlag reports whether the policy's value may be "true" or "false".

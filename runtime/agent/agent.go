@@ -24,6 +24,8 @@ type Config struct {
 	Tools []*runtime.Tool
 	// Options configure the agent's toolset: its sources, defaults, middleware and claim store.
 	Options []runtime.Option
+	// Search is for more tools than a model should read on every turn.
+	Search ToolSearch
 
 	Limits Limits
 	Prices Prices
@@ -40,9 +42,10 @@ type Config struct {
 
 // An Agent runs conversations. It is safe for concurrent use.
 type Agent struct {
-	config Config
-	set    *runtime.Toolset
-	added  *addedTools
+	config   Config
+	set      *runtime.Toolset
+	added    *addedTools
+	searcher *searcher
 }
 
 // New returns an agent. If its options have sources, call Close when done with it.
@@ -50,8 +53,11 @@ func New(config Config) (*Agent, error) {
 	if config.Name == "" || config.Model == nil {
 		return nil, errors.New("an agent needs a Name and a Model")
 	}
-	a := &Agent{config: config, added: &addedTools{taken: map[string]bool{}}}
+	a := &Agent{config: config, added: &addedTools{taken: map[string]bool{}}, searcher: newSearcher(config)}
 	err := config.Limits.check(config.Prices)
+	if config.Search.Tokens < 0 {
+		err = errors.New("its Search.Tokens cannot be negative")
+	}
 	if err == nil {
 		options := append(slices.Clip(config.Options), runtime.Sources(a.added), runtime.DefaultsFor(takesSecrets, runtime.Config{Guard: guardSecrets}))
 		a.set, err = runtime.NewToolset(config.Tools, options...)

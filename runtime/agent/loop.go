@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"slices"
 
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -21,9 +20,10 @@ type loop struct {
 	answer *answerTool // nil unless the output is typed
 	listen func(Event)
 
-	tools []*runtime.Tool
-	known map[string]*runtime.Tool // all that were ever in tools, and the answer's
-	asked bool                     // since tools was listed
+	tools   []*runtime.Tool
+	known   map[string]*runtime.Tool // all that were ever in tools, and the answer's
+	listed  int                      // how many messages there were when tools was listed
+	catalog *catalog                 // nil unless it defers tools
 
 	resumed *runtime.Batch // whose caller the later calls are bound to
 
@@ -42,23 +42,6 @@ func (a *Agent) newLoop(ctx context.Context, job *store.Job, run *Run, answer *a
 	l.frame.secrets.add(run.secrets)
 	l.joinStep()
 	return l
-}
-
-// listTools keeps the other tools if a source fails.
-func (l *loop) listTools() (err error) {
-	l.tools, err = l.set.Tools(l.ctx)
-	l.asked = false
-	for _, tool := range l.answer.offer(l.tools) {
-		l.known[tool.Name] = tool
-	}
-	return err
-}
-
-// relistTools is for the middle of a run, where a source that fails costs the model only that source's tools.
-func (l *loop) relistTools() {
-	if err := l.listTools(); err != nil && l.ctx.Err() == nil {
-		slog.WarnContext(l.ctx, "an agent goes on without some of its tools", "agent", l.config.Name, "error", l.mask().error(err).Error())
-	}
 }
 
 func (l *loop) converse() error {
@@ -84,12 +67,12 @@ func (l *loop) ask() (Reply, error) {
 	if err := l.ctx.Err(); err != nil {
 		return Reply{}, err
 	}
-	if l.asked {
+	if l.listed != len(l.run.Messages) {
 		l.relistTools()
 	}
-	l.asked = true
 	l.run.turns++
 	prompt := Prompt{Instructions: l.config.Instructions, Messages: slices.Clip(l.run.Messages), Tools: l.answer.offer(l.tools)}
+	l.offer(&prompt)
 	streamed := false
 	if l.listen != nil {
 		whole := l.frame.secrets.masker() != nil // a secret could be split between two pieces
@@ -145,10 +128,10 @@ func (l *loop) act(reply Reply) (done bool, err error) {
 // runCalls is for the calls of the run's last message. It reports whether the run has ended or paused.
 func (l *loop) runCalls(calls []runtime.Call) (done bool, err error) {
 	if l.resumed == nil {
-		batch, err := l.set.Run(l.callContext(), l.answer.others(calls))
+		batch, err := l.set.Run(l.callContext(), l.withoutSearches(l.answer.others(calls)))
 		return l.settle(batch), err
 	}
-	batch, err := l.set.Run(l.resumed.ForRequester(l.callContext()), l.answer.others(calls))
+	batch, err := l.set.Run(l.resumed.ForRequester(l.callContext()), l.withoutSearches(l.answer.others(calls)))
 	return l.settle(batch), cmp.Or(err, otherCaller(batch))
 }
 
@@ -208,6 +191,7 @@ func (l *loop) settle(batch *runtime.Batch) (done bool) {
 		return true
 	}
 	l.run.batch = nil
+	outcomes = l.withSearches(l.run.Messages[len(l.run.Messages)-1].Calls, outcomes)
 	outcomes = l.answer.merge(l.ctx, l.run.Messages[len(l.run.Messages)-1].Calls, outcomes, func(o runtime.Outcome) { l.emit(Event{Outcome: &o}) })
 	l.run.Messages = append(l.run.Messages, runtime.Message{Role: runtime.RoleTool, Outcomes: outcomes})
 

@@ -18,6 +18,9 @@ type Prompt struct {
 	Messages     []runtime.Message
 	// Tools are the same pointers from turn to turn, so their translations can be kept.
 	Tools []*runtime.Tool
+	// SearchTool is set if the agent defers tools. It is one of Tools, and those after it are what the model has found.
+	// A Model may ignore it, or use its provider's own form of search: see [Prompt.Loaded].
+	SearchTool *runtime.Tool
 	// OnText, if set, asks for the reply's text as it is written. It is not called concurrently, or after Generate returns.
 	OnText func(delta string)
 }

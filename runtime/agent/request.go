@@ -2,7 +2,6 @@ package agent
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -50,17 +49,11 @@ func sessionScope(session string) string { return runtime.Anonymous + "session:"
 
 // callContext returns the context of this turn's calls.
 func (l *loop) callContext() context.Context {
-	session := runtime.ContextOf(l.ctx).Session()
-	session.ID, session.Step, session.Usage, session.Messages = l.run.session, l.run.turns, l.run.Usage, slices.Clip(l.run.Messages)
-	if l.config.Memory != nil {
-		session.Memory = l.config.Memory
-	} else if l.config.Store != nil { // only a tool that uses it needs an owner
-		session.Memory = l.config.Store.Memory()
-	}
+	ctx := l.sessionAt(l.run.turns, l.run.Messages)
 	if l.place != nil {
-		return runtime.WithSession(journal.With(l.ctx, l.turnPlace()), session)
+		return journal.With(ctx, l.turnPlace())
 	}
-	return runtime.WithSession(l.ctx, session)
+	return ctx
 }
 
 // spend adds to the run's account, and to its caller's.

@@ -98,20 +98,20 @@ func (a *Agent) begin(ctx context.Context, job *store.Job, answer *answerTool, f
 	if err != nil {
 		return nil, l.mask().error(err)
 	}
-	// A source that cannot be opened at all is the host's to mend, not something to work around.
-	if err := l.listTools(); err != nil {
-		return nil, err
-	}
 	if beginsWith(first.Earlier, history) {
 		history = nil
 	}
 	run.Messages = slices.Concat(history, first.Earlier)
-	l.noteCalls(run.Messages...)
 	if run.earlier = len(run.Messages); first.Prompt != "" {
 		run.Messages = append(run.Messages, runtime.Message{Role: runtime.RoleUser, Text: first.Prompt})
 	} else if run.earlier == 0 || run.Messages[run.earlier-1].Role == runtime.RoleAssistant {
 		return nil, errors.New("the prompt is empty, and the model has nothing else to answer")
 	}
+	// A source that cannot be opened at all is the host's to mend, not something to work around.
+	if err := l.listTools(); err != nil {
+		return nil, err
+	}
+	l.noteCalls(run.Messages...)
 	return l.conclude(l.converse())
 }
 
@@ -143,7 +143,7 @@ func (a *Agent) goOn(ctx context.Context, job *store.Job, answer *answerTool, pa
 		return nil, err
 	}
 	l.resumed = paused.batch
-	l.relistTools()
+	l.recallTools()
 	l.noteCalls(run.Messages...)
 	if done := l.settle(batch); done || err != nil {
 		return l.conclude(err)

@@ -158,7 +158,7 @@ func (s *step) loopOf(kept *Run) *loop {
 	run := *kept
 	run.Messages, run.Shown = slices.Clone(run.Messages), slices.Clone(run.Shown)
 	l := s.agent.newLoop(s.ctx, nil, &run, s.answer)
-	l.relistTools()
+	l.recallTools()
 	return l
 }
 

@@ -77,7 +77,7 @@ func bureau(history agent.History) (*agent.Agent, func() []int) {
 	pay, paid := counter("pay", runtime.Config{Approval: new(true)})
 	file, filed := counter("file", runtime.Config{Sequential: new(true)})
 	post, posted := counter("post", runtime.Config{Approval: new(true), ShowResult: new(true)})
-	look := tool("look", runtime.Config{ReadOnly: true}, func(*runtime.Context) (string, error) { return "seen", nil })
+	look := tool("look", runtime.Config{ReadOnly: true, Deferred: new(true)}, func(*runtime.Context) (string, error) { return "seen", nil })
 	login := runtime.NewTool(runtime.Tool{
 		Name: "login", Config: runtime.Config{Idempotent: true}, InputSchema: []byte(`{"type":"object","properties":{"key":{"type":"string","writeOnly":true}}}`),
 	}, nil, func(context.Context, json.RawMessage) (runtime.Result, error) { return runtime.TextResult("in"), nil })
@@ -88,7 +88,7 @@ func bureau(history agent.History) (*agent.Agent, func() []int) {
 	return must(agent.New(agent.Config{
 		Name: "office", History: history, Tools: []*runtime.Tool{pay, file, look, clerk.Tool("Posts.")}, Options: []runtime.Option{runtime.Concurrency(2)},
 		Model: byTurn{
-			tooltest.CallTools("look", "look", "pay", "file", "look"), tooltest.CallTools("invented"),
+			tooltest.CallTools("look", `search_tools {"query":"look"}`, "look", "pay", "file", "look"), tooltest.CallTools("invented"),
 			tooltest.CallTools(`clerk {"prompt":"Post."}`), tooltest.Say("Done, with open-sesame."),
 		},
 	})), func() []int { return []int{*paid, *filed, *posted} }

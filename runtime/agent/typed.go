@@ -76,7 +76,10 @@ func newAnswerTool(schema json.RawMessage, check func([]byte) error) *answerTool
 		return wrapper.Answer
 	}
 	tool := runtime.NewTool(
-		runtime.Tool{Name: answerName, Description: "Gives your final answer and ends the conversation. Call it once, on its own.", InputSchema: schema},
+		runtime.Tool{
+			Name: answerName, Description: "Gives your final answer and ends the conversation. Call it once, on its own.", InputSchema: schema,
+			Config: runtime.Config{Deferred: new(false)},
+		},
 		func(args json.RawMessage) error { return check(unwrap(args)) },
 		func(_ context.Context, args json.RawMessage) (runtime.Result, error) {
 			return runtime.Result{JSON: unwrap(args)}, nil

@@ -34,6 +34,14 @@ func All() []Dialect {
 	return []Dialect{OpenAI, OpenAIStrict, OpenAIResponses, Anthropic, AnthropicStrict, Gemini}
 }
 
+// MaxTools returns how many tools a request may have, or zero if there is no limit.
+func (d Dialect) MaxTools() int {
+	if p := providers[d]; p != nil {
+		return p.maxTools
+	}
+	return 0
+}
+
 // A Set is the tools of one request, in one dialect. It is safe for concurrent use.
 type Set struct {
 	// Definitions holds each tool as the provider's API takes it, in order.
