@@ -22,9 +22,13 @@ type Model struct {
 	// PromptCache says whether requests are marked for the prompt cache. If it is nil, those are that have tools,
 	// unless Params has marks of its own.
 	PromptCache *bool
+	// ToolSearch says whether an agent's deferred tools go by the API's deferred loading, which keeps the prompt cache.
+	// If it is nil, they do for Claude. Otherwise, or once the server has refused that, found tools join the others.
+	ToolSearch *bool
 
 	client anthropic.Client
 	tools  adapter.Memo[anthropic.ToolUnionParam]
+	search adapter.NativeSearch
 }
 
 // NewModel returns the model of that name. The client decides the server, the key and the retries.
@@ -39,40 +43,46 @@ func (m *Model) Generate(ctx context.Context, prompt agent.Prompt) (agent.Reply,
 		return agent.Reply{}, err
 	}
 	params := m.Params
-	params.Tools = slices.Concat(params.Tools, tools.Params)
 	if prompt.Instructions != "" {
 		params.System = append(slices.Clip(params.System), anthropic.TextBlockParam{Text: prompt.Instructions})
 	}
 
 	var secrets adapter.Secrets
 	watch := option.WithMiddleware(secrets.Watch)
-	reply, err := mediaLimits.Send(adapter.Conversation(prompt.Messages, provider, tools.Set), refusal, func(turns []runtime.Message) (agent.Reply, error) {
-		return m.ask(params, turns, tools, func(params anthropic.MessageNewParams) (*anthropic.Message, error) {
-			return m.send(ctx, params, prompt.OnText, watch)
-		})
+	send := func(params anthropic.MessageNewParams) (*anthropic.Message, error) {
+		return m.send(ctx, params, prompt.OnText, watch)
+	}
+	turns := adapter.Conversation(prompt.Messages, provider, tools.Set)
+	reply, err := m.search.Send(m.searchesNatively(prompt), refusal, func(native bool) (agent.Reply, error) {
+		loaded := tools.Plain(prompt)
+		if native {
+			loaded = tools.Load(prompt, turns, anyTurn)
+		}
+		params.Tools = slices.Concat(m.Params.Tools, loaded.Listed)
+		return mediaLimits.Send(turns, refusal, func(turns []runtime.Message) (agent.Reply, error) { return m.ask(params, turns, tools, loaded, send) })
 	})
 	return reply, secrets.Hide(err)
 }
 
 // ask sends the turns with the thinking that is still valid. If the API disagrees, it sends none, or all.
 func (m *Model) ask(
-	start anthropic.MessageNewParams, turns []runtime.Message, tools *adapter.Tools[anthropic.ToolUnionParam],
+	start anthropic.MessageNewParams, turns []runtime.Message, tools *adapter.Tools[anthropic.ToolUnionParam], loaded loading,
 	send func(anthropic.MessageNewParams) (*anthropic.Message, error),
 ) (agent.Reply, error) {
-	thinkingFrom, origin, err := validThinking(start, turns)
+	thinkingFrom, origin, err := validThinking(m.withoutFound(start, loaded), turns)
 	if err != nil {
 		return agent.Reply{}, err
 	}
-	message, err := send(m.request(start, turns, thinkingFrom))
+	message, err := send(m.request(start, turns, loaded, thinkingFrom))
 	status, text := refusal(err)
 	refused := !origin.First && adapter.IsInvalid(status) && blamesThinking.MatchString(text)
 	switch {
 	case refused:
 		origin.First = true
-		message, err = send(m.request(start, turns, len(turns)))
+		message, err = send(m.request(start, turns, loaded, len(turns)))
 	case thinkingFrom > 0 && adapter.IsInvalid(status) && strings.Contains(text, missesThinking):
 		origin.First = false
-		message, err = send(m.request(start, turns, 0))
+		message, err = send(m.request(start, turns, loaded, 0))
 	}
 	if err != nil {
 		return agent.Reply{}, err
@@ -87,10 +97,12 @@ func (m *Model) ask(
 	return reply, err
 }
 
-func (m *Model) request(params anthropic.MessageNewParams, turns []runtime.Message, thinkingFrom int) anthropic.MessageNewParams {
-	if params.Messages = slices.Concat(params.Messages, conversation(turns, thinkingFrom)); m.caches(params) {
+func (m *Model) request(params anthropic.MessageNewParams, turns []runtime.Message, loaded loading, thinkingFrom int) anthropic.MessageNewParams {
+	own := conversation(turns, thinkingFrom)
+	if params.Messages = slices.Concat(params.Messages, own); m.caches(params) {
 		markCache(&params)
 	}
+	refer(&params, own, loaded) // afterwards, as a deferred tool takes no mark
 	return params
 }
 

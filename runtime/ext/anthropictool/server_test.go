@@ -55,6 +55,7 @@ func checkTool(faults *adaptertest.Faults, tool adaptertest.JSON) {
 
 func check(request adaptertest.JSON) (faults adaptertest.Faults) {
 	faults.If(!request.Has("max_tokens"), "max_tokens is missing")
+	faults = append(faults, checkReferences(request)...)
 	for _, tool := range request.List("tools") {
 		checkTool(&faults, tool)
 	}

@@ -31,6 +31,15 @@ func NewModel(client *genai.Client, name string) *Model {
 	return &Model{client: client, name: name}
 }
 
+// MaxTools implements [agent.ToolLimit].
+func (m *Model) MaxTools() int {
+	own := 0
+	for _, tool := range m.Params.Tools {
+		own += len(tool.FunctionDeclarations)
+	}
+	return adapter.RoomFor(format.Dialect, own)
+}
+
 // Generate implements [agent.Model].
 func (m *Model) Generate(ctx context.Context, prompt agent.Prompt) (agent.Reply, error) {
 	tools, err := m.tools.Lower(ctx, format, prompt.Tools)

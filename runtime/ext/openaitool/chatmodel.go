@@ -31,6 +31,9 @@ func NewModel(client openai.Client, name string) *Model {
 	return &Model{client: client, Params: openai.ChatCompletionNewParams{Model: name}}
 }
 
+// MaxTools implements [agent.ToolLimit].
+func (m *Model) MaxTools() int { return adapter.RoomFor(chatFormat.Dialect, len(m.Params.Tools)) }
+
 // Generate implements [agent.Model].
 func (m *Model) Generate(ctx context.Context, prompt agent.Prompt) (agent.Reply, error) {
 	tools, err := m.tools.Lower(ctx, chatFormat, prompt.Tools)

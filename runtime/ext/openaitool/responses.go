@@ -59,13 +59,13 @@ func (t *ResponsesTools) Problems() []dialect.Problem { return t.lowered.Problem
 // Calls returns the calls of a reply, for [runtime.Toolset.Run].
 // If the token limit cut the reply off, there are none and the error is [agent.ErrTruncated].
 func (t *ResponsesTools) Calls(reply *responses.Response) ([]runtime.Call, error) {
-	return adapter.Runnable(readResponse(t.lowered.Set, reply))
+	return adapter.Runnable(readResponse(t.lowered.Set, "", reply))
 }
 
 // Turn returns a reply as the items to add to the input, its reasoning included.
 // A request that gives PreviousResponseID needs only the results.
 func (t *ResponsesTools) Turn(reply *responses.Response) []responses.ResponseInputItemUnionParam {
-	message, ok := adapter.Turn(readResponse(t.lowered.Set, reply))
+	message, ok := adapter.Turn(readResponse(t.lowered.Set, "", reply))
 	if !ok {
 		return nil
 	}
@@ -124,7 +124,8 @@ func assistantItems(message runtime.Message) (items []responses.ResponseInputIte
 	return items
 }
 
-func readResponse(tools *dialect.Set, response *responses.Response) (agent.Reply, error) {
+// readResponse takes the name of the tool that tool_search stands for, or "".
+func readResponse(tools *dialect.Set, search string, response *responses.Response) (agent.Reply, error) {
 	switch reason := response.IncompleteDetails.Reason; {
 	case response.Error.Message != "":
 		return agent.Reply{}, fmt.Errorf("the response failed: %s", response.Error.Message)
@@ -146,11 +147,7 @@ func readResponse(tools *dialect.Set, response *responses.Response) (agent.Reply
 	var sent []runtime.Call
 	seed := []byte(response.ID)
 	for _, item := range response.Output {
-		if item.Type == "function_call" {
-			call := runtime.Call{ID: item.CallID, Name: item.Name, Args: json.RawMessage(item.Arguments.OfString)}
-			if raw := item.JSON.Arguments.Raw(); adapter.IsObject([]byte(raw)) {
-				call.Args = json.RawMessage(raw)
-			}
+		if call, ok := sentCall(item, search); ok {
 			sent, seed = append(sent, call), append(seed, item.RawJSON()...)
 		}
 	}
@@ -158,19 +155,22 @@ func readResponse(tools *dialect.Set, response *responses.Response) (agent.Reply
 	items := []adapter.Fields{}
 	for _, item := range response.Output {
 		back := adapter.ReadFields([]byte(item.RawJSON()))
-		switch item.Type {
-		case "message":
+		switch _, isCall := sentCall(item, search); {
+		case item.Type == "message":
 			for _, part := range item.Content {
 				reply.Message.Text += part.Text + part.Refusal
 			}
-		case "function_call":
+		case isCall:
 			call := mended[0]
 			if mended = mended[1:]; call.Repeat {
 				continue
 			}
-			back.Set("call_id", call.Back.ID)
-			back.Set("name", call.Back.Name)
-			back.Set("arguments", string(call.Back.Args))
+			if back.Set("call_id", call.Back.ID); item.Type == "function_call" {
+				back.Set("name", call.Back.Name)
+				back.Set("arguments", string(call.Back.Args))
+			} else {
+				back.Set("arguments", call.Back.Args)
+			}
 			reply.Message.Calls = append(reply.Message.Calls, call.Run)
 			reply.Truncated = reply.Truncated || item.Status == "incomplete"
 		}

@@ -20,9 +20,13 @@ import (
 type ResponsesModel struct {
 	// Params is the start of every request. Set its reasoning effort and the like before the model's first use.
 	Params responses.ResponseNewParams
+	// ToolSearch says whether an agent's deferred tools go by the API's tool_search, which keeps the prompt cache.
+	// If it is nil, they do for OpenAI's hosted GPT models. Otherwise, or once the server has refused that, found tools join the others.
+	ToolSearch *bool
 
 	client openai.Client
 	tools  adapter.Memo[responses.ToolUnionParam]
+	search adapter.NativeSearch
 	// plain says that the model does not reason, and refuses to be asked for its reasoning.
 	plain atomic.Bool
 }
@@ -38,21 +42,33 @@ func (m *ResponsesModel) Generate(ctx context.Context, prompt agent.Prompt) (age
 	if err != nil {
 		return agent.Reply{}, err
 	}
-	var secrets adapter.Secrets
 	var last exchange
+	return m.search.Send(m.searchesNatively(prompt), last.refusal, func(native bool) (agent.Reply, error) {
+		return m.ask(ctx, prompt, tools, native, &last)
+	})
+}
+
+func (m *ResponsesModel) ask(
+	ctx context.Context, prompt agent.Prompt, tools *adapter.Tools[responses.ToolUnionParam], native bool, last *exchange,
+) (agent.Reply, error) {
+	messages, loaded := arrange(prompt, tools, native)
+	search := ""
+	if native {
+		search = prompt.SearchTool.Name
+	}
+	var secrets adapter.Secrets
 	watch := option.WithMiddleware(secrets.Watch, last.watch)
 	send := func(messages []runtime.Message) (agent.Reply, error) {
-		params := m.params(prompt.Instructions, messages, tools.Params)
+		params := m.params(prompt.Instructions, messages, loaded)
 		if prompt.OnText != nil {
-			return m.stream(ctx, params, tools, prompt.OnText, watch, &last)
+			return m.stream(ctx, params, tools, search, prompt.OnText, watch, last)
 		}
 		response, err := m.client.Responses.New(ctx, params, watch)
 		if err != nil {
 			return agent.Reply{}, err
 		}
-		return readResponse(tools.Set, response)
+		return readResponse(tools.Set, search, response)
 	}
-	messages := adapter.Conversation(prompt.Messages, responsesProvider, tools.Set)
 	reply, err := responsesMedia.Send(messages, last.refusal, send)
 	if status, text := last.refusal(err); adapter.IsInvalid(status) && strings.Contains(text, "Encrypted content is not supported") {
 		m.plain.Store(true)
@@ -61,10 +77,10 @@ func (m *ResponsesModel) Generate(ctx context.Context, prompt agent.Prompt) (age
 	return reply, secrets.Hide(explain(err))
 }
 
-func (m *ResponsesModel) params(instructions string, messages []runtime.Message, tools []responses.ToolUnionParam) responses.ResponseNewParams {
+func (m *ResponsesModel) params(instructions string, messages []runtime.Message, tools loading) responses.ResponseNewParams {
 	params := m.Params
-	params.Tools = slices.Concat(params.Tools, tools)
-	params.Input = responses.ResponseNewParamsInputUnion{OfInputItemList: slices.Concat(params.Input.OfInputItemList, inputItems(messages))}
+	params.Tools = slices.Concat(params.Tools, tools.Listed)
+	params.Input = responses.ResponseNewParamsInputUnion{OfInputItemList: slices.Concat(params.Input.OfInputItemList, withSearchOutputs(inputItems(messages), tools))}
 	if instructions != "" {
 		params.Instructions = openai.String(instructions)
 	}
@@ -90,7 +106,7 @@ func inputItems(messages []runtime.Message) (items responses.ResponseInputParam)
 }
 
 func (m *ResponsesModel) stream(
-	ctx context.Context, params responses.ResponseNewParams, tools *adapter.Tools[responses.ToolUnionParam],
+	ctx context.Context, params responses.ResponseNewParams, tools *adapter.Tools[responses.ToolUnionParam], search string,
 	onText func(string), watch option.RequestOption, last *exchange,
 ) (agent.Reply, error) {
 	stream := m.client.Responses.NewStreaming(ctx, params, watch)
@@ -109,7 +125,7 @@ func (m *ResponsesModel) stream(
 			if len(event.Response.Output) == 0 { // not every server repeats it
 				event.Response.Output = items
 			}
-			return readResponse(tools.Set, &event.Response)
+			return readResponse(tools.Set, search, &event.Response)
 		case "error":
 			return agent.Reply{}, fmt.Errorf("the response failed: %s", event.Message)
 		}
@@ -117,7 +133,7 @@ func (m *ResponsesModel) stream(
 	if err := stream.Err(); err != nil {
 		return agent.Reply{}, err
 	}
-	reply, err := readResponse(tools.Set, &responses.Response{Output: items})
+	reply, err := readResponse(tools.Set, search, &responses.Response{Output: items})
 	if !last.done || begun > len(items) || !tools.IsWhole(reply.Message) {
 		return agent.Reply{}, adapter.ErrStreamCut
 	}

@@ -65,6 +65,7 @@ func (f *File) newAgent(spec agentSpec, model *modelSpec, st *store.Store) (*age
 		Model:        newModel(*model),
 		Options:      []runtime.Option{runtime.Sources(&adjusted{Source: tools, adjust: f.forAgent}), runtime.PauseLifetime(f.store.ExpireAfter)},
 		Store:        st,
+		Search:       agent.ToolSearch{Tokens: spec.Search.Tokens},
 		Limits:       limits,
 		Prices:       agent.Prices(spec.Prices),
 	})

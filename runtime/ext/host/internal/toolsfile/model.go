@@ -84,6 +84,15 @@ func newModel(spec modelSpec) agent.Model {
 	})}
 }
 
+// MaxTools implements [agent.ToolLimit].
+func (m model) MaxTools() int {
+	inner, _ := m.open() // Generate reports the error
+	if limit, ok := inner.(agent.ToolLimit); ok {
+		return limit.MaxTools()
+	}
+	return 0
+}
+
 func (m model) Generate(ctx context.Context, prompt agent.Prompt) (reply agent.Reply, err error) {
 	inner, err := m.open()
 	if err == nil {

@@ -99,8 +99,16 @@ type agentSpec struct {
 	Instructions string     `json:"instructions,omitempty"` // The system prompt.
 	Model        any        `json:"model,omitempty"`
 	Tools        []string   `json:"tools,omitempty"` // Names of tools and flows, or patterns such as "git__*".
+	Search       searchSpec `json:"search,omitzero"` // When tools are deferred.
 	Limits       limitsSpec `json:"limits,omitzero"` // Bounds on one run.
 	Prices       pricesSpec `json:"prices,omitzero"` // What a million tokens cost.
+}
+
+type searchSpec struct {
+	// What the tools' definitions may take of one request. With more, the model searches for its tools. By default 20000.
+	//
+	//toolgen:field min=1
+	Tokens int `json:"tokens,omitempty"`
 }
 
 type limitsSpec struct {

@@ -30,6 +30,8 @@ func Run(t *testing.T, api API) {
 		"one id for all":   oneIDForAll,
 		"repeated call":    repeatedCall,
 		"marked names":     markedNames,
+		"a thousand tools": thousandTools,
+		"found elsewhere":  foundElsewhere,
 	} {
 		Both(t, name, api, test)
 	}
