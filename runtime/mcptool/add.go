@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/search"
 )
 
 // Config sets up [Add].
@@ -24,6 +25,12 @@ type Config struct {
 	// Logger gets what clients are not told: a panic's value and stack, and why tools are missing from a list.
 	// The default is [slog.Default].
 	Logger *slog.Logger
+	// Search lists search_tools and call_tool in place of the tools that are marked as deferred, or if none is,
+	// of all whose Config.Deferred is not false. Middleware that is added before Add sees a call under the real tool's name,
+	// and that which is added later under call_tool.
+	Search bool
+	// Embed, if set, adds a ranking by meaning to that search.
+	Embed search.Embedder
 	// DropKeys is [runtime.DropKeys] for this server's clients alone.
 	DropKeys []string
 }
@@ -61,7 +68,15 @@ func Add(server *mcp.Server, set *runtime.Toolset, config Config) error {
 			return err
 		}
 	}
-	server.AddReceivingMiddleware(inOwnRequest, s.intercept, others.intercept) // the first, in case a Handler is serving already
+	middleware := []mcp.Middleware{inOwnRequest, s.intercept, others.intercept} // the first, in case a Handler is serving already
+	if config.Search {
+		x, err := newSearcher(s, config.Embed, tools)
+		if err != nil {
+			return err
+		}
+		middleware = slices.Insert(middleware, 1, x.intercept)
+	}
+	server.AddReceivingMiddleware(middleware...)
 	return nil
 }
 

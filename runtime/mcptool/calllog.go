@@ -16,21 +16,22 @@ import (
 func LogCalls(logger *slog.Logger) mcp.Middleware {
 	return func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
-			var subject slog.Attr
+			var key string
+			var subject *string // read afterwards, when call_tool has given way to the real tool
 			switch req := req.(type) {
 			case *mcp.CallToolRequest:
-				subject = loggedText("tool", req.Params.Name)
+				key, subject = "tool", &req.Params.Name
 			case *mcp.ReadResourceRequest:
-				subject = loggedText("resource", req.Params.URI)
+				key, subject = "resource", &req.Params.URI
 			case *mcp.GetPromptRequest:
-				subject = loggedText("prompt", req.Params.Name)
+				key, subject = "prompt", &req.Params.Name
 			default:
 				return next(ctx, method, req)
 			}
 			start := time.Now()
 			result, err := next(ctx, method, req)
 			outcome, why := outcomeOf(result, err)
-			logger.LogAttrs(ctx, slog.LevelInfo, method, subject, loggedText("caller", runtime.CallerOf(ctx).Subject),
+			logger.LogAttrs(ctx, slog.LevelInfo, method, loggedText(key, *subject), loggedText("caller", runtime.CallerOf(ctx).Subject),
 				slog.String("outcome", outcome), slog.Duration("duration", time.Since(start)), loggedText("error", runtime.MaskCredentials(why)))
 			return result, err
 		}

@@ -10,12 +10,7 @@ import (
 
 func (s *service) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, req mcp.Request) (result mcp.Result, err error) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				s.logPanic(ctx, method, cause)
-				result, err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "the server failed"}
-			}
-		}()
+		defer s.survive(ctx, method, &result, &err)
 		switch req := req.(type) {
 		case *mcp.CallToolRequest:
 			return s.route(ctx, method, req, next)
@@ -29,6 +24,14 @@ func (s *service) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 			req.Params.ProtocolVersion = min(req.Params.ProtocolVersion, lastWithSessions)
 		}
 		return next(ctx, method, req)
+	}
+}
+
+// survive is deferred by middleware, and makes a panic the request's error.
+func (s *service) survive(ctx context.Context, method string, result *mcp.Result, err *error) {
+	if cause := recover(); cause != nil {
+		s.logPanic(ctx, method, cause)
+		*result, *err = nil, &jsonrpc.Error{Code: jsonrpc.CodeInternalError, Message: "the server failed"}
 	}
 }
 

@@ -55,6 +55,7 @@ type serveFlags struct {
 	http            httpFlags
 	keyFile, claims string
 	dropKeys        []string
+	search          bool
 }
 
 func newServe(open opener) *cobra.Command {
@@ -71,6 +72,7 @@ func newServe(open opener) *cobra.Command {
 	cmd.Flags().StringVar(&f.keyFile, "key-file", "", "a `file` with the key that seals calls while they wait for the user")
 	cmd.Flags().StringVar(&f.claims, "claims", "", "a `folder` that records which of those calls have gone on")
 	cmd.Flags().StringSliceVar(&f.dropKeys, "drop-keys", nil, "`keys` that the client adds to every call, such as sessionId,toolCallId")
+	cmd.Flags().BoolVar(&f.search, "search", false, "list search_tools and call_tool in place of the deferred tools, or of all if none is marked")
 	return cmd
 }
 
@@ -102,7 +104,7 @@ func (f *serveFlags) serve(cmd *cobra.Command, open opener) (err error) {
 	server := mcp.NewServer(&mcp.Implementation{Name: root.Name(), Version: cmp.Or(root.Version, "0")},
 		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
 	server.AddReceivingMiddleware(onlyWhatItHas(set))
-	if err := mcptool.Add(server, set, mcptool.Config{Key: key, Logger: logger, DropKeys: f.dropKeys}); err != nil {
+	if err := mcptool.Add(server, set, mcptool.Config{Key: key, Logger: logger, DropKeys: f.dropKeys, Search: f.search}); err != nil {
 		return err
 	}
 	if st != nil {

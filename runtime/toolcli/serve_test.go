@@ -64,6 +64,14 @@ func TestServeDropsTheNamedKeys(t *testing.T) {
 	}
 }
 
+func TestServeWithSearch(t *testing.T) {
+	set := newSet(t, verbatim(`{"type":"object"}`))
+	request := strings.Replace(mcpCall(""), `"tools/call"`, `"tools/list"`, 1)
+	if got := run(t.Context(), set, strings.NewReader(request), "serve", "--search").stdout; strings.Count(got, `"inputSchema":{"type":"object","properties":{"`) != 2 || !strings.Contains(got, `"call_tool"`) {
+		t.Errorf("got %s", got)
+	}
+}
+
 func serveGated() int {
 	gated := verbatim(`{"type":"object"}`)
 	gated.Config.Approval = new(true)
