@@ -86,6 +86,9 @@ func agentSpecSchema() json.RawMessage {
 		"instructions": {"type": "string", "description": "The system prompt."},
 		"model": {},
 		"tools": {"type": "array", "description": "Names of tools and flows, or patterns such as \"git__*\".", "items": {"type": "string"}},
+		"search": {"type": "object", "description": "When tools are deferred.", "properties": {
+			"tokens": {"type": "integer", "description": "What the tools' definitions may take of one request. With more, the model searches for its tools. By default 20000.", "minimum": 1}
+		}, "additionalProperties": false},
 		"limits": {"type": "object", "description": "Bounds on one run.", "properties": {
 			"turns": {"type": "integer", "description": "How often the model is asked.", "minimum": 1},
 			"tokens": {"type": "integer", "description": "Input and output together.", "minimum": 1},
@@ -213,6 +216,8 @@ func decodeAgentSpec(d *codec.Decoder) (v agentSpec) {
 			v.Model = codec.Any(d)
 		case "tools":
 			v.Tools = codec.Slice(d, codec.String[string])
+		case "search":
+			v.Search = decodeSearchSpec(d)
 		case "limits":
 			v.Limits = decodeLimitsSpec(d)
 		case "prices":
@@ -227,9 +232,22 @@ var agentSpecFields = []codec.Field{
 	{Name: "instructions"},
 	{Name: "model"},
 	{Name: "tools"},
+	{Name: "search"},
 	{Name: "limits"},
 	{Name: "prices"},
 }
+
+func decodeSearchSpec(d *codec.Decoder) (v searchSpec) {
+	for o := d.Object(searchSpecFields); o.Next(); {
+		switch o.Key {
+		case "tokens":
+			v.Tokens = codec.Min(d, codec.Int[int](d), 1)
+		}
+	}
+	return
+}
+
+var searchSpecFields = []codec.Field{{Name: "tokens"}}
 
 func decodeLimitsSpec(d *codec.Decoder) (v limitsSpec) {
 	for o := d.Object(limitsSpecFields); o.Next(); {
