@@ -6,6 +6,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,6 +27,9 @@ type Config struct {
 	Options []runtime.Option
 	// Search is for more tools than a model should read on every turn.
 	Search ToolSearch
+
+	// Budget bounds what the model reads of a long conversation.
+	Budget Budget
 
 	Limits Limits
 	Prices Prices
@@ -54,12 +58,13 @@ func New(config Config) (*Agent, error) {
 		return nil, errors.New("an agent needs a Name and a Model")
 	}
 	a := &Agent{config: config, added: &addedTools{taken: map[string]bool{}}, searcher: newSearcher(config)}
-	err := config.Limits.check(config.Prices)
+	err := cmp.Or(config.Limits.check(config.Prices), config.Budget.check())
 	if config.Search.Tokens < 0 {
 		err = errors.New("its Search.Tokens cannot be negative")
 	}
 	if err == nil {
-		options := append(slices.Clip(config.Options), runtime.Sources(a.added), runtime.DefaultsFor(takesSecrets, runtime.Config{Guard: guardSecrets}))
+		options := append(slices.Clip(config.Options), runtime.Sources(a.added), runtime.OnCut(keepCut),
+			runtime.DefaultsFor(takesSecrets, runtime.Config{Guard: guardSecrets}))
 		a.set, err = runtime.NewToolset(config.Tools, options...)
 	}
 	if err == nil && a.set.Keeper() != nil {

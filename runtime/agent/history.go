@@ -26,12 +26,18 @@ func (l *loop) savesAsItGoes() bool {
 	return l.job != nil && l.run.kept && own == l.config.Store.History()
 }
 
+// loadHistory returns a slice that the run may append to.
 func (l *loop) loadHistory() (messages []runtime.Message, err error) {
 	switch {
 	case l.savesAsItGoes():
 		messages, err = l.job.EarlierMessages(l.ctx, l.run.session)
 	case l.keepsHistory():
 		messages, err = l.config.History.Messages(l.ctx, l.run.session)
+		switch l.config.History.(type) {
+		case *RAM, store.History:
+		default:
+			messages = slices.Clip(messages)
+		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("load the history: %w", err)

@@ -18,7 +18,8 @@ type loop struct {
 	request
 	run    *Run
 	answer *answerTool // nil unless the output is typed
-	listen func(Event)
+	events
+	window window
 
 	tools   []*runtime.Tool
 	known   map[string]*runtime.Tool // all that were ever in tools, and the answer's
@@ -38,7 +39,8 @@ func (a *Agent) newLoop(ctx context.Context, job *store.Job, run *Run, answer *a
 	if l.place, l.job = journal.Recording(ctx), job; job != nil {
 		run.work = job.ID()
 	}
-	l.listen, _ = ctx.Value(eventsKey{}).(func(Event))
+	l.subscription, _ = ctx.Value(eventsKey{}).(subscription)
+	l.frame.loop = l
 	l.frame.secrets.add(run.secrets)
 	l.joinStep()
 	return l
@@ -71,15 +73,14 @@ func (l *loop) ask() (Reply, error) {
 		l.relistTools()
 	}
 	l.run.turns++
-	prompt := Prompt{Instructions: l.config.Instructions, Messages: slices.Clip(l.run.Messages), Tools: l.answer.offer(l.tools)}
-	l.offer(&prompt)
+	prompt := Prompt{Instructions: l.config.Instructions}
 	streamed := false
 	if l.listen != nil {
 		whole := l.frame.secrets.masker() != nil // a secret could be split between two pieces
 		prompt.OnText = func(delta string) {
 			if delta != "" && !whole {
 				streamed = true
-				l.emit(Event{Text: delta})
+				l.emit(Event{Type: EventText, Text: delta})
 			}
 		}
 	}
@@ -87,7 +88,7 @@ func (l *loop) ask() (Reply, error) {
 		if err := l.checkpoint(); err != nil {
 			return Reply{}, err
 		}
-		return l.config.Model.Generate(l.ctx, prompt)
+		return l.generate(prompt)
 	})
 	if err != nil {
 		return Reply{}, fmt.Errorf("the model failed: %w", err)
@@ -95,9 +96,9 @@ func (l *loop) ask() (Reply, error) {
 	l.noteCalls(reply.Message)
 	l.spend(reply.Usage, l.config.Prices.of(reply))
 	if !streamed && reply.Message.Text != "" {
-		l.emit(Event{Text: reply.Message.Text})
+		l.emit(Event{Type: EventText, Text: reply.Message.Text})
 	}
-	l.emit(Event{Usage: &reply.Usage})
+	l.emit(Event{Type: EventUsage, Usage: &reply.Usage})
 	return reply, nil
 }
 
@@ -106,7 +107,7 @@ func (l *loop) act(reply Reply) (done bool, err error) {
 	message := reply.Message
 	message.Role = runtime.RoleAssistant
 	if reply.Malformed {
-		l.correct("Your reply could not be read, so none of its calls ran. Call only the tools that you were given, with valid arguments, or answer in text.")
+		l.correct(unreadReply)
 		return false, nil
 	}
 	if reply.Truncated {
@@ -117,7 +118,7 @@ func (l *loop) act(reply Reply) (done bool, err error) {
 		return l.answered(message.Text), nil
 	}
 	for _, call := range message.Calls {
-		l.emit(Event{Call: &call})
+		l.emit(Event{Type: EventCall, Call: &call})
 	}
 	if err := l.checkpoint(); err != nil {
 		return true, err
@@ -127,11 +128,12 @@ func (l *loop) act(reply Reply) (done bool, err error) {
 
 // runCalls is for the calls of the run's last message. It reports whether the run has ended or paused.
 func (l *loop) runCalls(calls []runtime.Call) (done bool, err error) {
+	ctx, calls := l.watch(l.callContext()), l.withoutReads(l.withoutSearches(l.answer.others(calls)))
 	if l.resumed == nil {
-		batch, err := l.set.Run(l.callContext(), l.withoutSearches(l.answer.others(calls)))
+		batch, err := l.set.Run(ctx, calls)
 		return l.settle(batch), err
 	}
-	batch, err := l.set.Run(l.resumed.ForRequester(l.callContext()), l.withoutSearches(l.answer.others(calls)))
+	batch, err := l.set.Run(l.resumed.ForRequester(ctx), calls)
 	return l.settle(batch), cmp.Or(err, otherCaller(batch))
 }
 
@@ -151,25 +153,32 @@ func otherCaller(batch *runtime.Batch) error {
 // truncated keeps only the text of a reply that was cut off. Providers refuse their own half-written calls.
 func (l *loop) truncated(message runtime.Message) (done bool, err error) {
 	if message.Text != "" {
-		l.run.Messages = append(l.run.Messages, runtime.Message{Role: runtime.RoleAssistant, Text: message.Text})
+		l.run.Messages = append(l.run.Messages, runtime.Message{Role: runtime.RoleAssistant, Text: message.Text, View: message.View})
 	}
 	if len(message.Calls) == 0 {
 		l.run.Output = message.Text
 		return true, ErrTruncated
 	}
-	l.correct("Your reply was cut off by the token limit, so none of its calls ran. Make fewer or shorter calls.")
+	l.correct(cutOffReply)
 	return false, nil
 }
 
 // answered ends the run with text, unless that should have been a typed answer.
 func (l *loop) answered(text string) bool {
 	if l.answer != nil && l.answer.check([]byte(text)) != nil {
-		l.correct("Give your answer by calling the tool " + answerName + ".")
+		l.correct(untypedReply)
 		return false
 	}
 	l.run.Output = text
 	return true
 }
+
+// The corrections, which a conversation has in the user's role.
+const (
+	unreadReply  = "Your reply could not be read, so none of its calls ran. Call only the tools that you were given, with valid arguments, or answer in text."
+	cutOffReply  = "Your reply was cut off by the token limit, so none of its calls ran. Make fewer or shorter calls."
+	untypedReply = "Give your answer by calling the tool " + answerName + "."
+)
 
 // correct tells the model of a mistake that no call's outcome can.
 func (l *loop) correct(text string) {
@@ -192,7 +201,8 @@ func (l *loop) settle(batch *runtime.Batch) (done bool) {
 	}
 	l.run.batch = nil
 	outcomes = l.withSearches(l.run.Messages[len(l.run.Messages)-1].Calls, outcomes)
-	outcomes = l.answer.merge(l.ctx, l.run.Messages[len(l.run.Messages)-1].Calls, outcomes, func(o runtime.Outcome) { l.emit(Event{Outcome: &o}) })
+	outcomes = l.withReads(l.run.Messages[len(l.run.Messages)-1].Calls, outcomes)
+	outcomes = l.answer.merge(l.ctx, l.run.Messages[len(l.run.Messages)-1].Calls, outcomes, l.emitOutcome)
 	l.run.Messages = append(l.run.Messages, runtime.Message{Role: runtime.RoleTool, Outcomes: outcomes})
 
 	if i := slices.IndexFunc(outcomes, func(o runtime.Outcome) bool { return o.Stop }); i >= 0 {
@@ -211,23 +221,6 @@ func (l *loop) settle(batch *runtime.Batch) (done bool) {
 	return false
 }
 
-// announce reports the outcomes that had not ended when the run last paused.
-func (l *loop) announce(outcomes []runtime.Outcome) {
-	var before []runtime.Outcome
-	if l.run.batch != nil {
-		before = l.run.batch.Outcomes()
-	}
-	for i, outcome := range outcomes {
-		if isPending(outcome) || before != nil && !isPending(before[i]) {
-			continue
-		}
-		if outcome.ShowResult {
-			l.show(outcome.Result)
-		}
-		l.emit(Event{Outcome: &outcome})
-	}
-}
-
 func isPending(o runtime.Outcome) bool { return runtime.KindOf(o.Err) == runtime.Pending }
 
 func isMistake(o runtime.Outcome) bool {
@@ -238,7 +231,7 @@ func isMistake(o runtime.Outcome) bool {
 // conclude masks and saves a run that has ended, even with an error: its calls have happened.
 // A paused run keeps its secrets, as its calls and the model's next turn need them.
 func (l *loop) conclude(err error) (*Run, error) {
-	l.noteCalls(l.run.Messages...)
+	l.noteCalls(l.run.Messages[l.run.loaded:]...)
 	mask := l.mask()
 	if halted := l.halted(); halted != nil {
 		return nil, halted
@@ -246,10 +239,14 @@ func (l *loop) conclude(err error) (*Run, error) {
 	if l.run.Paused() {
 		l.run.secrets = l.frame.secrets.list()
 	} else {
+		l.maskKept(mask)
 		mask.run(l.run)
 	}
 	if unsaved := l.saveHistory(); unsaved != nil {
 		err = errors.Join(err, unsaved)
+	}
+	if l.run.Paused() {
+		l.announcePause()
 	}
 	return l.run, mask.error(err)
 }

@@ -5,9 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/internal/conform"
+	"github.com/toolgen-dev/toolgen/runtime/internal/searchtool"
 	"github.com/toolgen-dev/toolgen/runtime/internal/secret"
 )
 
@@ -22,7 +24,7 @@ func (l *loop) mask() mask { return mask{l.frame.secrets.masker(), l.frame.secre
 
 // run masks a run that has ended.
 func (m mask) run(r *Run) {
-	r.Messages = m.conversation(r.Messages)
+	r.Messages = m.rest(r.Messages, r.loaded)
 	if r.typed {
 		r.answer, r.Output = r.Output, string(m.JSON(json.RawMessage(r.Output)))
 	} else {
@@ -35,6 +37,28 @@ func (m mask) run(r *Run) {
 		r.forModel = new(m.result(*r.forModel))
 	}
 	r.secrets = nil
+}
+
+// rest is conversation for messages whose first so many have been masked already, as far as there was no new secret to mask.
+func (m mask) rest(messages []runtime.Message, masked int) []runtime.Message {
+	if m.Masker != nil || masked == 0 {
+		return m.conversation(messages)
+	}
+	for masked = min(masked, len(messages)-1); masked > 0 && messages[masked].Role != runtime.RoleUser; {
+		masked--
+	}
+	rest := m.conversation(messages[masked:])
+	if slices.EqualFunc(rest, messages[masked:], isSame) {
+		return slices.Clip(messages)
+	}
+	return slices.Concat(messages[:masked], rest)
+}
+
+// isSame reports whether a mask with no secrets has left a message as it was.
+func isSame(a, b runtime.Message) bool {
+	return readsAlike(a, b) && slices.EqualFunc(a.Outcomes, b.Outcomes, func(a, b runtime.Outcome) bool {
+		return bytes.Equal(a.Call.Args, b.Call.Args) && bytes.Equal(a.Result.JSON, b.Result.JSON)
+	})
 }
 
 // conversation drops the providers' own turns from the user's last message before the first change on. They hold
@@ -61,6 +85,10 @@ func (m mask) conversation(messages []runtime.Message) []runtime.Message {
 
 func (m mask) message(message runtime.Message, answers []runtime.Outcome) runtime.Message {
 	message.Text, message.Raw = m.Text(message.Text), m.raw(message.Raw)
+	if message.View != nil && m.Masker != nil {
+		message.View = new(*message.View)
+		message.View.Summary = m.Text(message.View.Summary)
+	}
 	message.Calls, message.Outcomes = slices.Clone(message.Calls), slices.Clone(message.Outcomes)
 	for i, call := range message.Calls {
 		message.Calls[i] = m.call(call, i < len(answers) && isUnknown(answers[i]))
@@ -70,6 +98,14 @@ func (m mask) message(message runtime.Message, answers []runtime.Outcome) runtim
 		message.Outcomes[i] = m.outcome(outcome)
 	}
 	return message
+}
+
+// textOrJSON leaves text that is JSON valid.
+func (m mask) textOrJSON(text string) string {
+	if start := strings.TrimSpace(text); m.Masker != nil && (strings.HasPrefix(start, "{") || strings.HasPrefix(start, "[")) {
+		return string(m.JSON(json.RawMessage(text)))
+	}
+	return m.Text(text)
 }
 
 // raw returns nil for a turn that has a secret.
@@ -133,14 +169,27 @@ func (m mask) withoutSecretFields(o runtime.Outcome) runtime.Result {
 func (m mask) event(e Event) Event {
 	e.Text = m.Text(e.Text)
 	if e.Call != nil {
-		e.Call = new(m.call(*e.Call, m.tools[e.Call.Name] == nil))
+		e.Call = new(m.call(*e.Call, m.tools[e.Call.Name] == nil && !isOwn(*e.Call)))
 		e.Call.Args = secret.InJSON(e.Call.Args, secret.Credentials)
 	}
 	if e.Outcome != nil {
 		e.Outcome = new(m.outcome(*e.Outcome))
 		e.Outcome.Call.Args, e.Outcome.Text = secret.InJSON(e.Outcome.Call.Args, secret.Credentials), secret.Credentials(e.Outcome.Text)
 	}
+	if e.Progress != nil {
+		e.Progress.Message = m.Text(e.Progress.Message)
+	}
+	for i := range e.Requests {
+		r := &e.Requests[i]
+		r.Args = secret.InJSON(m.call(runtime.Call{Name: r.Tool, Args: r.Args}, false).Args, secret.Credentials)
+		r.Problem = secret.Credentials(m.Text(r.Problem))
+	}
 	return e
+}
+
+// isOwn reports whether a call is for a tool that agents add themselves, none of which takes a secret.
+func isOwn(call runtime.Call) bool {
+	return mayRead(call) || strings.TrimRight(call.Name, "_") == searchtool.Name
 }
 
 // error returns err with no secret or credential in its text. Its chain stays.

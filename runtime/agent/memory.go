@@ -81,7 +81,12 @@ func (m *RAM) Messages(ctx context.Context, session string) ([]runtime.Message, 
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return slices.Clone(m.sessions[[2]string{owner, session}]), nil
+	messages := m.sessions[[2]string{owner, session}]
+	if messages == nil {
+		return nil, nil
+	}
+	const spare = 16 // so that a short run need not copy them again
+	return append(make([]runtime.Message, 0, len(messages)+spare), messages...), nil
 }
 
 // Append implements [History].

@@ -8,14 +8,15 @@ import (
 
 // A Model takes one turn of a conversation. It must be safe for concurrent use.
 type Model interface {
-	// Generate returns the model's next message. An error ends the run, so retrying is up to the Model.
+	// Generate returns the model's next message. Any error but a [*TooLongError] ends the run, so retrying is up to the Model.
 	Generate(ctx context.Context, prompt Prompt) (Reply, error)
 }
 
 // A Prompt is all that a model reads for one turn. The model must not change it.
 type Prompt struct {
 	Instructions string
-	Messages     []runtime.Message
+	// Messages are the conversation, shortened to the agent's [Budget].
+	Messages []runtime.Message
 	// Tools are the same pointers from turn to turn, so their translations can be kept.
 	Tools []*runtime.Tool
 	// SearchTool is set if the agent defers tools. It is one of Tools, and those after it are what the model has found.

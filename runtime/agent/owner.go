@@ -21,7 +21,7 @@ func (l *loop) checkOwner() error {
 // resumeBatch lets the scope [runtime.Local] go on with a run that was paused with no scope, and
 // so take over its facts and messages. That gives it nothing that a caller with no scope lacks.
 func (l *loop) resumeBatch(decisions []runtime.Decision) (*runtime.Batch, error) {
-	ctx := l.callContext()
+	ctx := l.watch(l.callContext())
 	if runtime.ScopeOf(ctx) != runtime.Local || l.run.batch.Scope() != sessionScope(l.run.session) {
 		return l.set.Resume(ctx, l.run.batch, decisions...)
 	}

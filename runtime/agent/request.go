@@ -18,6 +18,7 @@ type request struct {
 // A frame is where the agents that a run calls as tools report their spending and what they have shown.
 type frame struct {
 	secrets *secrets // shared with them
+	loop    *loop
 
 	mu    sync.Mutex
 	usage runtime.Usage // not yet added to the run, like the rest

@@ -19,7 +19,8 @@ type Run struct {
 	Output string
 	// Shown holds the results of tools with the show_result policy, which are for the user.
 	Shown []runtime.Result
-	// Messages is the whole conversation, earlier messages included.
+	// Messages is the whole conversation, earlier messages included. Their calls and outcomes may be
+	// shared with the history, so copy one before you change it.
 	Messages []runtime.Message
 	Usage    runtime.Usage
 	Cost     float64
@@ -29,6 +30,7 @@ type Run struct {
 	kept        bool // the session is the host's, so History has it
 	typed       bool
 	earlier     int // how many of Messages came before this run
+	loaded      int // how many of those came from the history, and so are masked; zero once the run has been stored
 	turns       int
 	retries     int
 	lastMistake string
@@ -101,7 +103,7 @@ func (a *Agent) begin(ctx context.Context, job *store.Job, answer *answerTool, f
 	if beginsWith(first.Earlier, history) {
 		history = nil
 	}
-	run.Messages = slices.Concat(history, first.Earlier)
+	run.Messages, run.loaded = append(history, first.Earlier...), len(history)
 	if run.earlier = len(run.Messages); first.Prompt != "" {
 		run.Messages = append(run.Messages, runtime.Message{Role: runtime.RoleUser, Text: first.Prompt})
 	} else if run.earlier == 0 || run.Messages[run.earlier-1].Role == runtime.RoleAssistant {
@@ -111,7 +113,7 @@ func (a *Agent) begin(ctx context.Context, job *store.Job, answer *answerTool, f
 	if err := l.listTools(); err != nil {
 		return nil, err
 	}
-	l.noteCalls(run.Messages...)
+	l.noteCalls(run.Messages[min(l.look().from, run.loaded):]...) // the model can repeat no secret of a history that it does not read
 	return l.conclude(l.converse())
 }
 
@@ -137,6 +139,9 @@ func (a *Agent) goOn(ctx context.Context, job *store.Job, answer *answerTool, pa
 	l := a.newLoop(ctx, job, &run, answer)
 	if err := l.checkOwner(); err != nil {
 		return nil, err
+	}
+	if l.listen != nil { // the calls' events need their tools to be masked
+		l.recallTools()
 	}
 	batch, err := l.resumeBatch(decisions)
 	if batch == nil {

@@ -114,7 +114,7 @@ func (l *loop) withSearches(calls []runtime.Call, others []runtime.Outcome) (out
 		return others
 	}
 	if l.catalog == nil { // the run was resumed, or the model searches though it has every tool
-		l.offer(&Prompt{Tools: l.answer.offer(l.tools)})
+		l.fill(Prompt{}, l.look())
 	}
 	turn := catalog{}
 	if l.catalog != nil {
@@ -125,7 +125,7 @@ func (l *loop) withSearches(calls []runtime.Call, others []runtime.Outcome) (out
 			outcomes, others = append(outcomes, others[0]), others[1:]
 		} else if maySearch(call) {
 			outcome := l.search(&turn, call)
-			l.emit(Event{Outcome: &outcome})
+			l.emitOutcome(outcome)
 			outcomes = append(outcomes, outcome)
 		}
 	}

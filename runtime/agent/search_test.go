@@ -147,7 +147,9 @@ func TestSearchRevealsNothingHidden(t *testing.T) {
 		Tools: []*runtime.Tool{done("list_orders", runtime.Config{}), done("delete_orders", runtime.Config{Requires: []string{"admin"}}), done("export_orders", runtime.Config{})},
 		Options: []runtime.Option{
 			runtime.Defaults(runtime.Config{Deferred: new(true), Approval: new(true)}),
-			runtime.Filter(func(_ context.Context, tool *runtime.Tool) bool { return tool.Name == "list_orders" || tool.Name == "delete_orders" }),
+			runtime.Filter(func(_ context.Context, tool *runtime.Tool) bool {
+				return tool.Name == "list_orders" || tool.Name == "delete_orders"
+			}),
 		},
 	}))
 	equal(t, `tool: [{"loaded":["list_orders"]}] [{"loaded":["list_orders"]}]`, transcript(must(a.Run(t.Context(), "Go.")).Messages)[2])

@@ -222,6 +222,21 @@ func (l *loop) joinStep() {
 	}
 }
 
+// hasMade reports whether the batch's ith call has had a step of its own, which has reported its outcome.
+func (s *step) hasMade(i int) bool {
+	if s == nil {
+		return false
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, r := range s.state.Records {
+		if r.Report != nil && r.Index == i {
+			return true
+		}
+	}
+	return false
+}
+
 var errStepOver = errors.New("the step is over")
 
 // over returns errStepOver if the loop must not go past the calls or the turn that it has come to.

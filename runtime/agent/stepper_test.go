@@ -46,8 +46,8 @@ func (e *executor) take(ctx context.Context, step agent.Step) agent.Stage {
 	return stage
 }
 
-func (e *executor) run(ctx context.Context, prompt string) (*agent.Run, error) {
-	stage := must(agent.FirstStage(ctx, prompt))
+func (e *executor) run(ctx context.Context, prompt string, earlier ...runtime.Message) (*agent.Run, error) {
+	stage := must(agent.FirstStage(ctx, prompt, earlier...))
 	for stage.End == nil {
 		next, tools := agent.Step{State: stage.State}, []string{}
 		for _, call := range stage.Calls {
@@ -121,10 +121,10 @@ func TestARunInStepsEndsAsAnyOtherWhicheverStepIsCutOff(t *testing.T) {
 func TestStepsReportEachEventOnce(t *testing.T) {
 	events := func(run func(context.Context, *agent.Agent)) (lines []string) {
 		a, _ := bureau(nil)
-		run(agent.WithEvents(t.Context(), func(e agent.Event) {
-			lines = append(lines, fmt.Sprint(e.Agent, e.Step, e.Text, e.Usage != nil, e.Call != nil, e.Outcome != nil))
+		run(agent.WithAllEvents(t.Context(), func(e agent.Event) {
+			lines = append(lines, fmt.Sprint(e.Agent, e.Step, e.Text, e.Type))
 		}), a)
-		return lines
+		return slices.Sorted(slices.Values(lines)) // as concurrent calls report in any order
 	}
 	want := events(func(ctx context.Context, a *agent.Agent) {
 		for run := must(a.Run(ctx, "Go.")); run.Paused(); {

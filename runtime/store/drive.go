@@ -21,6 +21,7 @@ func (j *Job) drive(ctx context.Context, worker Worker) (*Work, error) {
 	var failure error
 	for !j.ended && j.ready() && worker != nil {
 		j.takeDecisions()
+		j.onRest = nil
 		stop, err := worker(j.recording(j.ctx), j)
 		switch halted := (recorder{j}).Halted(); {
 		case errors.Is(halted, errRejected):
@@ -42,6 +43,9 @@ func (j *Job) drive(ctx context.Context, worker Worker) (*Work, error) {
 		return nil, j.interrupted(err)
 	}
 	j.store.announce(ctx, j.fresh)
+	if j.onRest != nil {
+		j.onRest()
+	}
 	return work, failure
 }
 

@@ -45,6 +45,7 @@ func membership(ctx context.Context, prefix, work string) []table.Write {
 }
 
 // Messages returns a session's messages in order, with those of its unfinished runs. A call that has not ended has a pending outcome.
+// Their calls and outcomes are shared with later reads, and must not be changed in place.
 func (h History) Messages(ctx context.Context, session string) ([]runtime.Message, error) {
 	prefix, err := sessionPrefix(ctx, session)
 	if err != nil {
@@ -56,27 +57,6 @@ func (h History) Messages(ctx context.Context, session string) ([]runtime.Messag
 		j.mu.Unlock()
 	}
 	return h.before(ctx, session, never)
-}
-
-func (h History) before(ctx context.Context, session string, position int64) (messages []runtime.Message, _ error) {
-	prefix, err := sessionPrefix(ctx, session)
-	if err != nil {
-		return nil, err
-	}
-	for row, err := range h.store.scan(ctx, table.Messages, table.Query{Prefix: prefix}) {
-		if err != nil {
-			return nil, err
-		}
-		if positionOf(row, prefix) >= position {
-			break
-		}
-		var message runtime.Message
-		if err := decode(row.Data, &message); err != nil {
-			return nil, fmt.Errorf("message %d of the session: %w", len(messages)+1, err)
-		}
-		messages = append(messages, message)
-	}
-	return messages, nil
 }
 
 func positionOf(row table.Row, prefix string) int64 {
@@ -104,7 +84,12 @@ func (h History) Append(ctx context.Context, session string, messages []runtime.
 	if err != nil {
 		return err
 	}
-	return h.store.tables.Commit(ctx, messageWrites(ctx, prefix, position, rand.Text()[:16], 0, messages)...)
+	writes := messageWrites(ctx, prefix, position, rand.Text()[:16], 0, messages)
+	if err := h.store.tables.Commit(ctx, writes...); err != nil || writes == nil {
+		return err
+	}
+	h.store.reviseIfPassed(context.WithoutCancel(ctx), writes[len(writes)-1].Row)
+	return nil
 }
 
 func messageWrites(ctx context.Context, prefix string, position int64, run string, from int, messages []runtime.Message) []table.Write {
@@ -138,7 +123,10 @@ func (j *Job) SaveMessages(ctx context.Context, session string, from int, messag
 	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.add(messageWrites(ctx, prefix, position, j.id, from, messages)...)
+	if writes := messageWrites(ctx, prefix, position, j.id, from, messages); writes != nil {
+		j.add(writes...)
+		j.message = &writes[len(writes)-1].Row
+	}
 	return nil
 }
 

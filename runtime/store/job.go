@@ -72,6 +72,7 @@ type Job struct {
 	attended bool   // whoever began the work waits for it, so the end of their context is its end
 	adopted  string // the id of the batch that it was made from, until its first commit
 	value    any
+	onRest   func()
 
 	committing sync.Mutex // held through a commit, and taken before mu
 	stored     bool
@@ -84,6 +85,7 @@ type Job struct {
 	// before is the record to go back to, if the worker refuses the decisions that have not been committed.
 	before  *workRecord
 	pending []table.Write
+	message *table.Row // one of the messages among pending, if there are any
 	halted  error
 	ended   bool
 
@@ -121,6 +123,9 @@ func (s *Store) newJob(ctx context.Context, id string, record workRecord) *Job {
 
 // ID returns the id of the work.
 func (j *Job) ID() string { return j.id }
+
+// OnRest has tell called once the [Stop] that the worker is about to return is stored, unless the work goes on from that at once.
+func (j *Job) OnRest(tell func()) { j.onRest = tell }
 
 // State returns what the work was started with, or that of its last [Pause].
 func (j *Job) State() []byte {

@@ -154,6 +154,7 @@ func (j *Job) commit(head table.Write) error {
 	}
 	j.mu.Lock()
 	writes := slices.Concat([]table.Write{head}, j.pending)
+	message := j.message
 	j.mu.Unlock()
 
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(j.ctx), commitPatience)
@@ -169,8 +170,14 @@ func (j *Job) commit(head table.Write) error {
 		j.halt(err)
 		return err
 	}
+	if message != nil {
+		j.store.reviseIfPassed(ctx, *message)
+	}
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	if j.message == message {
+		j.message = nil
+	}
 	j.pending, j.before, j.adopted = j.pending[len(writes)-1:], nil, ""
 	if head.Op != table.Touch {
 		j.changed = string(head.Row.Data) != string(encode(j.record))

@@ -123,6 +123,7 @@ type pruning struct {
 
 // run does the sweeps, and counts as kept the unfinished work of scope that began before the time.
 func (p *pruning) run(ctx context.Context, scope Query, before int64, sweeps []sweep) error {
+	defer p.store.sessions.Clear() // what is removed does not stay in memory
 	for _, sweep := range sweeps {
 		if err := sweep.run(ctx, p.store); err != nil {
 			return fmt.Errorf("prune the store: %w", err)

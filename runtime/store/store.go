@@ -26,6 +26,7 @@ import (
 	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/internal/lru"
 	"github.com/toolgen-dev/toolgen/runtime/store/internal/table"
 )
 
@@ -52,9 +53,10 @@ type Config struct {
 
 // A Store is safe for concurrent use, and any number of processes may share its database.
 type Store struct {
-	tables  table.Tables
-	config  Config
-	workers sync.Map // of Worker, by name
+	tables   table.Tables
+	config   Config
+	workers  sync.Map // of Worker, by name
+	sessions lru.Cache[*readSession]
 }
 
 // Open returns the store in db, which is SQLite or PostgreSQL through any driver. It creates or upgrades its
@@ -75,7 +77,7 @@ func (s *Store) With(config Config) *Store { return newStore(s.tables, config) }
 
 func newStore(tables table.Tables, config Config) *Store {
 	config.Lease = cmp.Or(max(0, config.Lease), 15*time.Second)
-	return &Store{tables: tables, config: config}
+	return &Store{tables: tables, config: config, sessions: lru.Cache[*readSession]{Room: sessionsRoom, Largest: sessionsRoom}}
 }
 
 // The reasons why a request or a piece of work is refused. After any of them, nothing has changed.

@@ -1,0 +1,74 @@
+package agent
+
+import (
+	"encoding/json"
+	"math"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+)
+
+type (
+	eventJSON struct {
+		Type     EventType         `json:"type"`
+		Agent    string            `json:"agent"`
+		Step     int               `json:"step"`
+		Text     string            `json:"text,omitempty"`
+		Usage    *runtime.Usage    `json:"usage,omitempty"`
+		Call     *callJSON         `json:"call,omitempty"`
+		Progress *progressJSON     `json:"progress,omitempty"`
+		Outcome  *outcomeJSON      `json:"outcome,omitempty"`
+		Requests []runtime.Request `json:"requests,omitempty"`
+		Work     string            `json:"work,omitempty"`
+	}
+	callJSON struct {
+		ID   string          `json:"id"`
+		Tool string          `json:"tool"`
+		Args json.RawMessage `json:"args"`
+	}
+	progressJSON struct {
+		Done    float64 `json:"done"`
+		Total   float64 `json:"total,omitempty"`
+		Message string  `json:"message,omitempty"`
+	}
+	outcomeJSON struct {
+		Text   string          `json:"text"`
+		Error  runtime.Kind    `json:"error,omitempty"`
+		Result *runtime.Result `json:"result,omitempty"`
+	}
+)
+
+// MarshalJSON returns the event as one line, such as
+//
+//	{"type":"outcome","agent":"shop","step":1,"call":{"id":"c1","tool":"refund","args":{"order":7}},"outcome":{"text":"Done."}}
+//
+// Later releases may add types and keys, and change none. An outcome has its result only if that is for the user,
+// by the policy show_result or stop, as any other may be large and have secret fields.
+func (e Event) MarshalJSON() ([]byte, error) {
+	out := eventJSON{Type: e.Type, Agent: e.Agent, Step: e.Step, Text: e.Text, Usage: e.Usage, Requests: e.Requests, Work: e.Work}
+	if o := e.Outcome; o != nil {
+		e.Call, out.Outcome = &o.Call, &outcomeJSON{Text: o.Text, Error: runtime.KindOf(o.Err)}
+		if o.ShowResult || o.Stop {
+			out.Outcome.Result = &o.Result
+		}
+	}
+	if call := e.Call; call != nil {
+		out.Call = &callJSON{call.ID, call.Name, call.Args}
+		if len(call.Args) == 0 {
+			out.Call.Args = json.RawMessage(noArguments)
+		} else if !json.Valid(call.Args) {
+			out.Call.Args = runtime.TextResult(string(call.Args)).JSON
+		}
+	}
+	if p := e.Progress; p != nil {
+		out.Progress = &progressJSON{finite(p.Done), finite(p.Total), p.Message}
+	}
+	return json.Marshal(out)
+}
+
+// finite returns zero for a number that JSON lacks, such as a tool's share of nothing.
+func finite(x float64) float64 {
+	if math.IsNaN(x) || math.IsInf(x, 0) {
+		return 0
+	}
+	return x
+}
