@@ -3,24 +3,25 @@ package mcptool
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/search"
+	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
 // Config sets up [Add].
 type Config struct {
 	// Key seals a call that waits for the user while the client holds it. It is at least 32 random bytes.
-	// The default is made anew by each Add. Replicas need the same key, and toolsets that share
-	// [runtime.Claims]. Without that store, a call goes on only in the process that paused it.
+	// The default is one in the toolset's store. With no store it is made anew by each Add, and replicas need the same
+	// key and toolsets that share [runtime.Claims]; or else a call goes on only in the process that paused it.
 	Key []byte
 	// Logger gets what clients are not told: a panic's value and stack, and why tools are missing from a list.
 	// The default is [slog.Default].
@@ -33,25 +34,26 @@ type Config struct {
 	Embed search.Embedder
 	// DropKeys is [runtime.DropKeys] for this server's clients alone.
 	DropKeys []string
+	// TaskLifetime is how long a task and its result are kept after it last changed.
+	// The default is a week in the toolset's store, and an hour in memory.
+	TaskLifetime time.Duration
 }
-
-const keySize = 32
 
 // Add makes server offer the tools, resources and prompts of set, beside any that it has. It fails if a name or a URI is taken.
 //
 // Each request sees the tools that set has for its caller at that time. Sources
 // open with the first request that needs them, and closing set is left to the host.
 func Add(server *mcp.Server, set *runtime.Toolset, config Config) error {
-	s := &service{server: server, set: set, key: slices.Clone(config.Key), logger: cmp.Or(config.Logger, slog.Default())}
+	s := &service{server: server, set: set, logger: cmp.Or(config.Logger, slog.Default())}
 	s.dropped = slices.Clone(config.DropKeys)
-	if s.key == nil {
-		s.key = make([]byte, keySize)
-		rand.Read(s.key)
+	if config.TaskLifetime != 0 && config.TaskLifetime < time.Minute {
+		return fmt.Errorf("TaskLifetime is %v; give a minute or more, or zero for the default", config.TaskLifetime)
 	}
-	if len(s.key) < keySize {
-		return fmt.Errorf("the key has %d bytes; want at least %d random ones", len(s.key), keySize)
-	}
+	s.tasks = newTasks(set, config.TaskLifetime)
 	var err error
+	if s.key, err = newKeySource(config.Key, s.tasks.kept); err != nil {
+		return err
+	}
 	if s.taken, err = toolNames(server); err != nil {
 		return fmt.Errorf("list the tools that the server has (middleware that refuses tools/list must be added after Add): %w", err)
 	}
@@ -67,6 +69,12 @@ func Add(server *mcp.Server, set *runtime.Toolset, config Config) error {
 		if err := s.register(tool); err != nil {
 			return err
 		}
+	}
+	if err := addTaskMethods(server); err != nil {
+		return err
+	}
+	if st, name := store.Of(set); st != nil {
+		shareSessions(server, st.Values("mcp session "+name))
 	}
 	middleware := []mcp.Middleware{inOwnRequest, s.intercept, others.intercept} // the first, in case a Handler is serving already
 	if config.Search {
@@ -117,7 +125,8 @@ type probeKey struct{}
 type service struct {
 	server  *mcp.Server
 	set     *runtime.Toolset
-	key     []byte
+	key     keySource
+	tasks   *tasks
 	logger  *slog.Logger
 	taken   map[string]bool // the names that the server had before
 	dropped []string        // keys that clients add to every call
@@ -126,6 +135,7 @@ type service struct {
 	registered  sync.Map // of *mcp.Tool, by name; any caller may have brought one in
 	sessions    sync.Map // of scopes, by *mcp.ServerSession
 	outputs     sync.Map // of output, by name
+	continuing  sync.Map // has the ids of the stored work that a request has set going
 	sequential  callerLocks
 }
 

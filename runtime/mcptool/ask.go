@@ -16,6 +16,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
 const (
@@ -34,30 +35,50 @@ type round struct {
 
 // conclude returns the call's result, after putting to the user whatever the batch waits for. A client with a
 // session is asked here and now. A stateless one gets the questions and the sealed batch, and calls again.
-func (c *call) conclude(ctx context.Context, r round) (*mcp.CallToolResult, error) {
-	for r.batch.Paused() {
-		questions, err := c.questions(ctx, r.requests)
-		if work := r.batch.Work(); err != nil && work != "" {
-			return c.refuse(fmt.Errorf("%w; it is kept as work %s, and runs if the server's operator lets it, so do not make it again", err, work)), nil
-		} else if err != nil {
-			return c.refuse(err), nil
+// With a store, whatever cannot be asked in that stateless way becomes a task.
+func (c *call) conclude(ctx context.Context, r round, err error) (*mcp.CallToolResult, error) {
+	for err == nil && r.batch.Paused() {
+		if c.work != "" && (!c.stateless || c.needsOthers(ctx)) {
+			return c.detach(ctx, false)
+		}
+		questions, unfit := c.questions(ctx, r.requests)
+		if work := r.batch.Work(); unfit != nil && work != "" {
+			return c.refuse(fmt.Errorf("%w; it is kept as work %s, and runs if the server's operator lets it, so do not make it again", unfit, work)), nil
+		} else if unfit != nil {
+			return c.refuse(unfit), nil
 		}
 		if c.stateless {
 			return c.askStateless(ctx, r.batch, questions)
 		}
-		answers, err := c.elicit(ctx, questions)
-		if err != nil {
-			return c.refuse(fmt.Errorf("the user could not be asked: %w", err)), nil
+		answers, unasked := c.elicit(ctx, questions)
+		if unasked != nil {
+			return c.refuse(fmt.Errorf("%w: %w", errNotAsked, unasked)), nil
 		}
-		if r, err = c.apply(ctx, r, answers); err != nil {
-			return c.refuse(err), nil
-		}
+		r, err = c.apply(ctx, r, answers)
 	}
-	return c.result(ctx, r.batch.Outcomes()[0]), nil
+	_, unusable := errors.AsType[stateError](err)
+	switch {
+	case err == nil:
+		return c.result(ctx, r.batch.Outcomes()[0]), nil
+	case c.work != "" && goesOnElsewhere(err):
+		return c.detach(ctx, errors.Is(err, store.ErrNotAllowed))
+	case unusable && c.req.Params.RequestState != "":
+		return nil, invalidParams(fmt.Errorf("the requestState cannot be used, and nothing ran: %w", err))
+	}
+	return c.refuse(err), nil
 }
 
-func (c *call) refuse(why error) *mcp.CallToolResult {
-	return failed(fmt.Sprintf("%s: the call was not carried out: %v", c.tool.Name, masked(why)))
+// needsOthers reports whether the call's stored work waits for more than the client's user, or may have gone on without them.
+func (c *call) needsOthers(ctx context.Context) bool {
+	work, err := c.tasks.kept.Work(ctx, c.work)
+	return err != nil || len(work.Requests) == 0 ||
+		slices.ContainsFunc(work.Requests, func(r store.Request) bool { return c.waitsFor(ctx, r, false) != "" })
+}
+
+func (c *call) refuse(why error) *mcp.CallToolResult { return failed(c.refusal(why)) }
+
+func (c *call) refusal(why error) string {
+	return fmt.Sprintf("%s: the call was not carried out: %v", c.tool.Name, masked(why))
 }
 
 // keyOf names a request in the exchange with the client. Those of a suspended function keep the function's own ids.
@@ -70,21 +91,29 @@ func keyOf(r runtime.Request) string {
 func (c *call) questions(ctx context.Context, requests []runtime.Request) (mcp.InputRequestMap, error) {
 	questions := mcp.InputRequestMap{}
 	for _, r := range requests {
-		switch {
-		case r.External:
-			return nil, errors.New("its result must come from the host, which cannot supply one over MCP")
-		case !c.canAsk() && r.Approval:
-			return nil, errors.New("it needs the user's approval, and this client cannot ask for that (it lacks form elicitation)")
-		case !c.canAsk():
-			return nil, errors.New("it needs the user's input, and this client cannot ask for that (it lacks form elicitation)")
-		}
-		f, err := newForm(r.InputSchema)
+		question, err := c.question(ctx, r)
 		if err != nil {
 			return nil, err
 		}
-		questions[keyOf(r)] = &mcp.ElicitParams{Message: c.message(ctx, r), RequestedSchema: f.schema()}
+		questions[keyOf(r)] = question
 	}
 	return questions, nil
+}
+
+func (c *call) question(ctx context.Context, r runtime.Request) (*mcp.ElicitParams, error) {
+	switch {
+	case r.External:
+		return nil, errors.New("its result must come from the host, which cannot supply one unless the toolset has a store")
+	case !c.canAsk() && r.Approval:
+		return nil, errors.New("it needs the user's approval, and this client cannot ask for that (it lacks form elicitation)")
+	case !c.canAsk():
+		return nil, errors.New("it needs the user's input, and this client cannot ask for that (it lacks form elicitation)")
+	}
+	f, err := newForm(r.InputSchema)
+	if err != nil {
+		return nil, err
+	}
+	return &mcp.ElicitParams{Message: c.message(ctx, r), RequestedSchema: f.schema()}, nil
 }
 
 func (c *call) canAsk() bool {
@@ -149,12 +178,16 @@ func (c *call) apply(ctx context.Context, last round, answers mcp.InputResponseM
 	for _, r := range last.requests {
 		if answer, ok := answers[keyOf(r)].(*mcp.ElicitResult); ok {
 			decision, err := decide(r, answer)
+			decision.By = callerName(ctx)
 			decisions, problem = append(decisions, decision), cmp.Or(problem, err)
 		}
 	}
 	var next round
 	if problem == nil {
 		next.batch, problem = c.resumeBatch(ctx, last.batch, decisions)
+	}
+	if c.work != "" && goesOnElsewhere(problem) {
+		return round{}, problem
 	}
 	if next.batch != nil { // its outcome has any error too
 		next.requests = next.batch.Requests()

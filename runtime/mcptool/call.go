@@ -3,6 +3,7 @@ package mcptool
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"runtime/debug"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/internal/conform"
+	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
 // call answers one request for a tool.
@@ -29,44 +31,63 @@ func (s *service) call(ctx context.Context, req *mcp.CallToolRequest) (result *m
 		challenge(ctx, err)
 		return failed(masked(err).Error()), nil
 	}
+	c := s.newCall(req)
+	c.tool = tool
 	if token := req.Params.GetProgressToken(); token != nil {
 		r := newReporter(ctx, req.Session, token)
 		defer r.finish()
-		ctx = runtime.WithProgress(ctx, r.report)
+		ctx, c.report = runtime.WithProgress(ctx, r.report), r.report
 	}
 	if len(s.dropped) > 0 {
 		req.Params.Arguments = conform.Drop(parse(tool.InputSchema), req.Params.Arguments, s.dropped)
 	}
-	c := &call{service: s, req: req, tool: tool, stateless: req.ProtocolVersion() >= firstStateless}
 	if req.Params.RequestState != "" {
 		return c.resume(ctx)
 	}
-	batch, err := c.run(ctx)
-	if err != nil {
-		return c.refuse(err), nil
+	if s.tasks.kept == nil {
+		return c.proceed(ctx, c.run)
 	}
-	return c.conclude(ctx, round{batch: batch, requests: batch.Requests()})
+	if !c.takesTasks() && !c.asksForTask() {
+		if result := c.repeated(ctx); result != nil {
+			return result, nil
+		}
+	}
+	ctx, c.work = store.Follow(ctx, s.tasks.lifetime)
+	return c.proceed(ctx, c.run)
 }
 
-func (c *call) run(ctx context.Context) (*runtime.Batch, error) {
+func (c *call) run(ctx context.Context) (round, error) {
 	release, err := c.sequential.lock(ctx, c.tool)
 	if err != nil {
-		return nil, err
+		return round{}, err
 	}
 	defer release()
-	// Run's own error, a fatal one or the context's, is in the outcome too.
-	batch, _ := c.set.Run(ctx, []runtime.Call{{ID: rand.Text(), Name: c.tool.Name, Args: c.req.Params.Arguments}})
-	return batch, nil
+	batch, err := c.set.Run(ctx, []runtime.Call{{ID: rand.Text(), Name: c.tool.Name, Args: c.req.Params.Arguments}})
+	if batch == nil || errors.Is(err, store.ErrInterrupted) { // any other error is in the outcome too
+		return round{}, err
+	}
+	return round{batch: batch, requests: batch.Requests()}, nil
 }
 
-// A call is one request for a tool.
+// A call is one request for a tool, or about its task.
 type call struct {
 	*service
 	req       *mcp.CallToolRequest
 	tool      *runtime.Tool
 	stateless bool
+	work      string                 // its id in the toolset's store, if there is one
+	report    func(runtime.Progress) // nil if the client wants none
 	// takeOutcome, if set, gets the outcome of a resource or a prompt, which has no use for a tool's result.
 	takeOutcome func(runtime.Outcome)
+}
+
+func (s *service) newCall(req *mcp.CallToolRequest) *call {
+	return &call{service: s, req: req, stateless: req.ProtocolVersion() >= firstStateless}
+}
+
+// asCall returns another request in the form of a call.
+func asCall[P mcp.Params](req *mcp.ServerRequest[P], meta mcp.Meta) *mcp.CallToolRequest {
+	return &mcp.CallToolRequest{Session: req.Session, Extra: req.Extra, ID: req.ID, Params: &mcp.CallToolParamsRaw{Meta: meta}}
 }
 
 // logPanic is for a panic in a filter, a source or a claim store. The SDK recovers none.

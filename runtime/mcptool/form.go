@@ -24,7 +24,7 @@ type field struct {
 
 // formKeywords are those that a form may have, by type.
 var formKeywords = map[string][]string{
-	"string":  {"enum", "minLength", "maxLength", "default"},
+	"string":  {"enum", "enumNames", "minLength", "maxLength", "default"},
 	"integer": {"minimum", "maximum", "default"},
 	"number":  {"minimum", "maximum", "default"},
 	"boolean": {"default"},
@@ -50,7 +50,9 @@ func newField(name string, property *jsontree.Value, required bool) field {
 	kind := textOf(property.Get("type"))
 	f := field{name: name, required: required, asJSON: formKeywords[kind] == nil || kind != "string" && property.Get("enum") != nil}
 	about := textOf(property.Get("description"))
-	if f.asJSON {
+	if choice := choiceField(kind, property); choice != nil {
+		f.schema, f.asJSON = choice, false
+	} else if f.asJSON {
 		f.schema = jsonField(property)
 		if property.Get("enum") == nil {
 			about = strings.TrimSpace(about + " Write it as JSON" + keysOf(property) + ".")
@@ -65,6 +67,37 @@ func newField(name string, property *jsontree.Value, required bool) field {
 		f.schema.Members = append(f.schema.Members, member("description", text(about)))
 	}
 	return f
+}
+
+// choiceField returns the field for a choice among titled strings, or for several of some strings. For any other value it returns nil.
+func choiceField(kind string, property *jsontree.Value) *jsontree.Value {
+	schema, items := scalarField(kind, property), property.Get("items")
+	switch {
+	case kind == "string" && areTitled(property.Get("oneOf")):
+		schema.Members = append(schema.Members, member("oneOf", property.Get("oneOf")))
+		return schema
+	case kind != "array":
+		return nil
+	case items.Get("type").Is("string") && items.Get("enum") != nil:
+		items = object(member("type", text("string")), member("enum", items.Get("enum")))
+	case areTitled(items.Get("anyOf")):
+		items = object(member("anyOf", items.Get("anyOf")))
+	default:
+		return nil
+	}
+	schema.Members = append(schema.Members, member("items", items))
+	for _, key := range []string{"minItems", "maxItems", "default"} {
+		if value := property.Get(key); value != nil {
+			schema.Members = append(schema.Members, member(key, value))
+		}
+	}
+	return schema
+}
+
+func areTitled(options *jsontree.Value) bool {
+	return len(options.List()) > 0 && !slices.ContainsFunc(options.List(), func(option *jsontree.Value) bool {
+		return option.Get("const") == nil || option.Get("const").Kind != jsontree.String || option.Get("title") == nil
+	})
 }
 
 // keysOf tells a person what an object holds, as a form cannot show it.

@@ -68,10 +68,11 @@ func Handler(server *mcp.Server, config HTTPConfig) http.Handler {
 	sessions := newSessions(server, config, sdk(mcp.StreamableHTTPOptions{SessionTimeout: sessionIdle}))
 	stateless := sdk(mcp.StreamableHTTPOptions{Stateless: true, PropagateRequestCancellation: true})
 	var handler http.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get(headerVersion) >= firstStateless {
-			stateless.ServeHTTP(w, r.WithContext(withRequestLimit(r.Context(), limit)))
-		} else {
+		r = r.WithContext(withRequestLimit(r.Context(), limit))
+		if r.Header.Get(headerVersion) < firstStateless {
 			sessions.ServeHTTP(w, r)
+		} else if checkTaskHeader(w, r, limit) {
+			stateless.ServeHTTP(w, r)
 		}
 	})
 	handler = allowChallenge(config.Issuer.metadataURL(), handler)

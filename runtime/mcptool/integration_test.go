@@ -104,12 +104,14 @@ var (
 		prompts-list prompts-get-simple prompts-get-with-args prompts-get-embedded-resource prompts-get-with-image `
 	serverScenarios = map[string]string{
 		older: toolScenarios + resourceScenarios + `resources-subscribe resources-unsubscribe
-			server-initialize ping server-session-lifecycle tools-call-elicitation elicitation-sep1034-defaults`,
+			server-initialize ping server-session-lifecycle tools-call-elicitation elicitation-sep1034-defaults elicitation-sep1330-enums`,
 		newer: toolScenarios + resourceScenarios + `sep-2164-resource-not-found input-required-result-non-tool-request
 			server-stateless caching http-header-validation http-custom-header-server-validation
 			input-required-result-basic-elicitation input-required-result-request-state input-required-result-multi-round
 			input-required-result-missing-input-response input-required-result-result-type input-required-result-unsupported-methods
-			input-required-result-tampered-state input-required-result-ignore-extra-params input-required-result-validate-input`,
+			input-required-result-tampered-state input-required-result-ignore-extra-params input-required-result-validate-input
+			tasks-lifecycle tasks-capability-negotiation tasks-wire-fields tasks-request-state-removal tasks-mrtr-input
+			tasks-request-headers tasks-dispatch-and-envelope tasks-mrtr-composition`,
 	}
 	inapplicable = map[string]bool{
 		// These need a tool that asks the client's model for text.

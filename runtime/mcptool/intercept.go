@@ -13,7 +13,13 @@ func (s *service) intercept(next mcp.MethodHandler) mcp.MethodHandler {
 		defer s.survive(ctx, method, &result, &err)
 		switch req := req.(type) {
 		case *mcp.CallToolRequest:
-			return s.route(ctx, method, req, next)
+			if req.Params.Name == laterTool && s.tasks.kept != nil && !s.hasOwnLater() {
+				return s.callLater(ctx, method, req, next)
+			}
+			result, err = s.route(ctx, method, req, next)
+			return createdIn(result), err
+		case *taskRequest:
+			return s.serveTask(ctx, method, req, next)
 		case *mcp.ListToolsRequest:
 			if ctx.Value(probeKey{}) == nil {
 				return s.list(ctx, method, req, next)
@@ -37,7 +43,8 @@ func (s *service) survive(ctx context.Context, method string, result *mcp.Result
 
 // list rewrites the server's page for the caller and its generation.
 func (s *service) list(ctx context.Context, method string, req *mcp.ListToolsRequest, next mcp.MethodHandler) (mcp.Result, error) {
-	visible := s.visible(s.scoped(ctx, req, ""))
+	own := s.scoped(ctx, req, "")
+	visible := s.visible(own)
 	result, err := next(ctx, method, req)
 	page, ok := result.(*mcp.ListToolsResult)
 	if err != nil || !ok {
@@ -49,9 +56,15 @@ func (s *service) list(ctx context.Context, method string, req *mcp.ListToolsReq
 			tools = append(tools, listed)
 		} else if tool := visible[listed.Name]; tool != nil {
 			tools = append(tools, define(tool, req.ProtocolVersion() >= firstStateless))
+			offerTasks(ctx, tools[len(tools)-1])
 		}
 	}
 	page.Tools, page.CacheScope = tools, "private"
+	var meta mcp.Meta
+	if req.Params != nil {
+		meta = req.Params.Meta
+	}
+	s.newCall(asCall(req, meta)).listLater(own, page, visible)
 	return page, nil
 }
 

@@ -50,7 +50,7 @@ func (s *service) serving(set *runtime.Toolset) *service {
 	if set == nil {
 		return nil
 	}
-	return &service{server: s.server, set: set, key: s.key, logger: s.logger}
+	return &service{server: s.server, set: set, key: s.key, logger: s.logger, tasks: &tasks{}}
 }
 
 func (o *offer) intercept(next mcp.MethodHandler) mcp.MethodHandler {
@@ -84,9 +84,11 @@ func (o *offer) amend(ctx context.Context, req mcp.Request, result mcp.Result) {
 	switch result := result.(type) {
 	case *mcp.InitializeResult:
 		o.declare(result.Capabilities)
+		offerTasks(ctx)
 		o.listenerOf(ctx, req)
 	case *mcp.DiscoverResult:
 		o.declare(result.Capabilities)
+		result.Capabilities.AddExtension(tasksExtension, nil)
 	case *mcp.ListResourcesResult:
 		for _, t := range o.listed(ctx, req, o.resources, result.NextCursor, &result.Cacheable) {
 			if !isTemplate(t) {
@@ -153,10 +155,8 @@ func (s *service) fetch(ctx context.Context, tool *runtime.Tool, req *mcp.CallTo
 	var result *mcp.CallToolResult
 	if req.Params.RequestState != "" {
 		result, err = c.resume(ctx)
-	} else if batch, failure := c.run(ctx); failure != nil {
-		result = c.refuse(failure)
 	} else {
-		result, err = c.conclude(ctx, round{batch: batch, requests: batch.Requests()})
+		result, err = c.proceed(ctx, c.run)
 	}
 	switch {
 	case err != nil || ended:

@@ -17,9 +17,7 @@ import (
 
 // result returns the answer to a call that has ended.
 func (c *call) result(ctx context.Context, outcome runtime.Outcome) *mcp.CallToolResult {
-	if failure, ok := errors.AsType[*runtime.CallError](outcome.Err); ok && failure.Kind == runtime.Panic {
-		c.logger.ErrorContext(ctx, "a tool panicked", "tool", c.tool.Name, "panic", failure.PanicText(), "stack", string(failure.Stack))
-	}
+	c.logOutcome(ctx, outcome)
 	if c.takeOutcome != nil {
 		c.takeOutcome(outcome)
 		return &mcp.CallToolResult{}
@@ -27,7 +25,18 @@ func (c *call) result(ctx context.Context, outcome runtime.Outcome) *mcp.CallToo
 	if outcome.Err != nil {
 		return failed(outcome.Text)
 	}
-	output, value, media := c.output(), outcome.Result.JSON, outcome.Result.Media
+	return c.success(outcome.Result, outcome.Text)
+}
+
+func (c *call) logOutcome(ctx context.Context, outcome runtime.Outcome) {
+	if failure, ok := errors.AsType[*runtime.CallError](outcome.Err); ok && failure.Kind == runtime.Panic {
+		c.logger.ErrorContext(ctx, "a tool panicked", "tool", c.tool.Name, "panic", failure.PanicText(), "stack", string(failure.Stack))
+	}
+}
+
+// success returns the answer to a call that gave whole, of which a model would read summary.
+func (c *call) success(whole runtime.Result, summary string) *mcp.CallToolResult {
+	output, value, media := c.output(), whole.JSON, whole.Media
 	if output.secrets != nil {
 		value = conform.MaskValue(output.secrets, value)
 	}
@@ -35,12 +44,12 @@ func (c *call) result(ctx context.Context, outcome runtime.Outcome) *mcp.CallToo
 	hasValue := c.tool.OutputSchema != nil || len(value) > 0 && string(value) != "null"
 	switch words := (runtime.Result{JSON: value}).Text(); {
 	case len(media) > 0 && (!hasValue || words == ""):
-	case hasValue: // outcome.Text would not do, as under show_result it leaves the result out
+	case hasValue: // summary would not do, as under show_result it leaves the result out
 		result.Content = append(result.Content, &mcp.TextContent{Text: clip.Result(words, c.set.TextLimit(), "")})
 	default:
-		result.Content = append(result.Content, &mcp.TextContent{Text: outcome.Text})
+		result.Content = append(result.Content, &mcp.TextContent{Text: summary})
 	}
-	if part := outcome.Result.Partial; part != "" && (hasValue || len(media) > 0) { // or outcome.Text has said so
+	if part := whole.Partial; part != "" && (hasValue || len(media) > 0) { // or summary has said so
 		result.Content = append(result.Content, &mcp.TextContent{Text: "[this is only a part: " + part + "]"})
 	}
 	for i, m := range media {

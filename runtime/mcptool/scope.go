@@ -3,6 +3,8 @@ package mcptool
 import (
 	"context"
 	"crypto/rand"
+	"crypto/sha256"
+	"fmt"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
@@ -28,6 +30,8 @@ func (s *service) scoped(ctx context.Context, req mcp.Request, state string) con
 	switch {
 	case named != "":
 		return runtime.WithScope(ctx, named)
+	case streamOf(ctx) != nil && streamOf(ctx).session != "": // the same in every replica
+		return runtime.WithScope(ctx, sessionScope+digest("scope of "+streamOf(ctx).session))
 	case extra == nil || session.ID() != "":
 		return runtime.WithScope(ctx, s.scopeOf(session))
 	}
@@ -92,6 +96,17 @@ func (s *service) scopeOf(session *mcp.ServerSession) string {
 	}
 	return scope.(string)
 }
+
+// callerName returns the name under which a store has the caller as a requester, and logs their answers.
+func callerName(ctx context.Context) string {
+	if subject, scope := runtime.CallerOf(ctx).Subject, runtime.ScopeOf(ctx); subject != "" || strings.HasPrefix(scope, runtime.Anonymous) {
+		return subject
+	}
+	return runtime.ScopeOf(ctx)
+}
+
+// digest stands in the store for an id that would let its reader act as the client.
+func digest(id string) string { return fmt.Sprintf("%.16x", sha256.Sum256([]byte(id))) }
 
 // joinState makes what a client holds of a paused call: the sealed batch, after its scope if that is only the request's.
 func joinState(scope, sealed string) string {

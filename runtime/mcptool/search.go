@@ -101,6 +101,7 @@ func (x *searcher) list(ctx context.Context, method string, req *mcp.ListToolsRe
 		define(x.tool, true),
 		{Name: callName, Description: "Runs a tool that " + searchtool.Name + " has found.", InputSchema: json.RawMessage(callSchema)},
 	}
+	offerTasks(ctx, tools[1])
 	if req.Params == nil {
 		req.Params = &mcp.ListToolsParams{}
 	}

@@ -26,7 +26,8 @@ func Serve(ctx context.Context, server *mcp.Server, listener net.Listener, confi
 	shutdown, cutOff := context.WithCancel(context.Background())
 	defer cutOff()
 	base := runtime.WithCaller(runtime.WithScope(context.WithoutCancel(ctx), ""), runtime.Caller{})
-	base = context.WithValue(base, shutdownKey{}, shutdown)
+	base, tasks := withBackground(context.WithValue(base, shutdownKey{}, shutdown), ctx)
+	defer tasks.cutOff()
 
 	mux, handler := http.NewServeMux(), endStreams(ctx, Handler(server, config))
 	mux.Handle("/mcp", handler)
@@ -55,9 +56,11 @@ func Serve(ctx context.Context, server *mcp.Server, listener net.Listener, confi
 	select {
 	case err = <-ended:
 	case <-ctx.Done():
-		grace, cancel := context.WithTimeout(context.Background(), httpGrace)
+		deadline := time.Now().Add(httpGrace)
+		grace, cancel := context.WithDeadline(context.Background(), deadline)
 		defer cancel()
 		_ = web.Shutdown(grace) // what is left is cut off below
+		tasks.stop(deadline)
 	}
 	cutOff()
 	err = errors.Join(err, web.Close())

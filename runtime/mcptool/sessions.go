@@ -8,9 +8,12 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"weak"
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
 // sessions stands before the SDK's handler for clients with sessions. It limits
@@ -19,6 +22,9 @@ type sessions struct {
 	next            http.Handler
 	hook            func()
 	most, perCaller int
+	limit           int64 // on the bytes of a request
+	server          weak.Pointer[mcp.Server]
+	restoring       sync.Mutex
 
 	mu       sync.Mutex
 	count    int
@@ -37,6 +43,7 @@ type session struct {
 	stream atomic.Pointer[context.Context]
 
 	// These are guarded by owner.mu.
+	id   string             // as the client knows it, which is not the SDK's if another process opened the session
 	sdk  *mcp.ServerSession // nil until the first message has come
 	busy int                // the HTTP requests and the messages that are under way
 }
@@ -44,27 +51,39 @@ type session struct {
 func newSessions(server *mcp.Server, config HTTPConfig, next http.Handler) *sessions {
 	return &sessions{
 		next: next, most: cmp.Or(config.MaxSessions, 10_000), perCaller: cmp.Or(config.MaxSessionsPerCaller, 100),
+		limit: cmp.Or(config.MaxRequestBytes, mcp.DefaultMaxRequestBodyBytes), server: weak.Make(server),
 		byID: map[string]*session{}, byCaller: map[string][]*session{},
 		// Added with the first request, it comes before all the middleware that the host has set up.
-		hook: sync.OnceFunc(func() { server.AddReceivingMiddleware(inOwnRequest) }),
+		hook: sync.OnceFunc(func() { server.AddReceivingMiddleware(inOwnRequest, storeSession, announceTasks) }),
 	}
 }
 
 func (t *sessions) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	t.hook()
 	caller, id := httpCaller(r.Context(), auth.TokenInfoFromContext(r.Context())), r.Header.Get(headerSession)
-	switch {
+	var body []byte
+	if r.Method == http.MethodPost {
+		var ok bool
+		if body, ok = readBody(w, r, t.limit); !ok {
+			return
+		}
+		setBody(r, withTaskMarked(body))
+	}
+	switch records, shared := sharedSessions.Load(t.server); {
+	case shared && (id != "" || r.Method == http.MethodPost):
+		t.serveShared(w, r, sharedSession{records.(store.Values), caller, id}, body)
 	case id != "":
 		t.serveOpen(w, r, caller, id)
 	case r.Method == http.MethodPost:
-		t.serveNew(w, r, caller)
+		t.serveNew(w, r, caller, "")
 	default:
 		t.next.ServeHTTP(w, r) // which refuses it
 	}
 }
 
-func (t *sessions) serveNew(w http.ResponseWriter, r *http.Request, caller string) {
-	s, status, err := t.admit(caller)
+// serveNew opens a session under the given id, or with none under the SDK's.
+func (t *sessions) serveNew(w http.ResponseWriter, r *http.Request, caller, id string) {
+	s, status, err := t.admit(caller, id)
 	if err != nil {
 		http.Error(w, err.Error(), status)
 		return
@@ -80,7 +99,7 @@ func (t *sessions) serveNew(w http.ResponseWriter, r *http.Request, caller strin
 }
 
 // admit returns a new session that is busy, or else the status to refuse it with.
-func (t *sessions) admit(caller string) (_ *session, status int, _ error) {
+func (t *sessions) admit(caller, id string) (_ *session, status int, _ error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	own := t.byCaller[caller]
@@ -95,18 +114,21 @@ func (t *sessions) admit(caller string) (_ *session, status int, _ error) {
 			return nil, http.StatusServiceUnavailable, fmt.Errorf("the server has its limit of %d sessions; try again later", t.most)
 		}
 	}
-	s := &session{owner: t, caller: caller, busy: 1}
+	s := &session{owner: t, caller: caller, id: id, busy: 1}
 	s.life, s.cancel = context.WithCancel(context.Background())
 	t.byCaller[caller] = append(t.byCaller[caller], s)
 	t.count++
 	return s, 0, nil
 }
 
-func (t *sessions) serveOpen(w http.ResponseWriter, r *http.Request, caller, id string) {
+func (t *sessions) find(id string) *session {
 	t.mu.Lock()
-	s := t.byID[id]
-	t.mu.Unlock()
-	switch {
+	defer t.mu.Unlock()
+	return t.byID[id]
+}
+
+func (t *sessions) serveOpen(w http.ResponseWriter, r *http.Request, caller, id string) {
+	switch s := t.find(id); {
 	case s == nil:
 		http.Error(w, "the session has ended; begin a new one", http.StatusNotFound)
 	case s.caller != caller:
@@ -119,7 +141,9 @@ func (t *sessions) serveOpen(w http.ResponseWriter, r *http.Request, caller, id 
 			s.stream.Store(new(r.Context()))
 		}
 		defer s.use()()
-		t.next.ServeHTTP(w, s.values.attach(r))
+		r = s.values.attach(r)
+		r.Header.Set(headerSession, s.sdk.ID())
+		t.next.ServeHTTP(w, r)
 	}
 }
 
@@ -150,7 +174,8 @@ func (s *session) setSession(sdk *mcp.ServerSession) {
 	if s.sdk != nil || sdk.ID() == "" || s.life.Err() != nil {
 		return
 	}
-	s.sdk, s.owner.byID[sdk.ID()] = sdk, s
+	s.sdk, s.id = sdk, cmp.Or(s.id, sdk.ID())
+	s.owner.byID[s.id] = s
 	go func() {
 		_ = sdk.Wait() // however it has ended, its place is free
 		s.close()
@@ -175,7 +200,7 @@ func (s *session) end() {
 		delete(t.byCaller, s.caller)
 	}
 	if s.sdk != nil {
-		delete(t.byID, s.sdk.ID())
+		delete(t.byID, s.id)
 		go s.sdk.Close() // it waits for handlers, and those of the host's own tools may never return
 	}
 }

@@ -34,8 +34,8 @@ type source struct {
 
 	mu         sync.Mutex
 	current    *connection // nil unless connected
-	connecting *task[*connection]
-	listing    *task[[]*runtime.Tool]
+	connecting *effort[*connection]
+	listing    *effort[[]*runtime.Tool]
 	tools      []*runtime.Tool
 	failure    error     // of the last listing
 	listed     time.Time // when that ended
@@ -44,8 +44,8 @@ type source struct {
 	readers map[string]*runtime.Tool // of resources, by name; likewise
 }
 
-// A task is work that several callers wait for. It goes on if one of them gives up.
-type task[T any] struct {
+// An effort is work that several callers wait for. It goes on if one of them gives up.
+type effort[T any] struct {
 	began time.Time
 	done  chan struct{}
 	value T
@@ -53,8 +53,8 @@ type task[T any] struct {
 }
 
 // start runs do within the source's limits, and then finish. It is called with s.mu held, as is finish.
-func start[T any](s *source, do func(context.Context) (T, error), finish func(*task[T])) *task[T] {
-	t := &task[T]{began: time.Now(), done: make(chan struct{})}
+func start[T any](s *source, do func(context.Context) (T, error), finish func(*effort[T])) *effort[T] {
+	t := &effort[T]{began: time.Now(), done: make(chan struct{})}
 	s.work.Go(func() {
 		defer close(t.done)
 		ctx, cancel := context.WithTimeoutCause(s.life, s.StartTimeout, fmt.Errorf("it did not answer within %v", s.StartTimeout))
@@ -101,7 +101,7 @@ func (s *source) Tools(ctx context.Context) ([]*runtime.Tool, error) {
 }
 
 // refresh returns the listing that is under way, after starting one if it is due.
-func (s *source) refresh(ctx context.Context) (_ *task[[]*runtime.Tool], first bool) {
+func (s *source) refresh(ctx context.Context) (_ *effort[[]*runtime.Tool], first bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.life.Err() == nil && ctx.Err() == nil {
@@ -109,7 +109,7 @@ func (s *source) refresh(ctx context.Context) (_ *task[[]*runtime.Tool], first b
 	}
 	due := s.stale.Load() || s.failure != nil || time.Since(s.listed) > listLifetime
 	if due && s.listing == nil && s.life.Err() == nil && ctx.Err() == nil {
-		s.listing = start(s, s.list, func(t *task[[]*runtime.Tool]) {
+		s.listing = start(s, s.list, func(t *effort[[]*runtime.Tool]) {
 			if s.listing, s.failure, s.listed = nil, t.err, time.Now(); t.err == nil {
 				s.tools = t.value
 			}
@@ -141,7 +141,7 @@ func (s *source) connect(ctx context.Context) (*connection, error) {
 	}
 }
 
-func (s *source) setCurrent(t *task[*connection]) { s.connecting, s.current = nil, t.value }
+func (s *source) setCurrent(t *effort[*connection]) { s.connecting, s.current = nil, t.value }
 
 // replaceIfHung replaces a process that has let a call time out and then does not answer a ping. One that works
 // on a call at a time would otherwise be lost for good. It is called with s.mu held.

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"reflect"
 
@@ -16,7 +15,11 @@ import (
 // askStateless gives a stateless client the questions and the sealed batch. If the request
 // that brings them back would be too large, it refuses the call before anyone is asked.
 func (c *call) askStateless(ctx context.Context, batch *runtime.Batch, questions mcp.InputRequestMap) (*mcp.CallToolResult, error) {
-	sealed, err := batch.Seal(c.key, answerTimeout)
+	key, err := c.key(ctx)
+	if err != nil {
+		return nil, internalError(err)
+	}
+	sealed, err := batch.Seal(key, answerTimeout)
 	if err != nil {
 		return nil, err
 	}
@@ -55,25 +58,44 @@ type stateError struct{ error }
 
 // resume goes on with the call whose state a stateless client has brought back.
 func (c *call) resume(ctx context.Context) (*mcp.CallToolResult, error) {
-	next, err := c.applyToState(ctx)
-	if _, unusable := errors.AsType[stateError](err); unusable {
-		return nil, invalidParams(fmt.Errorf("the requestState cannot be used, and nothing ran: %w", err))
-	} else if err != nil {
-		return c.refuse(err), nil
+	if id, ok := taskIn(c.req.Params.RequestState); ok && c.tasks.kept != nil {
+		t, err := c.open(ctx, id)
+		if err != nil {
+			return nil, internalError(err)
+		}
+		if t.Tool != c.req.Params.Name {
+			return c.conclude(ctx, round{}, errOtherCall)
+		}
+		return c.resumeTask(ctx, t), nil
 	}
-	return c.conclude(ctx, next)
+	batch, err := c.unseal(ctx)
+	if err != nil {
+		return c.conclude(ctx, round{}, err)
+	}
+	if c.tasks.kept != nil {
+		c.work = batch.Work()
+	}
+	return c.proceed(ctx, func(ctx context.Context) (round, error) {
+		return c.apply(ctx, round{batch: batch, requests: batch.Requests()}, c.req.Params.InputResponses)
+	})
 }
 
-func (c *call) applyToState(ctx context.Context) (round, error) {
-	_, sealed := splitState(c.req.Params.RequestState)
-	batch, err := runtime.Unseal(c.key, sealed)
+var errOtherCall = stateError{fmt.Errorf("%w: it is that of another call", runtime.ErrBatchForeign)}
+
+func (c *call) unseal(ctx context.Context) (*runtime.Batch, error) {
+	key, err := c.key(ctx)
 	if err != nil {
-		return round{}, stateError{err}
+		return nil, err
+	}
+	_, sealed := splitState(c.req.Params.RequestState)
+	batch, err := runtime.Unseal(key, sealed)
+	if err != nil {
+		return nil, stateError{err}
 	}
 	if !c.began(batch) {
-		return round{}, stateError{fmt.Errorf("%w: it is that of another call", runtime.ErrBatchForeign)}
+		return nil, errOtherCall
 	}
-	return c.apply(ctx, round{batch: batch, requests: batch.Requests()}, c.req.Params.InputResponses)
+	return batch, nil
 }
 
 // began reports whether the batch began with the same call as this request's, in any order of keys.

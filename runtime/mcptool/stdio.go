@@ -33,7 +33,10 @@ func ServeStdio(ctx context.Context, server *mcp.Server, in io.Reader, out io.Wr
 	}
 	conn := &stdioConn{lines: newLines(in, out), serving: ctx, open: map[jsonrpc.ID]bool{}}
 	defer conn.close()
-	session, err := server.Connect(withRequestLimit(context.WithoutCancel(ctx), maxMessage), connected{conn}, nil)
+	base, tasks := withBackground(context.WithoutCancel(ctx), ctx)
+	defer func() { tasks.stop(conn.graceEnd()) }()
+	server.AddReceivingMiddleware(announceTasks)
+	session, err := server.Connect(withRequestLimit(base, maxMessage), connected{conn}, nil)
 	if err != nil {
 		return err
 	}
@@ -48,6 +51,13 @@ type stdioConn struct {
 	mu     sync.Mutex
 	open   map[jsonrpc.ID]bool // the requests that await a response
 	ending bool                // no more will come
+	cutOff time.Time           // when the grace is over, once it has begun
+}
+
+func (c *stdioConn) graceEnd() time.Time {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.cutOff
 }
 
 // update changes the state, and closes the connection once it is ending and every request has been answered.
@@ -63,12 +73,13 @@ func (c *stdioConn) Read(context.Context) (jsonrpc.Message, error) {
 	for {
 		next, err := c.next(c.serving)
 		if err != nil { // the SDK cancels every request once reading ends
-			c.update(func() { c.ending = true })
+			c.update(func() { c.ending, c.cutOff = true, time.Now().Add(stdioGrace) })
 			defer time.AfterFunc(stdioGrace, c.close).Stop()
 			<-c.closed
 			return nil, io.EOF
 		}
 		if req, ok := next.message.(*jsonrpc.Request); ok && req.IsCall() && req.Method != methodListen {
+			markTask(req)
 			c.update(func() { c.open[req.ID] = true })
 		}
 		if next.fault == nil {

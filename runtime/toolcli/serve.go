@@ -36,8 +36,9 @@ bearer token each, from $` + tokenVariable + ` or --token-file. If a gateway in
 front authenticates them, pass --authenticated-elsewhere instead. Only a token
 from the issuer gives permissions. /healthz is open to anyone.
 
-Replicas need the same key, from $` + keyVariable + ` or --key-file, and the same
-store or --claims folder, so that an approved call runs on any of them, once.`
+Replicas need the same store, so that an approved call runs on any of them, once.
+With no store, they need the same key, from $` + keyVariable + ` or --key-file,
+and the same --claims folder.`
 
 // Serve returns the command that serves a toolset over MCP, until its input or its context ends.
 //
