@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/internal/searchtool"
@@ -70,8 +69,6 @@ const (
 	searchDescription = "Finds tools and loads them, so that you can call them. You have many more tools than you see: " +
 		"search before you decide that something cannot be done. Make one search for each thing that you need to do."
 	nothingFound = "No tool fits. Try other words."
-	// embedTimeout is long, as the first search embeds every tool. After it, the search goes by words alone.
-	embedTimeout = time.Minute
 )
 
 type catalogKey struct{}
@@ -87,8 +84,6 @@ func (s *searcher) tool(name string) *runtime.Tool {
 
 func (s *searcher) find(ctx context.Context, query string, limit int) (runtime.Result, error) {
 	c := ctx.Value(catalogKey{}).(*catalog)
-	ctx, cancel := context.WithTimeout(ctx, embedTimeout)
-	defer cancel()
 	loaded := c.take(s.index.Find(ctx, c.deferred, query, limit))
 	if loaded == nil {
 		return runtime.TextResult(nothingFound), nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/agent"
+	"github.com/toolgen-dev/toolgen/runtime/store"
 	"github.com/toolgen-dev/toolgen/runtime/tooltest"
 )
 
@@ -45,14 +46,18 @@ func offered(model *tooltest.Model) (lines []string) {
 }
 
 func TestFoundToolsStayAcrossPausesAndLaterRuns(t *testing.T) {
+	t.Run("history", func(t *testing.T) { foundToolsStay(t, new(agent.RAM), nil) })
+	t.Run("store", func(t *testing.T) { foundToolsStay(t, nil, store.InMemory(store.Config{})) })
+}
+
+func foundToolsStay(t *testing.T, history agent.History, st *store.Store) {
 	ctx := runtime.WithSession(runtime.WithScope(t.Context(), "ann"), runtime.Session{ID: "chat"})
-	history := new(agent.RAM)
 	model := tooltest.Script(
 		tooltest.CallTools(find("refunds", 5)), tooltest.CallTools(find("invoice", 5), "refund_order"), tooltest.Say("Refunded."),
 		tooltest.CallTools(find("refund", 5), find("weather", 5), `search_tools {"limit":1}`), tooltest.Say("Again."),
 	)
 	restart := func() *agent.Agent {
-		return must(agent.New(agent.Config{Name: "helper", Model: model, History: history, Tools: []*runtime.Tool{
+		return must(agent.New(agent.Config{Name: "helper", Model: model, History: history, Store: st, Tools: []*runtime.Tool{
 			done("send_invoice", deferred), done("refund_order", runtime.Config{Deferred: new(true), Approval: new(true)}), done("greet", runtime.Config{}),
 		}}))
 	}

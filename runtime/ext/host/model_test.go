@@ -32,7 +32,12 @@ func modelServer(t *testing.T) (url string, requests <-chan string) {
 
 func loadAgent(t *testing.T, url, settings string) *agent.Agent {
 	t.Helper()
-	file, err := host.Load(writeTools(t, fmt.Sprintf("model: {name: m, base_url: %q, %s}\ntools: [{type: probe, name: gated, policy: {approval: true}}]", url, settings)))
+	return agentOf(t, fmt.Sprintf("model: {name: m, base_url: %q, %s}\ntools: [{type: probe, name: gated, policy: {approval: true}}]", url, settings))
+}
+
+func agentOf(t *testing.T, yaml string) *agent.Agent {
+	t.Helper()
+	file, err := host.Load(writeTools(t, yaml))
 	if err != nil {
 		t.Fatal(err)
 	}

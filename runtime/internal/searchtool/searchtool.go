@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 )
@@ -16,6 +17,8 @@ const Name = "search_tools"
 
 const (
 	defaultLimit, maxLimit = 5, 50
+	// timeout is long, as an embedder gets every tool at the first search. After it, the search goes by words alone.
+	timeout = time.Minute
 
 	schema = `{"type":"object","properties":{` +
 		`"query":{"type":"string","description":"A few words for what the tool must do, or its exact name."},` +
@@ -32,6 +35,8 @@ func New(t runtime.Tool, find func(ctx context.Context, query string, limit int)
 	}
 	return runtime.NewTool(t, validate, func(ctx context.Context, args json.RawMessage) (runtime.Result, error) {
 		query, limit, _ := read(args) // validate has passed them
+		ctx, cancel := context.WithTimeout(ctx, timeout)
+		defer cancel()
 		return find(ctx, query, limit)
 	})
 }
