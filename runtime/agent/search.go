@@ -119,6 +119,7 @@ func (l *loop) withSearches(calls []runtime.Call, others []runtime.Outcome) (out
 		if len(others) > 0 && others[0].Call.Name == call.Name {
 			outcomes, others = append(outcomes, others[0]), others[1:]
 		} else if maySearch(call) {
+			l.emit(Event{Type: EventStart, Call: &call})
 			outcome := l.search(&turn, call)
 			l.emitOutcome(outcome)
 			outcomes = append(outcomes, outcome)

@@ -145,6 +145,20 @@ func TestFoundToolsNeverPassALimit(t *testing.T) {
 	}
 }
 
+func TestFoundToolsOutlastTheTurnsThatFoundThem(t *testing.T) {
+	long := tool("long", runtime.Config{Deferred: new(false)}, func(*runtime.Context) (string, error) { return strings.Repeat("word ", 400), nil })
+	replies := slices.Concat([]agent.Reply{tooltest.CallTools(find("tool_7", 1))}, slices.Repeat([]agent.Reply{tooltest.CallTools("long")}, 150))
+	model := tooltest.Script(append(replies, tooltest.Say("Done."))...)
+	a := must(agent.New(agent.Config{
+		Name: "helper", Model: model, Tools: append(numbered(200), long), Limits: agent.Limits{Turns: 200}, Budget: agent.Budget{Tokens: 4000},
+	}))
+	must(a.Run(t.Context(), "Go."))
+	if sent := transcript(model.Prompts()[151].Messages); strings.Contains(fmt.Sprint(sent), "tool_7") {
+		t.Fatalf("the search is still among the messages: %.300s", sent)
+	}
+	equal(t, "long read_result search_tools tool_7", offered(model)[151])
+}
+
 func TestSearchRevealsNothingHidden(t *testing.T) {
 	model := tooltest.Script(tooltest.CallTools(find("orders", 9), find("delete_orders", 1)), tooltest.Say("Done."))
 	a := must(agent.New(agent.Config{

@@ -12,6 +12,7 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/mcptool"
+	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
 func searching(t *testing.T, set *runtime.Toolset) *mcp.Server {
@@ -98,4 +99,23 @@ func TestSearchKeepsToTheCallersPermissions(t *testing.T) {
 	status, answer := post(t, url, `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"call_tool","arguments":{"name":"refund"}}}`,
 		"Authorization: Bearer "+bob, "Mcp-Protocol-Version: "+older, "Mcp-Session-Id: "+opened.Get("Mcp-Session-Id"))
 	wantIn(t, fmt.Sprint(status, " ", answer.Get("WWW-Authenticate")), "403 ", `scope="orders:write"`)
+}
+
+func TestCallToolBecomesATaskOfTheRealTool(t *testing.T) {
+	eachVersion(t, func(t *testing.T, version string) {
+		st := store.InMemory(store.Config{})
+		set := must(runtime.NewToolset([]*runtime.Tool{configured("refund", runtime.Config{Approval: new(true)})}, st.Keep("shop")))
+		c := &cluster{t: t, st: st, urls: []string{listen(t, searching(t, set), mcptool.HTTPConfig{})}}
+		client := c.client("", version, takesTasks)
+		if list := client.do("tools/list", ""); version == older {
+			wantIn(t, list, `"name":"call_tool","execution":{"taskSupport":"optional"}`)
+		}
+		created := client.do("tools/call", `"name":"call_tool","arguments":{"name":"refund","arguments":{"id":7}},"task":{}`)
+		task := `"taskId":"` + stringAt("taskId", created) + `"`
+		client.await(task, "waits for someone's approval")
+		requests, _, _ := st.Requests(t.Context(), store.Query{AllScopes: true})
+		wantJSON(t, []any{requests[0].Tool, requests[0].Args}, `["refund", {"id":7}]`)
+		c.decide(runtime.Decision{Approve: true})
+		wantIn(t, client.result(task), `"structuredContent":{"id":7}`)
+	})
 }
