@@ -1,4 +1,4 @@
-MODULES := . runtime/ext docs/examples testdata/bench testdata/libraries
+MODULES := . runtime/ext docs/examples testdata/bench testdata/libraries testdata/tokens
 GOLANGCI_LINT ?= golangci-lint
 FUZZTIME ?= 30s
 comma := ,

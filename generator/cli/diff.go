@@ -44,7 +44,7 @@ func (a *app) diffCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return writeChanges(cmd.OutOrStdout(), contract.Compare(before, after), asJSON)
+			return writeChanges(cmd.OutOrStdout(), before, after, asJSON)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the changes as JSON")
@@ -109,11 +109,12 @@ func hasGoFiles(dir string, recursive bool) (found bool) {
 	return found
 }
 
-func writeChanges(w io.Writer, changes []contract.Change, asJSON bool) (err error) {
+func writeChanges(w io.Writer, before, after []*ir.Package, asJSON bool) (err error) {
+	changes := contract.Compare(before, after)
 	if asJSON {
 		err = printJSON(w, append([]contract.Change{}, changes...))
 	} else {
-		_, err = io.WriteString(w, changeLines(changes))
+		_, err = io.WriteString(w, changeLines(changes)+totalLine(contract.Tokens(before), contract.Tokens(after)))
 	}
 	if err == nil && slices.ContainsFunc(changes, func(c contract.Change) bool { return c.Breaking }) {
 		return exitFindings
@@ -121,14 +122,24 @@ func writeChanges(w io.Writer, changes []contract.Change, asJSON bool) (err erro
 	return err
 }
 
-// changeLines puts the breaking changes first. It names packages only if there are several.
+func totalLine(before, after int) string {
+	if before == after {
+		return ""
+	}
+	return fmt.Sprintf("tokens      in all: %+d, from %d to %d\n", after-before, before, after)
+}
+
+// changeLines puts the breaking changes first, and those of size last. It names packages only if there are several.
 func changeLines(changes []contract.Change) string {
 	several := slices.ContainsFunc(changes, func(c contract.Change) bool { return c.Package != changes[0].Package })
-	var breaking, compatible strings.Builder
+	var breaking, compatible, sizes strings.Builder
 	for _, c := range changes {
 		subject := c.Tool
 		if several {
 			subject = c.Package + " " + subject
+		}
+		if c.Tokens != 0 {
+			fmt.Fprintf(&sizes, "tokens      %s: %+d\n", subject, c.Tokens)
 		}
 		if c.Path != "" {
 			subject += ": " + c.Path
@@ -139,5 +150,5 @@ func changeLines(changes []contract.Change) string {
 			fmt.Fprintf(&compatible, "compatible  %s: %s\n", subject, c.Message)
 		}
 	}
-	return breaking.String() + compatible.String()
+	return breaking.String() + compatible.String() + sizes.String()
 }

@@ -90,7 +90,7 @@ func TestWhenAnAgentDefersByItself(t *testing.T) {
 		"past the limit":      {tools: numbered(129), maxTools: -1, got: 1},
 		"with no limit":       {tools: numbered(300), got: 300},
 		"past the budget":     {tools: numbered(10), tokens: 100, got: 1},
-		"past the default":    {tools: numbered(1000), got: 1},
+		"past the default":    {tools: numbered(2000), got: 1},
 		"never deferred":      {tools: append(numbered(20), done("kept", runtime.Config{Deferred: new(false)})), maxTools: 20, got: 2},
 		"no room to find any": {tools: append(numbered(19), done("marked", deferred)), maxTools: 20, got: 1},
 	} {

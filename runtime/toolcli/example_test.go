@@ -45,6 +45,8 @@ func ExampleList() {
 		log.Fatal(err)
 	}
 	// Output:
-	// NAME  ARGUMENTS   POLICIES  DESCRIPTION
-	// echo  zip [days]  -         Returns its arguments.
+	// NAME  ARGUMENTS   POLICIES  TOKENS  DESCRIPTION
+	// echo  zip [days]  -         39      Returns its arguments.
+	//
+	// About 39 tokens in all.
 }

@@ -3,8 +3,10 @@ package toolcli
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -56,10 +58,20 @@ func listed(tool *runtime.Tool) any {
 		Examples     []json.RawMessage `json:"examples,omitempty"`
 		Policies     map[string]any    `json:"policies"`
 		MayPause     bool              `json:"may_pause"`
+		Tokens       int               `json:"tokens,omitempty"`
 	}{
 		tool.Name, resource.URI, resource.MIMEType, tool.Prompt, tool.Title,
 		tool.Description, tool.InputSchema, tool.OutputSchema, tool.Examples, set, alwaysPauses(tool) || tool.MayPause(),
+		tokens(tool),
 	}
+}
+
+// tokens is zero for a resource or a prompt, whose definition no model reads.
+func tokens(tool *runtime.Tool) int {
+	if !tool.ForModel() {
+		return 0
+	}
+	return tool.Tokens()
 }
 
 // writeEach writes a JSON array with one form of each tool.
@@ -86,36 +98,66 @@ func writeJSON(w io.Writer, value any) error {
 
 // tables are those of tools, resources and prompts.
 var tables = []struct {
-	first, second string
-	has           func(*runtime.Tool) bool
-	describe      func(*runtime.Tool) string // for the second column
+	has     func(*runtime.Tool) bool
+	heading []string
+	cells   func(*runtime.Tool) []string // for the columns of heading
 }{
-	{"NAME", "ARGUMENTS", (*runtime.Tool).ForModel, signature},
-	{"RESOURCE", "URI", func(t *runtime.Tool) bool { return t.Resource != nil }, func(t *runtime.Tool) string { return t.Resource.URI }},
-	{"PROMPT", "ARGUMENTS", func(t *runtime.Tool) bool { return t.Prompt }, signature},
+	{
+		(*runtime.Tool).ForModel, []string{"NAME", "ARGUMENTS", "POLICIES", "TOKENS"},
+		func(t *runtime.Tool) []string {
+			return []string{t.Name, signature(t), policyWords(t), strconv.Itoa(t.Tokens())}
+		},
+	},
+	{
+		func(t *runtime.Tool) bool { return t.Resource != nil }, []string{"RESOURCE", "URI", "POLICIES"},
+		func(t *runtime.Tool) []string { return []string{t.Name, t.Resource.URI, policyWords(t)} },
+	},
+	{
+		func(t *runtime.Tool) bool { return t.Prompt }, []string{"PROMPT", "ARGUMENTS", "POLICIES"},
+		func(t *runtime.Tool) []string { return []string{t.Name, signature(t), policyWords(t)} },
+	},
 }
 
 func writeTable(w io.Writer, tools []*runtime.Tool) error {
 	gap := ""
 	for _, table := range tables {
-		if !slices.ContainsFunc(tools, table.has) {
-			continue
-		}
-		rows := [][]string{{table.first, table.second, "POLICIES", "DESCRIPTION"}}
+		var members []*runtime.Tool
+		rows := [][]string{append(slices.Clip(table.heading), "DESCRIPTION")}
 		for _, tool := range tools {
 			if table.has(tool) {
-				rows = append(rows, []string{tool.Name, table.describe(tool), policyWords(tool), firstSentence(tool.Description)})
+				members, rows = append(members, tool), append(rows, append(table.cells(tool), firstSentence(tool.Description)))
 			}
+		}
+		if members == nil {
+			continue
 		}
 		if _, err := io.WriteString(w, gap); err != nil {
 			return err
 		}
-		if err := writeRows(w, rows, ""); err != nil {
+		if err := writeRows(w, rows, total(members)); err != nil {
 			return err
 		}
 		gap = "\n"
 	}
 	return nil
+}
+
+// total returns the line under a table, or "" if no model reads what it lists.
+func total(tools []*runtime.Tool) string {
+	all, deferred := 0, 0
+	for _, tool := range tools {
+		size := tokens(tool)
+		if all += size; tool.Config.Deferred != nil && *tool.Config.Deferred {
+			deferred += size
+		}
+	}
+	switch {
+	case all == 0:
+		return ""
+	case deferred == 0:
+		return fmt.Sprintf("\nAbout %d tokens in all.\n", all)
+	}
+	return fmt.Sprintf("\nAbout %d tokens in all, %d of them deferred.\n", all, deferred)
 }
 
 func cell(text string) string {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -160,10 +161,19 @@ func TestScope(t *testing.T) {
 	}
 }
 
+func TestListSaysWhatIsDeferred(t *testing.T) {
+	plain, later := verbatim(`{}`), verbatim(`{"type":"object"}`)
+	later.Name, later.Config.Deferred = "later", new(true)
+	want := fmt.Sprintf("About %d tokens in all, %d of them deferred.\n", plain.Tokens()+later.Tokens(), later.Tokens())
+	if got := run(t.Context(), newSet(t, plain, later), nil, "list"); !strings.HasSuffix(got.stdout, want) {
+		t.Errorf("got %q, want it to end in %q", got.stdout, want)
+	}
+}
+
 func TestListKeepsForeignTextOnItsLine(t *testing.T) {
 	tool := verbatim(`{}`)
 	tool.Description = "Clears\tthe\nscreen, e.g. so: \x1b[2J. Then more."
-	const want = `t     -          timeout=30s  Clears the screen, e.g. so: \u001b[2J.` + "\n"
+	const want = `t     -          timeout=30s  28      Clears the screen, e.g. so: \u001b[2J.` + "\n\nAbout 28 tokens in all.\n"
 	if got := run(t.Context(), newSet(t, tool), nil, "list"); !strings.HasSuffix(got.stdout, want) {
 		t.Errorf("got %q, want it to end in %q", got.stdout, want)
 	}

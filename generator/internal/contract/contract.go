@@ -19,6 +19,8 @@ type Change struct {
 	Breaking bool `json:"breaking"`
 	// Strands says that a call which paused before the change may be unable to go on after it.
 	Strands bool `json:"strands_paused_calls,omitempty"`
+	// Tokens is how much the tool's definition has grown or shrunk. Only the first change of a tool has it, so the sum is the total.
+	Tokens int `json:"tokens,omitempty"`
 }
 
 type located struct {
@@ -57,10 +59,11 @@ func Compare(before, after []*ir.Package) []Change {
 	for _, t := range old {
 		c := comparer{subject: t, seen: map[[2]*ir.Type]bool{}}
 		c.tool(t.Tool, successors[t.Tool].Tool)
+		c.size(t.Tool, successors[t.Tool].Tool)
 		changes = append(changes, c.changes...)
 	}
 	for _, t := range added {
-		changes = append(changes, Change{Package: t.pkg, Tool: t.Name, Message: "added"})
+		changes = append(changes, Change{Package: t.pkg, Tool: t.Name, Message: "added", Tokens: tokens(t.Tool)})
 	}
 	return changes
 }

@@ -1,0 +1,46 @@
+# Each built-in tool, only to be listed.
+tools:
+  - {type: calculator}
+  - {type: python_eval}
+  - {type: shell}
+  - {type: read_file, config: {root_dir: .}}
+  - {type: write_file, config: {root_dir: .}}
+  - {type: edit_file, config: {root_dir: .}}
+  - {type: list_dir, config: {root_dir: .}}
+  - {type: glob, config: {root_dir: .}}
+  - {type: getenv}
+  - {type: current_time}
+  - {type: json_parse}
+  - {type: yaml_parse}
+  - {type: kv_store, config: {path: kv.db}}
+  - {type: csv_query, config: {root_dir: .}}
+  - {type: git, config: {path: .}}
+  - {type: read_pdf, config: {root_dir: .}}
+  - {type: pdf, config: {root_dir: .}}
+  - {type: web_search, config: {provider: duckduckgo}}
+  - {type: fetch_url}
+  - {type: http_request}
+  - {type: wait_for}
+  - {type: image, config: {root_dir: ., model: m, api_key: k}}
+  - {type: s3_list, config: {bucket: docs, region: eu-west-1}}
+  - {type: s3_get, config: {bucket: docs, region: eu-west-1}}
+  - {type: s3_put, config: {bucket: docs, region: eu-west-1}}
+  - {type: sql_query, config: {db_type: sqlite, path: shop.db}}
+  - {type: sql_list_tables, config: {db_type: sqlite, path: shop.db}}
+  - {type: sql_describe, config: {db_type: sqlite, path: shop.db}}
+  - {type: redis, config: {host: cache.example.com}}
+  - {type: lock, config: {dir: locks}}
+  - {type: slack_send, config: {token: t, channel: general}}
+  - {type: send_telegram, config: {token: t, chat_id: 42}}
+  - {type: send_email, config: {host: mail.example.com, from_addr: bot@example.com}}
+  - {type: github_list_open_prs, config: {token: t}}
+  - {type: github_get_pr_changes, config: {token: t}}
+  - {type: github_post_comment, config: {token: t}}
+  - {type: github_approve, config: {token: t}}
+  - {type: gitlab_list_open_mrs, config: {token: t}}
+  - {type: gitlab_get_mr_changes, config: {token: t}}
+  - {type: gitlab_post_note, config: {token: t}}
+  - {type: gitlab_approve, config: {token: t}}
+  - {type: rag_ingest, config: {store: {path: docs.db}, embedder: {model: m, base_url: "https://example.com/v1", api_key: k}}}
+  - {type: rag, config: {store: {path: docs.db}, embedder: {model: m, base_url: "https://example.com/v1", api_key: k}}}
+  - {type: memory, config: {store: {path: docs.db}, embedder: {model: m, base_url: "https://example.com/v1", api_key: k}}}
