@@ -1,5 +1,5 @@
 // Package tooltest helps to test tools: it calls one in a line, builds the
-// context that a tool's function takes, and scripts a person's decisions.
+// context that a tool's function takes, scripts a person's decisions, and evaluates a model's choice of calls.
 package tooltest
 
 import (
