@@ -150,8 +150,12 @@ func (c *call) waitsFor(ctx context.Context, r store.Request, notAllowed bool) s
 	case !notAllowed && noForm == nil && c.canAsk() &&
 		c.tasks.kept.MayDecide(ctx, r, runtime.Decision{ID: r.ID, By: callerName(ctx), Approve: r.Approval}) == nil:
 		return ""
+	case r.Approval && !c.canAsk():
+		return "someone's approval, as this client has no form elicitation"
 	case r.Approval:
 		return "someone's approval"
+	case !c.canAsk():
+		return "someone's input, as this client has no form elicitation"
 	}
 	return "input that this client cannot give"
 }

@@ -271,7 +271,7 @@ func TestServeStoresItsPauses(t *testing.T) {
 			t.Fatal(err)
 		}
 		request := onlyWaiting(t, path, "approval")
-		if text := result.Content[0].(*mcp.TextContent).Text; !strings.Contains(text, "kept as work "+request.Work) {
+		if text := result.Content[0].(*mcp.TextContent).Text; !strings.Contains(text, "(request "+request.ID+")") {
 			t.Errorf("the client got %q", text)
 		}
 		runOn(t, path, "approvals", "approve", request.ID).has(t, 0, "{}", "")
