@@ -48,6 +48,12 @@ func (e *CallError) PanicText() string { return e.panicText }
 // Unwrap returns the cause, such as the function's own error.
 func (e *CallError) Unwrap() error { return e.Err }
 
+// ErrDenied matches the error of a call that was denied, and of one that has failed only for a denial within it, as a flow does.
+var ErrDenied = errors.New("denied")
+
+// Is reports whether target is [ErrDenied] and the kind is [Denied].
+func (e *CallError) Is(target error) bool { return target == ErrDenied && e.Kind == Denied }
+
 // KindOf returns the kind of the [CallError] in err: "" for nil, and [Failed] if there is none.
 func KindOf(err error) Kind {
 	if err == nil {

@@ -23,7 +23,9 @@ func Inquiry(call Call, n int) Request {
 var inquiryID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:unknown-\d+$`) })
 
 // IsInquiry reports whether the request comes from [Inquiry].
-func (r Request) IsInquiry() bool { return r.InputSchema != nil && inquiryID().MatchString(r.ID) }
+func (r Request) IsInquiry() bool {
+	return r.InputSchema != nil && !r.Approval && !r.External && inquiryID().MatchString(r.ID)
+}
 
 type verdict struct {
 	Action string `json:"action"`

@@ -76,7 +76,8 @@ func (r *runner) recall(i int) bool {
 	case ending.Result != "":
 		r.finish(i, Result{JSON: json.RawMessage(ending.Result)}, nil)
 	case ending.Failure != "":
-		r.finish(i, Result{}, &CallError{Kind: Failed, Tool: e.Call.Name, Err: Permanent(errors.New(ending.Failure))})
+		refusal := &CallError{Kind: Denied, Err: errors.New(ending.Failure)} // of another attempt; the call itself may have run
+		r.finish(i, Result{}, &CallError{Kind: Failed, Tool: e.Call.Name, Err: Permanent(refusal)})
 	default:
 		return false
 	}

@@ -61,13 +61,9 @@ func requestDigest(r runtime.Request) string {
 func (j *Job) newRequest(inner runtime.Request, fallback json.RawMessage) Request {
 	j.record.Asked++
 	j.changed = true
-	who := j.record.Requester
 	r := Request{
-		Request: inner, Call: inner.ID, Work: j.id, Name: j.record.Name, Run: j.record.Run.ID, Scope: who.Scope,
-		Requester: who.Caller.Subject, Time: now(), Status: Pending,
-	}
-	if r.Requester == "" && !strings.HasPrefix(who.Scope, runtime.Anonymous) {
-		r.Requester = who.Scope
+		Request: inner, Call: inner.ID, Work: j.id, Name: j.record.Name, Run: j.record.Run.ID, Scope: j.record.Requester.Scope,
+		Requester: j.record.requester(), Time: now(), Status: Pending,
 	}
 	r.ID = j.requestID(j.record.Asked)
 	r.Args = json.RawMessage(cmp.Or(string(j.shown[argsKey(inner.Tool, inner.Args)]), string(fallback), hidden))
@@ -77,9 +73,15 @@ func (j *Job) newRequest(inner runtime.Request, fallback json.RawMessage) Reques
 	return r
 }
 
-func (j *Job) requestID(n int) string { return requestID(j.id, n) }
+func (j *Job) requestID(n int) string { return j.record.requestID(j.id, n) }
 
-func requestID(work string, n int) string { return work + "-" + strconv.Itoa(n) }
+// requestID returns the id of the nth request. A pruned run's id can be used again, and an old link must not decide the new run's requests.
+func (r *workRecord) requestID(work string, n int) string {
+	if r.isRun() {
+		work += "-" + digest(strconv.FormatInt(r.Began.UnixMicro(), 10))[:6]
+	}
+	return work + "-" + strconv.Itoa(n)
+}
 
 // open stores a request, with the notice that stays until OnRequest has been told of it.
 func (j *Job) open(r Request) {

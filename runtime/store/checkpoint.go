@@ -39,6 +39,7 @@ type Waiting struct {
 type Ending struct {
 	// These become those of the [Work].
 	Output, Error string
+	Denied        bool
 	// Retryable keeps the run's entries, for [Runs.Reopen]. Without it, only those of the last checkpoint stay.
 	Retryable bool
 }
@@ -111,7 +112,7 @@ func (j *Job) endRun(e Ending) {
 	} else {
 		j.end(Withdrawn, nil)
 	}
-	j.record.Output, j.record.Error, j.record.Run.Retryable = e.Output, e.Error, e.Retryable
+	j.record.Output, j.record.Error, j.record.Denied, j.record.Run.Retryable = e.Output, e.Error, e.Denied, e.Retryable
 }
 
 func (j *Job) withdraw(w wait) {
@@ -144,6 +145,9 @@ func (j *Job) await(c Checkpoint) {
 			if i >= 0 {
 				w, before = j.refreshed(before[i], inner.Problem, shown), slices.Delete(before, i, i+1)
 			} else if w.Request = j.newRequest(inner, shown); !unlisted {
+				if lifetime := j.record.Run.Lifetime; lifetime > 0 && !inner.IsInquiry() {
+					w.Request.Expires = w.Request.Time.Add(lifetime)
+				}
 				j.open(w.Request)
 			}
 			if w.Args = ""; string(inner.Args) != string(w.Request.Args) {
@@ -196,7 +200,7 @@ func (r *workRecord) hasDecisions() bool { return slices.ContainsFunc(r.Waits, w
 //
 // One that is of the wrong kind is returned too, for the run to say so. Its request stays pending.
 func (j *Job) Answer(ctx context.Context, decisions ...runtime.Decision) ([]runtime.Decision, error) {
-	waits := map[string]wait{}
+	ctx, waits := j.asHolder(ctx), map[string]wait{}
 	j.mu.Lock()
 	for _, w := range j.record.Waits {
 		waits[w.Request.Call] = w
@@ -210,6 +214,8 @@ func (j *Job) Answer(ctx context.Context, decisions ...runtime.Decision) ([]runt
 			continue
 		case !known || !w.isPending():
 			return nil, fmt.Errorf("the decision for %q: %w", d.ID, ErrDecided)
+		case w.Request.hasExpired():
+			return nil, fmt.Errorf("the decision for %q: %w", d.ID, ErrExpired)
 		case w.Unlisted:
 			others = append(others, d)
 			continue

@@ -18,7 +18,7 @@ import (
 // If this process lacks the work's toolset, agent or flow, the decision is stored for [Store.Recover] in one that has it.
 //
 // Of several decisions on one request exactly one wins, and the others get [ErrDecided]. Only if the winner's process
-// was cut off does the same decision go on with the work. The failure of the work itself is in the [Work], and is no error.
+// was cut off does their own decision, made again, go on with the work. The failure of the work itself is in the [Work], and is no error.
 func (s *Store) Decide(ctx context.Context, d runtime.Decision) (*Work, error) {
 	request, err := s.Request(ctx, d.ID)
 	if err != nil {
@@ -71,12 +71,20 @@ func (r *workRecord) mayDecide(d runtime.Decision, cutOff bool) error {
 	switch w := r.find(d.ID); {
 	case w == nil:
 		return ErrDecided
-	case w.Request.hasExpired():
+	case w.Request.hasExpired() || r.hasLapsed():
 		return ErrExpired
-	case w.isPending(), cutOff && w.Request.Status == statusOf(d):
+	case w.isPending(), cutOff && w.Answer == answerDigest(w.Request, d):
 		return nil
 	}
 	return ErrDecided
+}
+
+// answerDigest covers who has decided what, but for secret input.
+func answerDigest(r Request, d runtime.Decision) string {
+	if hasSecretInput(r, d) {
+		d.Input = nil
+	}
+	return digest(string(encode(d)))
 }
 
 func statusOf(d runtime.Decision) Status {
@@ -107,7 +115,7 @@ func (j *Job) decide(decisions ...runtime.Decision) {
 			continue
 		}
 		j.before, j.changed = &before, true
-		w.Request = j.logDecision(w.Request, d)
+		w.Request, w.Answer = j.logDecision(w.Request, d), answerDigest(w.Request, d)
 		if j.close(w.Request); w.Step != "" {
 			j.resolve(*w, d)
 			continue
@@ -159,10 +167,17 @@ func (s *Store) forRequester(worker Worker) Worker {
 	}
 	return func(ctx context.Context, job *Job) (_ *Stop, err error) {
 		ctx = runtime.WithSession(job.record.Requester.Context(ctx), runtime.Session{})
-		if s.config.Restore != nil {
-			if ctx, err = s.config.Restore(ctx); err != nil {
-				return nil, fmt.Errorf("restore the requester's context: %w", err)
-			}
+		if s.config.Restore == nil {
+			return worker(ctx, job)
+		}
+		approver := runtime.ApproverOf(ctx)
+		switch ctx, err = s.config.Restore(runtime.WithApprover(ctx, nil)); {
+		case err != nil:
+			return nil, fmt.Errorf("restore the requester's context: %w", err)
+		case runtime.ApproverOf(ctx) == nil:
+			ctx = runtime.WithApprover(ctx, approver)
+		case !job.record.isRun(): // whose answers all go through Answer
+			ctx = job.withInlineAnswers(ctx)
 		}
 		return worker(ctx, job)
 	}

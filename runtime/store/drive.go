@@ -14,7 +14,7 @@ import (
 // drive has worker take the job on for as long as there are decisions for it, and then lets go of it.
 // With no worker, it leaves them for a process that has one.
 func (j *Job) drive(ctx context.Context, worker Worker) (*Work, error) {
-	if j.record.isRun() {
+	if j.record.isRun() && !j.ended {
 		return j.driveRun(ctx, worker)
 	}
 	defer j.drop() // after a panic, the lease is left to run out
@@ -136,6 +136,7 @@ func (j *Job) stopAt(stop *Stop, failure error) {
 		return
 	}
 	j.record.Output, j.record.Results = stop.Output, stop.Results
+	j.record.Denied = errors.Is(failure, runtime.ErrDenied) || failure == nil && stop.denied
 	j.add(stop.atEnd...)
 	j.end(Withdrawn, failure)
 }
@@ -169,11 +170,7 @@ func (j *Job) rest() (*Work, error) {
 	case j.ready():
 		state, due = string(Running), now().UnixMicro()
 	case !j.record.Active:
-		for _, w := range j.record.Waits {
-			if expires := w.Request.Expires; !expires.IsZero() {
-				due = min(due, expires.UnixMicro())
-			}
-		}
+		due = j.record.firstExpiry()
 	}
 	if err := j.release(state, due); err != nil {
 		return nil, err

@@ -24,7 +24,7 @@ func (j *Job) withInlineAnswers(ctx context.Context) context.Context {
 		if approver == nil {
 			return d, nil
 		}
-		asked := now()
+		ctx, asked := j.asHolder(ctx), now()
 		if d, err = approver(ctx, inner); err != nil || d.IsEmpty() {
 			return d, err
 		}
@@ -32,7 +32,10 @@ func (j *Job) withInlineAnswers(ctx context.Context) context.Context {
 		request := j.newRequest(inner, nil)
 		j.mu.Unlock()
 		request.Time = asked
-		switch d, err = j.store.admit(ctx, request, d); {
+		if d, err = j.store.admit(ctx, request, d); errors.Is(err, runtime.ErrBadDecision) {
+			err = errors.Join(err, j.store.allow(ctx, request, d)) // lest the call take what the store does not
+		}
+		switch {
 		case errors.Is(err, ErrNotAllowed): // it waits for someone who is
 			j.unask(request)
 			return runtime.Decision{}, nil
@@ -42,6 +45,11 @@ func (j *Job) withInlineAnswers(ctx context.Context) context.Context {
 		}
 		return d, j.answered(key, request, d)
 	})
+}
+
+// asHolder gives ctx the caller for whom the work was taken on. An approver answers in their name, which after a decision is not the requester's.
+func (j *Job) asHolder(ctx context.Context) context.Context {
+	return runtime.WithCaller(ctx, runtime.CallerOf(j.ctx))
 }
 
 // unask frees the id of a request that was never stored, if it is the last.

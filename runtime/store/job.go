@@ -28,7 +28,8 @@ type Stop struct {
 	Results []CallResult
 	Value   any
 
-	atEnd []table.Write // stored together with the end
+	denied bool
+	atEnd  []table.Write // stored together with the end
 }
 
 // A Pause is work that waits for decisions.

@@ -153,6 +153,12 @@ func (j *Job) commit(head table.Write) error {
 		head.Op = table.Insert
 	}
 	j.mu.Lock()
+	tag := j.tag
+	if j.before != nil && head.Op == table.Replace && head.Row.Tag == tag {
+		// A commit that reports a failure may have been made. With a new tag, its decisions cannot then be half taken back.
+		tag = rand.Text()
+		head.Row.Tag = tag
+	}
 	writes := slices.Concat([]table.Write{head}, j.pending)
 	message := j.message
 	j.mu.Unlock()
@@ -180,7 +186,7 @@ func (j *Job) commit(head table.Write) error {
 	}
 	j.pending, j.before, j.adopted = j.pending[len(writes)-1:], nil, ""
 	if head.Op != table.Touch {
-		j.changed = string(head.Row.Data) != string(encode(j.record))
+		j.tag, j.changed = tag, string(head.Row.Data) != string(encode(j.record))
 	}
 	return nil
 }

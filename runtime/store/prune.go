@@ -33,7 +33,7 @@ const claimMargin = time.Hour
 
 // Prune removes the work that ended more than olderThan ago, and the conversations that have been silent for as long.
 // Cached results go once they have expired, or at that age if they never do. A claim goes an hour after its batch has expired.
-// Values go once they have expired. Facts do not age, and what is unfinished stays.
+// Values go once they have expired. Facts do not age, and what is unfinished stays. Work whose request has expired ends first.
 //
 // It is safe while the store is in use. Each thing goes whole or not at all, so a Prune that was cut off can simply be run again.
 func (s *Store) Prune(ctx context.Context, olderThan time.Duration) (Pruned, error) {
@@ -94,7 +94,7 @@ func (s *Store) partsOfWork(ctx context.Context, row table.Row) ([]table.Write, 
 	}
 	writes := []table.Write{removePrefix(table.Steps, row.Key+"/"), removePrefix(table.Log, row.Key+"/")}
 	for n := range record.Asked { // one by one, as the id of other work may begin with this one's and a dash
-		writes = append(writes, remove(table.Requests, requestID(row.Key, n+1)))
+		writes = append(writes, remove(table.Requests, record.requestID(row.Key, n+1)))
 	}
 	return writes, nil
 }
@@ -124,6 +124,9 @@ type pruning struct {
 // run does the sweeps, and counts as kept the unfinished work of scope that began before the time.
 func (p *pruning) run(ctx context.Context, scope Query, before int64, sweeps []sweep) error {
 	defer p.store.sessions.Clear() // what is removed does not stay in memory
+	if err := p.store.endLapsed(ctx, scope); err != nil {
+		return fmt.Errorf("prune the store: %w", err)
+	}
 	for _, sweep := range sweeps {
 		if err := sweep.run(ctx, p.store); err != nil {
 			return fmt.Errorf("prune the store: %w", err)

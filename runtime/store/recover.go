@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"slices"
 	"sync"
 	"time"
 
@@ -39,9 +38,7 @@ func (s *Store) Continue(ctx context.Context, id string) (*Work, error) {
 	} else if err != nil {
 		return nil, aboutWork(id, err)
 	}
-	if !j.ready() && !j.record.Active && slices.ContainsFunc(j.record.Waits, func(w wait) bool { return w.Request.hasExpired() }) {
-		j.end(Expired, errors.New("its request expired before anyone decided it"))
-	}
+	j.expire()
 	return s.goOn(ctx, j, s.worker(j.record.Name))
 }
 
@@ -109,10 +106,14 @@ func newRecovery(s *Store) *recovery {
 	return &recovery{Store: s, slots: make(chan struct{}, maxRecoveries)}
 }
 
+// dueOrRunning selects the work that may need a process. Running work is read before it is due, as its holder may be known to have died.
+func dueOrRunning() []table.Query {
+	return []table.Query{{State: string(Paused), Before: now().UnixMicro() + 1}, {State: string(Running)}}
+}
+
 // sweep starts what is due, and does not wait for its end.
 func (r *recovery) sweep(ctx context.Context, failed func(error)) error {
-	// Running work is read before it is due, as its holder may be known to have died.
-	for _, q := range []table.Query{{State: string(Paused), Before: now().UnixMicro() + 1}, {State: string(Running)}} {
+	for _, q := range dueOrRunning() {
 		for row, err := range r.scan(ctx, table.Work, q) {
 			if err != nil {
 				return err
@@ -130,6 +131,8 @@ func (r *recovery) sweep(ctx context.Context, failed func(error)) error {
 func (r *recovery) isDue(row *table.Row) (bool, error) {
 	var record workRecord
 	switch err := decode(row.Data, &record); {
+	case err == nil && record.hasLapsed():
+		return true, nil
 	case record.isRun() && (record.Run.Within != "" || r.worker(record.Name) == nil):
 		return false, err
 	case err != nil || row.State == string(Paused):

@@ -104,6 +104,14 @@ type Query struct {
 	Limit int
 }
 
+// rows narrows a query of rows to the scope.
+func (q Query) rows(rows table.Query) table.Query {
+	if !q.AllScopes {
+		rows.Scope = new(keyPart(q.Scope))
+	}
+	return rows
+}
+
 // Requests returns a page of requests, and the cursor of the next, which is empty after the last.
 func (s *Store) Requests(ctx context.Context, q Query) (_ []Request, next string, _ error) {
 	rows := table.Query{State: open}
@@ -116,9 +124,7 @@ func (s *Store) Requests(ctx context.Context, q Query) (_ []Request, next string
 var cursorForm = regexp.MustCompile(`^(\d{1,18})\.([\w/-]{1,200})$`)
 
 func page[T any](ctx context.Context, s *Store, name table.Name, q Query, rows table.Query, keep func(T) bool) (found []T, next string, _ error) {
-	if !q.AllScopes {
-		rows.Scope = new(keyPart(q.Scope))
-	}
+	rows = q.rows(rows)
 	if parts := cursorForm.FindStringSubmatch(q.After); parts != nil {
 		at, _ := strconv.ParseInt(parts[1], 10, 64) // the form admits no other
 		rows.After = &table.Row{At: at, Key: parts[2]}

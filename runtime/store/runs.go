@@ -33,6 +33,8 @@ type runRecord struct {
 	Wake      int64 `json:"wake,omitempty"`
 	Retryable bool  `json:"retryable,omitempty"`
 	Doubts    int   `json:"doubts,omitempty"` // how many calls of its sections have been asked about
+	// Lifetime is how long each of its requests waits, or zero for ever.
+	Lifetime time.Duration `json:"lifetime,omitempty"`
 }
 
 func (r *workRecord) isRun() bool { return r.Run.Head != nil }
@@ -44,7 +46,9 @@ type Plan struct {
 	Head            json.RawMessage
 	// Within is as for [Runs.Hold].
 	Within string
-	First  Checkpoint
+	// Lifetime is how long each of its requests waits, or zero for ever. An inquiry does not expire.
+	Lifetime time.Duration
+	First    Checkpoint
 }
 
 // Enclosing returns the id of the work that ctx is part of, or "".
@@ -59,7 +63,8 @@ func Enclosing(ctx context.Context) string {
 // If nobody holds it within a lease, it is due.
 func (r Runs) Create(ctx context.Context, p Plan) (*Work, error) {
 	j := r.store.newJob(ctx, p.Work, workRecord{
-		Name: p.Name, Requester: runtime.RequesterOf(ctx), Began: now(), Run: runRecord{ID: p.Run, Head: p.Head, Within: p.Within},
+		Name: p.Name, Requester: runtime.RequesterOf(ctx), Began: now(),
+		Run: runRecord{ID: p.Run, Head: p.Head, Within: p.Within, Lifetime: p.Lifetime},
 	})
 	defer j.drop()
 	if _, err := json.Marshal(j.record); err != nil { // the host's claims, or the head
@@ -88,6 +93,9 @@ func (r Runs) Hold(ctx context.Context, id, within string, worker Worker) (*Work
 		return r.store.Work(ctx, id)
 	} else if err != nil {
 		return nil, err
+	}
+	if j.expire() {
+		return j.drive(ctx, nil)
 	}
 	j.keepBefore()
 	j.attended, j.changed, j.record.Run.Within = true, within != j.record.Run.Within, within
@@ -125,10 +133,7 @@ func (j *Job) driveRun(ctx context.Context, worker Worker) (*Work, error) {
 	}
 	j.value, j.before = stop.Value, nil
 	if !j.ended {
-		j.record.Error, j.record.Run.Resting, j.record.Run.Wake = "", true, 0
-		if !stop.Wake.IsZero() {
-			j.record.Run.Wake = stop.Wake.UnixMicro() + 1
-		}
+		j.restAt(stop)
 		if _, err := j.restRun(now()); err != nil {
 			return nil, j.leaveRun(err)
 		}
@@ -137,6 +142,13 @@ func (j *Job) driveRun(ctx context.Context, worker Worker) (*Work, error) {
 	work := j.record.view(new(j.row(j.runState(now()))))
 	work.Value = j.value
 	return work, nil
+}
+
+func (j *Job) restAt(stop *Stop) {
+	j.record.Error, j.record.Run.Resting, j.record.Run.Wake = "", true, 0
+	if !stop.Wake.IsZero() {
+		j.record.Run.Wake = stop.Wake.UnixMicro() + 1
+	}
 }
 
 // leaveRun lets go of a run that its worker has refused, or has not brought to rest.
@@ -192,9 +204,9 @@ func (j *Job) runState(earliest time.Time) (state string, due int64) {
 	case !run.Resting || j.record.hasDecisions():
 		return string(Running), earliest.UnixMicro()
 	case run.Wake != 0:
-		return string(Paused), max(run.Wake, earliest.UnixMicro())
+		return string(Paused), min(max(run.Wake, earliest.UnixMicro()), j.record.firstExpiry())
 	}
-	return string(Paused), never
+	return string(Paused), j.record.firstExpiry()
 }
 
 // Reopen takes back the end of a run that is Retryable, and reports whether it was.
@@ -205,7 +217,7 @@ func (r Runs) Reopen(ctx context.Context, id string) (reopened bool, _ error) {
 			return nil, err
 		}
 		j := &Job{store: r.store, id: id, tag: rand.Text(), record: record}
-		j.record.Error, j.record.Run.Retryable, j.record.Run.Resting = "", false, false
+		j.record.Error, j.record.Denied, j.record.Run.Retryable, j.record.Run.Resting = "", false, false, false
 		return []table.Write{{Op: table.Replace, Table: table.Work, Row: j.row(j.runState(now().Add(r.store.config.Lease))), IfTag: row.Tag}}, nil
 	})
 	return reopened, err

@@ -53,10 +53,11 @@ type Config struct {
 
 // A Store is safe for concurrent use, and any number of processes may share its database.
 type Store struct {
-	tables   table.Tables
-	config   Config
-	workers  sync.Map // of Worker, by name
-	sessions lru.Cache[*readSession]
+	tables    table.Tables
+	config    Config
+	workers   sync.Map // of Worker, by name
+	surveyors sync.Map // of Surveyor, by name
+	sessions  lru.Cache[*readSession]
 }
 
 // Open returns the store in db, which is SQLite or PostgreSQL through any driver. It creates or upgrades its

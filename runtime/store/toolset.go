@@ -1,13 +1,18 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/internal/conform"
+	"github.com/toolgen-dev/toolgen/runtime/internal/jsontree"
+	"github.com/toolgen-dev/toolgen/runtime/internal/secret"
 )
 
 // Keep returns the option that stores a toolset's batches, pauses and cached results. Give it to the toolset whose Run is called,
@@ -52,13 +57,13 @@ func (k *keeper) Run(ctx context.Context, calls []runtime.Call) (*runtime.Batch,
 	state := encode(batchState{Calls: &runtime.Message{Role: runtime.RoleAssistant, Calls: calls}, Keep: followed.keep})
 	_, err := k.store.start(ctx, cmp.Or(followed.work, newWorkID()), k.name, state, func(ctx context.Context, _ *Job) (_ *Stop, err error) {
 		batch, err = k.set.Run(ctx, calls)
-		return stopOf(batch, followed.keep), err
+		return k.stopOf(ctx, batch, followed.keep), err
 	})
 	return batch, err
 }
 
 func (k *keeper) Resume(ctx context.Context, b *runtime.Batch, decisions ...runtime.Decision) (*runtime.Batch, error) {
-	work, err := k.store.Resume(ctx, k.name, *stopOf(b, 0).Pause, decisions, k.work)
+	work, err := k.store.Resume(ctx, k.name, *k.stopOf(ctx, b, 0).Pause, decisions, k.work)
 	if work == nil {
 		return nil, err
 	}
@@ -79,7 +84,7 @@ func (k *keeper) work(ctx context.Context, job *Job) (*Stop, error) {
 	} else {
 		batch, err = k.set.Resume(ctx, state.Paused, job.Decisions()...)
 	}
-	stop := stopOf(batch, state.Keep)
+	stop := k.stopOf(ctx, batch, state.Keep)
 	if stop != nil && stop.Pause == nil && state.Keep > 0 {
 		stop.atEnd = k.keepWhole(ctx, job, batch, state.Keep)
 	}
@@ -90,7 +95,22 @@ func callResult(o runtime.Outcome) CallResult {
 	return CallResult{o.Call.ID, o.Call.Name, runtime.KindOf(o.Err), o.Text}
 }
 
-func stopOf(batch *runtime.Batch, keep time.Duration) *Stop {
+// lasting returns what stays of an outcome, which is without the secret arguments that its result repeats.
+func (k *keeper) lasting(ctx context.Context, o runtime.Outcome) CallResult {
+	result := callResult(o)
+	if o.Err != nil { // whose text has been masked
+		return result
+	}
+	if tool, _ := k.set.Lookup(ctx, o.Call.Name); tool != nil && !bytes.Equal(tool.Mask(o.Call.Args), o.Call.Args) {
+		if schema, err := jsontree.ParseSchema(tool.InputSchema); err == nil {
+			_, secrets := conform.Mask(schema, o.Call.Args)
+			result.Text = secret.NewMasker(secrets...).Text(result.Text)
+		}
+	}
+	return result
+}
+
+func (k *keeper) stopOf(ctx context.Context, batch *runtime.Batch, keep time.Duration) *Stop {
 	switch {
 	case batch == nil:
 		return nil
@@ -98,10 +118,16 @@ func stopOf(batch *runtime.Batch, keep time.Duration) *Stop {
 		return &Stop{Pause: &Pause{Batch: batch, State: encode(batchState{Paused: batch, Keep: keep})}, Value: batch}
 	}
 	stop := &Stop{Value: batch}
-	var lines []string
+	var (
+		lines  []string
+		failed bool // for another cause than a denial
+	)
 	for _, o := range batch.Outcomes() {
-		stop.Results, lines = append(stop.Results, callResult(o)), append(lines, o.Text)
+		result := k.lasting(ctx, o)
+		stop.Results, lines = append(stop.Results, result), append(lines, result.Text)
+		denied := errors.Is(o.Err, runtime.ErrDenied)
+		stop.denied, failed = stop.denied || denied, failed || o.Err != nil && !denied
 	}
-	stop.Output = strings.Join(lines, "\n")
+	stop.Output, stop.denied = strings.Join(lines, "\n"), stop.denied && !failed
 	return stop
 }

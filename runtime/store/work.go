@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -15,6 +16,8 @@ import (
 // Work is a batch, an agent's run or a flow's, and how far it has come.
 type Work struct {
 	ID string `json:"id"`
+	// Requester is as in a [Request].
+	Requester string `json:"requester"`
 	// Name is that of its toolset, agent or flow: "toolset shop", "agent support".
 	Name  string    `json:"name"`
 	Scope string    `json:"scope"`
@@ -29,10 +32,12 @@ type Work struct {
 	Requests []Request `json:"requests,omitempty"`
 	// Output is an agent's answer or a flow's output. For a batch, it is what the model reads of each call, a line each.
 	Output string `json:"output,omitempty"`
-	// Results are the calls of a batch, as the model reads them.
+	// Results are the calls of a batch, as the model reads them, but with their secret arguments masked.
 	Results []CallResult `json:"results,omitempty"`
 	// Error says why it has failed, or why it could not go on when that was last tried.
 	Error string `json:"error,omitempty"`
+	// Denied says that it has failed, or that calls of its batch have, and for no other cause than a denial.
+	Denied bool `json:"denied,omitempty"`
 
 	// Value is the [*runtime.Batch] or the agent's or flow's *Run, if this call took the work to its end or its pause.
 	// It is not stored, as it may hold the secret fields of results.
@@ -92,6 +97,7 @@ type workRecord struct {
 	Output  string       `json:"output,omitempty"`
 	Results []CallResult `json:"results,omitempty"`
 	Error   string       `json:"error,omitempty"`
+	Denied  bool         `json:"denied,omitempty"`
 }
 
 // A wait is a request with what only its work may know.
@@ -108,6 +114,8 @@ type wait struct {
 	Unlisted bool   `json:"unlisted,omitempty"`
 
 	Decision *runtime.Decision `json:"decision,omitempty"`
+	// Answer tells whether a later decision is the same, by the same person.
+	Answer string `json:"answer,omitempty"`
 	// SecretInput says that the decision's Input is not stored.
 	SecretInput bool `json:"secret_input,omitempty"`
 	// Taken says that the work has gone on with this request's decision.
@@ -123,8 +131,19 @@ func (r *workRecord) find(requestID string) *wait {
 	return nil
 }
 
+// requester returns the subject of the caller who began the work, or else the user that its scope names.
+func (r *workRecord) requester() string {
+	if strings.HasPrefix(r.Requester.Scope, runtime.Anonymous) {
+		return r.Requester.Caller.Subject
+	}
+	return cmp.Or(r.Requester.Caller.Subject, r.Requester.Scope)
+}
+
 func (r *workRecord) view(row *table.Row) *Work {
-	w := &Work{ID: row.Key, Name: r.Name, Scope: r.Requester.Scope, Began: r.Began, State: State(row.State), Output: r.Output, Results: r.Results, Error: r.Error}
+	w := &Work{
+		ID: row.Key, Name: r.Name, Scope: r.Requester.Scope, Began: r.Began, State: State(row.State), Requester: r.requester(),
+		Output: r.Output, Results: r.Results, Error: r.Error, Denied: r.Denied,
+	}
 	if row.State == ended {
 		if w.State = Done; r.Error != "" {
 			w.State = Failed
@@ -154,11 +173,7 @@ func (s *Store) Work(ctx context.Context, id string) (*Work, error) {
 // Unfinished returns the work that is running or paused, of the query's scope or of all. It does not go by pages.
 func (s *Store) Unfinished(ctx context.Context, q Query) (all []*Work, _ error) {
 	for _, state := range []State{Running, Paused} {
-		rows := table.Query{State: string(state)}
-		if !q.AllScopes {
-			rows.Scope = new(keyPart(q.Scope))
-		}
-		for row, err := range s.scan(ctx, table.Work, rows) {
+		for row, err := range s.scan(ctx, table.Work, q.rows(table.Query{State: string(state)})) {
 			var record workRecord
 			if err == nil {
 				err = decode(row.Data, &record)

@@ -93,7 +93,7 @@ func (a approvals) denyCommand() *cobra.Command {
 			return err
 		}
 		err = d.report(work)
-		if runtime.KindOf(err) == runtime.Failed && isDenial(err.Error()) { // which is what was asked for
+		if err != nil && work.Denied { // which is what was asked for
 			d.cmd.PrintErrln(asText(err.Error()))
 			return nil
 		}
@@ -102,12 +102,6 @@ func (a approvals) denyCommand() *cobra.Command {
 	cmd.Flags().String("as", "", "the `name` of who decides; by default the system's user")
 	cmd.Flags().StringVar(&reason, "reason", "", "the `text` that says why, which the model reads")
 	return cmd
-}
-
-// isDenial goes by the runtime's words, as a store keeps only the text of a failure.
-func isDenial(failure string) bool {
-	words := []string{"the user denied the call", "the user denied the request", "the user chose not to run it again", "the user failed it"}
-	return slices.ContainsFunc(words, func(phrase string) bool { return strings.Contains(failure, phrase) })
 }
 
 func (d desk) notARequest(work *store.Work) error {

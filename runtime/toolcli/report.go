@@ -61,6 +61,10 @@ func (d desk) report(work *store.Work) error {
 	switch {
 	case work.State == store.Paused:
 		return Paused(d.cmd, work)
+	case work.State == store.Running && work.Value != nil: // it has gone on here
+		d.cmd.PrintErrf("Work %s waits for a timer. Unless a server goes on with it, run this once that is due: %s\n",
+			oneLine(work.ID), approvalsCommand(d.cmd, "continue", work.ID))
+		return nil
 	case work.State == store.Running:
 		d.cmd.PrintErrf("The decision is stored, and a program that has %s goes on with work %s.\n", oneLine(work.Name), oneLine(work.ID))
 		return nil

@@ -102,7 +102,7 @@ func (d desk) waiting(ctx context.Context) ([]item, error) {
 		items = append(items, d.itemOf(r))
 	}
 	for _, w := range stalled {
-		r := store.Request{Request: runtime.Request{ID: w.ID, Problem: w.Error}, Work: w.ID, Name: w.Name, Scope: w.Scope, Time: w.Began, Status: store.Pending}
+		r := store.Request{Request: runtime.Request{ID: w.ID, Problem: w.Error}, Work: w.ID, Name: w.Name, Scope: w.Scope, Requester: w.Requester, Time: w.Began, Status: store.Pending}
 		items, listed[w.ID] = append(items, item{r, interruptedKind, approvalsCommand(d.cmd, "continue", w.ID)}), true
 	}
 	unfinished, err := d.Unfinished(ctx, d.query())

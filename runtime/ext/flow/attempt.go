@@ -32,6 +32,7 @@ func (c *call) attempt(v *visit, task driver.Task) {
 // failed retries the call, if its result says so, or fails the visit.
 func (c *call) failed(v *visit, result driver.Result) {
 	if result.RetryIn == nil {
+		v.denied = result.Denied
 		v.fail(result.Error)
 		return
 	}

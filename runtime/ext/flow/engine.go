@@ -244,9 +244,19 @@ func (e engine) advance(ctx context.Context, f *Flow, header driver.Header, deci
 	case Paused:
 		return run, about(run.ID, asker.err)
 	default:
-		return run, &runtime.CallError{Kind: runtime.Failed, Tool: run.Flow, Err: errors.New(run.Error)}
+		return run, &runtime.CallError{Kind: runtime.Failed, Tool: run.Flow, Err: failure{run.Error, report.End != nil && report.End.Denied}}
 	}
 }
+
+// A failure is why a run has not come to its end.
+type failure struct {
+	text   string
+	denied bool
+}
+
+func (f failure) Error() string { return f.text }
+
+func (f failure) Is(target error) bool { return f.denied && target == runtime.ErrDenied }
 
 // newCaller reports each step to the context's listener.
 func newCaller(ctx context.Context, asker *asker) driver.Caller {

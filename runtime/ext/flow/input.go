@@ -35,6 +35,7 @@ func (q question) start(v *visit) {
 	}
 	d, request := v.step.Decisions[0], v.step.Requests[0]
 	if d.Deny && !d.Approve {
+		v.denied = true
 		v.fail(strings.TrimSuffix("the user denied the request: "+d.Reason, ": "))
 		return
 	}

@@ -63,6 +63,15 @@ func IdempotencyKey(ctx context.Context) string {
 
 var errCutOff = errors.New("an earlier attempt may have taken effect")
 
+func cutOff() driver.Result {
+	return driver.Result{Unknown: true, Inquire: true, Error: errCutOff.Error()}
+}
+
+func (p program) Doubt(ctx context.Context, task driver.Task) (driver.Result, bool) {
+	callee := p.nodes[task.Node].action.(*call).callee
+	return cutOff(), task.Fill == nil && task.Supplied == "" && task.Unknown && !callee.repeatable(ctx)
+}
+
 func (p program) Perform(ctx context.Context, task driver.Task, worker driver.Worker) (driver.Result, error) {
 	n := p.nodes[task.Node]
 	c, calls := n.action.(*call), &stragglers{}
@@ -75,7 +84,7 @@ func (p program) Perform(ctx context.Context, task driver.Task, worker driver.Wo
 		}
 		return driver.Result{Output: task.Supplied}, nil
 	case task.Unknown && !c.callee.repeatable(ctx):
-		return driver.Result{Unknown: true, Inquire: true, Error: errCutOff.Error()}, nil
+		return cutOff(), nil
 	case task.Inquiries > 0 && worker.Busy(task.Key()):
 		return driver.Result{Unknown: true, Inquire: true, Problem: driver.StillRunning}, nil
 	}
@@ -107,7 +116,7 @@ func (e afterWork) Unwrap() error { return e.error }
 
 // failure says what follows a call's error. What may have written is never retried without a person's word.
 func (n *node) failure(ctx context.Context, task driver.Task, err error) driver.Result {
-	result := driver.Result{Error: runtime.MaskCredentials(err.Error()), RetryIn: n.retryIn(err, task.Retries)}
+	result := driver.Result{Error: runtime.MaskCredentials(err.Error()), Denied: errors.Is(err, runtime.ErrDenied), RetryIn: n.retryIn(err, task.Retries)}
 	_, worked := errors.AsType[afterWork](err)
 	callee := n.action.(*call).callee
 	_, isTool := callee.(toolCallee) // an agent's own timeout is its model's, which writes nothing

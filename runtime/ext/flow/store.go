@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/driver"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/embedded"
@@ -26,10 +27,27 @@ type Embedded struct {
 }
 
 // NewEngine returns an engine that keeps its runs in st. Its Close leaves the store's database open.
-func NewEngine(st *store.Store) *Embedded { return newEmbedded(st, func() error { return nil }) }
+func NewEngine(st *store.Store, options ...Option) *Embedded {
+	return newEmbedded(st, func() error { return nil }, options...)
+}
 
-func newEmbedded(st *store.Store, release func() error) *Embedded {
-	e := &Embedded{embedded: embedded.New(st, release), flows: map[[2]string]*Flow{}, loaders: map[string]func(context.Context) (*Flow, error){}}
+// An Option is a setting for [NewEngine].
+type Option func(*settings)
+
+type settings struct{ pauseLifetime time.Duration }
+
+// PauseLifetime sets how long a request waits, in the runs that the engine begins. The default, zero, is for ever.
+// When one expires, its run is aborted. An inquiry does not expire.
+func PauseLifetime(lifetime time.Duration) Option {
+	return func(s *settings) { s.pauseLifetime = lifetime }
+}
+
+func newEmbedded(st *store.Store, release func() error, options ...Option) *Embedded {
+	var s settings
+	for _, option := range options {
+		option(&s)
+	}
+	e := &Embedded{embedded: embedded.New(st, s.pauseLifetime, release), flows: map[[2]string]*Flow{}, loaders: map[string]func(context.Context) (*Flow, error){}}
 	e.engine = engine{e.embedded}
 	return e
 }
@@ -106,7 +124,8 @@ func (h host) Prepare(ctx context.Context, run driver.Header) (driver.Program, d
 	if err == nil {
 		err = mismatch(ctx, run, f)
 	}
-	return program{f}, newCaller(ctx, &asker{run: run}), about(run.ID, err)
+	// The store ends ctx with the run, before its last steps have been reported.
+	return program{f}, newCaller(context.WithoutCancel(ctx), &asker{run: run}), about(run.ID, err)
 }
 
 func (host) Value(run driver.Header, report driver.Report) any { return newRun(run, report) }

@@ -33,6 +33,7 @@ func (c *call) resolve(v *visit, d runtime.Decision) {
 		v.supplied = driver.JSON(result)
 		v.restart()
 	default:
+		v.denied = true
 		v.fail(v.step.Error + "; the user failed it: " + cmp.Or(d.Reason, "no reason given"))
 	}
 }

@@ -27,6 +27,8 @@ type visit struct {
 	settled int
 	// supplied is a result that a person has given, on its way to be checked.
 	supplied driver.JSON
+	// denied says that the node's failure is a denial.
+	denied bool
 }
 
 func (v *visit) is(state State) bool { return v.step.State == string(state) }
@@ -105,6 +107,7 @@ func (v *visit) leave() {
 	switch {
 	case v.is(Failed) && v.node.handler.To == "":
 		v.machine.fail(fmt.Sprintf("node %s: %s", v.step.Path, v.step.Error))
+		v.machine.end.Denied = v.denied
 		return
 	case v.is(Failed):
 		state.failure = v.step.Error

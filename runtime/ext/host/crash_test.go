@@ -118,12 +118,11 @@ func afterACrash(t *testing.T, store string) {
 		runOn(t, path, "approvals", "approve", id).has(t, 0, "It said marked", "")
 		wantMarks(t, path, 2)
 	})
-	t.Run("a flow asks about its call once it is continued", func(t *testing.T) {
+	t.Run("a flow asks about its call", func(t *testing.T) {
 		path := chatFile(t, tallies+"flows: [{name: once, nodes: [{tool: tally}]}]\n"+store)
 		runOn(t, path, "flow", "run", "once").has(t, 3, "", "")
 		id := onlyWaiting(t, path, "approval").ID
 		dieIn(t, path, "approvals", "approve", id)
-		runOn(t, path, "approvals", "continue", onlyWaiting(t, path, "interrupted").ID).has(t, 3, "", "--again")
 		runOn(t, path, "approvals", "approve", onlyWaiting(t, path, "inquiry").ID, "--result", `"seen"`).has(t, 0, "seen", "")
 		wantMarks(t, path, 1)
 	})

@@ -30,3 +30,13 @@ flows:
 	runOn(t, path, "call", "outer").has(t, 3, "", "request first")
 	runOn(t, path, "approvals", "deny", waiting("first")).has(t, 0, "", "denied")
 }
+
+func TestAFlowsRequestHasTheFilesExpiry(t *testing.T) {
+	path := writeTools(t, "store: {expire_after: 1h}\nflows: [{name: ask, nodes: [{name: first, user_input: Sure}]}]")
+	runOn(t, path, "flow", "run", "ask").has(t, 3, "", "request first")
+	request := onlyWaiting(t, path, "approval")
+	if request.Expires == "" {
+		t.Error("the request does not expire")
+	}
+	runOn(t, path, "approvals", "approve", request.ID).has(t, 0, "null", "first: done")
+}

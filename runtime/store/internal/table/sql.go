@@ -216,6 +216,7 @@ func (d *database) transact(ctx context.Context, work func(*sql.Tx) error) error
 const busyPatience = 30 * time.Second
 
 // whileBusy waits out SQLite's locks, as the host's connections may have no busy timeout. Drivers share only the error's text.
+// The waits grow, as without WAL those who keep trying make the writer's commit fail, and nobody gets through.
 func (d *database) whileBusy(ctx context.Context, try func() error) error {
 	for began := time.Now(); ; {
 		err := try()
@@ -223,7 +224,7 @@ func (d *database) whileBusy(ctx context.Context, try func() error) error {
 			return err
 		}
 		select {
-		case <-time.After(rand.N(10 * time.Millisecond)):
+		case <-time.After(rand.N(10*time.Millisecond + min(time.Since(began)/4, time.Second))):
 		case <-ctx.Done():
 			return ctx.Err()
 		}

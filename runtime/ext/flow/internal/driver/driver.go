@@ -42,6 +42,8 @@ type Program interface {
 	// Perform does a task. A node's failure is a Result.
 	// An error says that the task was interrupted or is not possible for now, and must be done again.
 	Perform(ctx context.Context, task Task, worker Worker) (Result, error)
+	// Doubt returns the inquiry that Perform would give in place of doing the task, if it would.
+	Doubt(ctx context.Context, task Task) (_ Result, inquires bool)
 	// Mask returns the arguments of a step's request as they may be shown, or nil if the flow cannot tell.
 	Mask(step Step, request runtime.Request) json.RawMessage
 }

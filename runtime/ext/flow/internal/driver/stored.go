@@ -101,6 +101,8 @@ type End struct {
 	State  string `json:"state"`
 	Output JSON   `json:"output,omitempty"`
 	Error  string `json:"error,omitempty"`
+	// Denied says that the error is a denial.
+	Denied bool `json:"denied,omitempty"`
 }
 
 // The states that a backend must tell apart. Package flow has the same, and the others.
@@ -165,6 +167,8 @@ type Result struct {
 	Output JSON `json:"output,omitempty"`
 
 	Error string `json:"error,omitempty"`
+	// Denied says that the error is a denial.
+	Denied bool `json:"denied,omitempty"`
 	// RetryIn is nil unless another attempt is to follow. It is here, and so in a history, because the policy may change.
 	RetryIn *time.Duration `json:"retry_in,omitempty"`
 	// Unknown says that the call may have taken effect despite the error, and Inquire that a person must say what follows.

@@ -24,14 +24,15 @@ const (
 type Backend struct {
 	store     *store.Store
 	runs      store.Runs
+	lifetime  time.Duration // of the requests of the runs that it creates
 	release   func() error
 	callbacks callback.Queue
 	held      sync.Map // the *session of each run that this backend is working on
 }
 
 // New returns the backend that keeps its runs in st. Close ends with a call of release.
-func New(st *store.Store, release func() error) *Backend {
-	return &Backend{store: st, runs: st.Runs(), release: release}
+func New(st *store.Store, lifetime time.Duration, release func() error) *Backend {
+	return &Backend{store: st, runs: st.Runs(), lifetime: lifetime, release: release}
 }
 
 // Close delivers the callbacks first, as they may be flows themselves.
@@ -66,6 +67,7 @@ func (b *Backend) Register(flow string, host Host) {
 		}
 		return stop, err
 	})
+	b.runs.RegisterSurveyor(workPrefix+flow, func(ctx context.Context, job *store.Job) (*store.Stop, error) { return b.survey(ctx, job, host) })
 }
 
 // Advance implements [driver.Backend].

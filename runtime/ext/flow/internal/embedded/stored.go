@@ -55,7 +55,7 @@ func plan(run driver.Header) store.Plan {
 // Create implements part of [driver.Backend].
 func (b *Backend) Create(ctx context.Context, run driver.Header) (stored driver.Header, err error) {
 	p := plan(run)
-	p.Within = within(ctx)
+	p.Within, p.Lifetime = within(ctx), b.lifetime
 	work, err := b.runs.Create(ctx, p)
 	if err == nil {
 		err = decode(work.Head, &stored)
@@ -105,7 +105,7 @@ func (b *Backend) Report(ctx context.Context, run driver.Header) (report driver.
 	case work.State == store.Done:
 		report.End = &driver.End{State: driver.Done, Output: driver.JSON(work.Output)}
 	case work.Retryable:
-		report.End = &driver.End{State: driver.Failed, Error: work.Error}
+		report.End = &driver.End{State: driver.Failed, Error: work.Error, Denied: work.Denied}
 	case work.State == store.Failed:
 		report.End = &driver.End{State: driver.Aborted, Error: work.Error}
 	}
@@ -145,7 +145,7 @@ func hasPause(step driver.Step) bool {
 
 // conclude makes c the last checkpoint of a run. Unless that can be retried, it forgets its input and its nodes' outputs.
 func conclude(c *store.Checkpoint, steps []driver.Step, end *driver.End) {
-	c.End = &store.Ending{Output: string(end.Output), Error: end.Error, Retryable: end.State == driver.Failed}
+	c.End = &store.Ending{Output: string(end.Output), Error: end.Error, Denied: end.Denied, Retryable: end.State == driver.Failed}
 	if c.End.Retryable {
 		return
 	}

@@ -55,7 +55,7 @@ func (e *Engine) on(ctx context.Context, st *store.Store) (flow.Engine, error) {
 	} else if e.closed {
 		return nil, errors.New("the file has been closed")
 	}
-	engine := flow.NewEngine(st)
+	engine := flow.NewEngine(st, flow.PauseLifetime(e.file.store.ExpireAfter))
 	for _, name := range e.file.FlowNames() {
 		engine.RegisterFunc(name, func(ctx context.Context) (*flow.Flow, error) { return e.file.FullFlow(ctx, name) })
 	}

@@ -31,7 +31,7 @@ type storeSpec struct {
 	Deciders []string `json:"deciders,omitempty"`
 	// Whether people may approve the calls of their own commands; true if left out.
 	SelfApproval *bool `json:"self_approval"`
-	// How long the request of a chat or a call waits; for ever if left out.
+	// How long a request waits before its work ends; for ever if left out.
 	//
 	//toolgen:field min=1s
 	ExpireAfter time.Duration `json:"expire_after,omitempty"`

@@ -35,7 +35,7 @@ func storeSpecSchema() json.RawMessage {
 		"dsn": {"type": "string", "description": "A PostgreSQL database, such as postgres://user:password@host/database. If left out, SQLite in state_dir.", "writeOnly": true},
 		"deciders": {"type": "array", "description": "The only names that may let a call go on. If left out, anyone may.", "items": {"type": "string"}},
 		"self_approval": {"type": "boolean", "description": "Whether people may approve the calls of their own commands; true if left out."},
-		"expire_after": {"type": "string", "description": "How long the request of a chat or a call waits; for ever if left out.\nA duration with a unit, such as \"90s\" or \"1h30m\".\nAt least \"1s\".", "pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$"}
+		"expire_after": {"type": "string", "description": "How long a request waits before its work ends; for ever if left out.\nA duration with a unit, such as \"90s\" or \"1h30m\".\nAt least \"1s\".", "pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$"}
 	}, "additionalProperties": false}`)
 }
 
