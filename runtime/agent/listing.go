@@ -16,7 +16,11 @@ func (l *loop) listTools() (err error) {
 	if len(messages) > 0 && len(messages[len(messages)-1].Calls) > 0 && l.run.turns > 0 { // that step's calls have not ended
 		step--
 	}
-	l.tools, err = l.set.Tools(l.sessionAt(step, messages))
+	ctx := l.ctx
+	if len(l.config.Options) > 0 { // or there is no filter or source to read it
+		ctx = l.sessionAt(step, messages)
+	}
+	l.tools, err = l.set.Tools(ctx)
 	l.listed = len(messages)
 	for _, tool := range l.answer.offer(l.tools) {
 		l.known[tool.Name] = tool
