@@ -61,7 +61,7 @@ func (m *Model) Generate(ctx context.Context, prompt agent.Prompt) (agent.Reply,
 		params.Tools = slices.Concat(m.Params.Tools, loaded.Listed)
 		return mediaLimits.Send(turns, refusal, func(turns []runtime.Message) (agent.Reply, error) { return m.ask(params, turns, tools, loaded, send) })
 	})
-	return reply, secrets.Hide(err)
+	return reply, adapter.TooLong(secrets.Hide(err), refusal)
 }
 
 // ask sends the turns with the thinking that is still valid. If the API disagrees, it sends none, or all.

@@ -26,7 +26,8 @@ func newClient(url string) anthropic.Client {
 var api = adaptertest.API{
 	Check: check, Results: results, Reply: reply,
 	ReadName: "files_read", ReadArgument: "max_bytes", MarksErrors: true, TakesImages: true,
-	Model: func(url string) agent.Model { return anthropictool.NewModel(newClient(url), "claude") },
+	Misses: "; a final `assistant` message must start with a thinking block",
+	Model:  func(url string) agent.Model { return anthropictool.NewModel(newClient(url), "claude") },
 	Loop: func(ctx context.Context, url string, set *runtime.Toolset) (string, error) {
 		return converse(ctx, newClient(url), set, "Go on.")
 	},

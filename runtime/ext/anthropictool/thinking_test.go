@@ -3,6 +3,7 @@ package anthropictool_test
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -95,4 +96,30 @@ func TestThinkingGoesBackToAModelThatNeedsIt(t *testing.T) {
 	c.prompt.Instructions = "Be kind."
 	c.refusal, c.refuses = "When `thinking` is enabled, a final `assistant` message must start with a thinking block", "[]"
 	c.sends("[]", "[0]")
+}
+
+// The shared suite has the models that need their thinking back. Others refuse it once anything before it has changed.
+func TestALongConversationSendsNoStaleThinking(t *testing.T) {
+	unbound := regexp.MustCompile(`"cache_control":\{[^}]*\},?|\{"signature":[^}]*\},?`)
+	adaptertest.Streamed(t, "bound", api, func(t *adaptertest.Trial) {
+		answered, returned := map[string]bool{}, 0
+		t.Refuse(func(request adaptertest.JSON) (faults adaptertest.Faults) {
+			prefix := unbound.ReplaceAllString(request.At("tools").String(), "")
+			for _, message := range request.List("messages") {
+				if message.Contains("thinking") {
+					returned++
+					if !answered[prefix] {
+						t.Errorf("stale thinking follows %s", prefix)
+					}
+				}
+				prefix += unbound.ReplaceAllString(message.String(), "")
+			}
+			answered[prefix] = true
+			return nil
+		})
+		t.PlayLong(1, agent.Config{}, false)
+		if returned < 500 {
+			t.Errorf("thinking came back only %d times", returned)
+		}
+	})
 }

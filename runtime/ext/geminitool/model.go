@@ -63,7 +63,7 @@ func (m *Model) Generate(ctx context.Context, prompt agent.Prompt) (agent.Reply,
 		return read(tools.Set, response)
 	})
 	if err != nil {
-		return agent.Reply{}, m.secrets().Hide(err)
+		return agent.Reply{}, adapter.TooLong(m.secrets().Hide(err), refusal)
 	}
 	return reply, nil
 }

@@ -21,8 +21,13 @@ func chatFile(t *testing.T, rest string) string {
 			Messages []struct{ Role, Content string }
 			Tools    []any
 		}
-		if err := json.NewDecoder(r.Body).Decode(&request); err != nil || !request.Stream || r.URL.Path != "/v1/chat/completions" {
+		if err := json.NewDecoder(r.Body).Decode(&request); err != nil || r.URL.Path != "/v1/chat/completions" {
 			t.Errorf("%s: got %+v, %v", r.URL, request, err)
+			return
+		}
+		if !request.Stream { // only a summary is not streamed
+			w.Header().Set("Content-Type", "application/json")
+			fmt.Fprint(w, `{"choices":[{"message":{"content":"They talked."}}]}`)
 			return
 		}
 		last := request.Messages[len(request.Messages)-1]
@@ -176,4 +181,14 @@ func TestCredentialsInAddressesAreNotPrinted(t *testing.T) {
 			t.Errorf("got %s, want %q and no password", got.stderr, want)
 		}
 	}
+}
+
+func TestChatKeepsToItsBudget(t *testing.T) {
+	prompts := strings.Repeat(strings.Repeat("word ", 200)+"\n", 4)
+	for budget, want := range map[string]string{
+		"{}": "7 messages, from word", "{tokens: 1000}": "from [The start of this conversation is left out", "{tokens: 1000, summarize: true}": "This is your summary",
+	} {
+		runWith(t, strings.NewReader(prompts), chatFile(t, "agents: [{name: a, budget: "+budget+"}]"), "chat").has(t, 0, want, "")
+	}
+	runOn(t, chatFile(t, "agents: [{name: a, budget: {tokens: 5}}]"), "chat", "hello").has(t, 2, "", "1000")
 }

@@ -44,7 +44,7 @@ func (m *Model) Generate(ctx context.Context, prompt agent.Prompt) (agent.Reply,
 	reply, err := chatMedia.Send(adapter.Conversation(prompt.Messages, chatProvider, tools.Set), r.last.refusal, func(messages []runtime.Message) (agent.Reply, error) {
 		return r.negotiate(ctx, messages)
 	})
-	return reply, r.secrets.Hide(explain(err))
+	return reply, adapter.TooLong(r.secrets.Hide(explain(err)), r.last.refusal)
 }
 
 // A chatRequest asks for one turn.

@@ -74,7 +74,7 @@ func (m *ResponsesModel) ask(
 		m.plain.Store(true)
 		reply, err = responsesMedia.Send(messages, last.refusal, send)
 	}
-	return reply, secrets.Hide(explain(err))
+	return reply, adapter.TooLong(secrets.Hide(explain(err)), last.refusal)
 }
 
 func (m *ResponsesModel) params(instructions string, messages []runtime.Message, tools loading) responses.ResponseNewParams {

@@ -45,6 +45,9 @@ func (m *memory) Scan(ctx context.Context, table Name, q Query) ([]Row, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	from, to := m.span(table, q.Prefix)
+	if q.Prefix != "" {
+		from, to = m.page(table, q, from, to)
+	}
 	matches := slices.DeleteFunc(slices.Clone(m.tables[table][from:to]), func(r *Row) bool { return !q.takes(r) })
 	slices.SortFunc(matches, q.compare)
 	if q.Limit > 0 {
@@ -55,6 +58,25 @@ func (m *memory) Scan(ctx context.Context, table Name, q Query) ([]Row, error) {
 		rows = append(rows, *row.clone())
 	}
 	return rows, ctx.Err()
+}
+
+// page narrows the span of a query's prefix to about the rows that it gives, as an index would.
+func (m *memory) page(table Name, q Query, from, to int) (int, int) {
+	if q.After != nil {
+		after, _ := m.find(table, q.After.Key)
+		if after = min(max(after, from), to); q.Reverse {
+			to = after
+		} else {
+			from = after
+		}
+	}
+	switch {
+	case q.Limit == 0 || q.Limit >= to-from:
+		return from, to
+	case q.Reverse:
+		return to - q.Limit, to
+	}
+	return from, from + q.Limit + 1 // as the first may be After itself
 }
 
 func (q Query) takes(r *Row) bool {

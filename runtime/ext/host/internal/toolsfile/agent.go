@@ -66,6 +66,7 @@ func (f *File) newAgent(spec agentSpec, model *modelSpec, st *store.Store) (*age
 		Options:      []runtime.Option{runtime.Sources(&adjusted{Source: tools, adjust: f.forAgent}), runtime.PauseLifetime(f.store.ExpireAfter)},
 		Store:        st,
 		Search:       agent.ToolSearch{Tokens: spec.Search.Tokens},
+		Budget:       agent.Budget(spec.Budget),
 		Limits:       limits,
 		Prices:       agent.Prices(spec.Prices),
 	})

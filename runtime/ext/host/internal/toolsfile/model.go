@@ -112,6 +112,9 @@ func (m model) Generate(ctx context.Context, prompt agent.Prompt) (reply agent.R
 
 // redact hides a key that is too short for the adapters to tell from a placeholder.
 func (m model) redact(err error) error {
+	if tooLong, ok := errors.AsType[*agent.TooLongError](err); ok { // which the agent must still find
+		return &agent.TooLongError{Limit: tooLong.Limit, Err: m.redact(tooLong.Err)}
+	}
 	if key := m.spec.APIKey; len(key) >= 4 && strings.Contains(err.Error(), key) {
 		return errors.New(strings.ReplaceAll(err.Error(), key, "***"))
 	}

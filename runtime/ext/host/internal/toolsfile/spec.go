@@ -100,6 +100,7 @@ type agentSpec struct {
 	Model        any        `json:"model,omitempty"`
 	Tools        []string   `json:"tools,omitempty"` // Names of tools and flows, or patterns such as "git__*".
 	Search       searchSpec `json:"search,omitzero"` // When tools are deferred.
+	Budget       budgetSpec `json:"budget,omitzero"` // What the model reads of a long conversation.
 	Limits       limitsSpec `json:"limits,omitzero"` // Bounds on one run.
 	Prices       pricesSpec `json:"prices,omitzero"` // What a million tokens cost.
 }
@@ -109,6 +110,15 @@ type searchSpec struct {
 	//
 	//toolgen:field min=1
 	Tokens int `json:"tokens,omitempty"`
+}
+
+type budgetSpec struct {
+	// What the messages may take of one request. With more, old results are cleared, and then old turns left out. By default 100000.
+	//
+	//toolgen:field min=1000
+	Tokens int `json:"tokens,omitempty"`
+	// Has the model summarise the turns that are left out.
+	Summarize bool `json:"summarize,omitempty"`
 }
 
 type limitsSpec struct {

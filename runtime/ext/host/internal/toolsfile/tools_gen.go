@@ -89,6 +89,10 @@ func agentSpecSchema() json.RawMessage {
 		"search": {"type": "object", "description": "When tools are deferred.", "properties": {
 			"tokens": {"type": "integer", "description": "What the tools' definitions may take of one request. With more, the model searches for its tools. By default 20000.", "minimum": 1}
 		}, "additionalProperties": false},
+		"budget": {"type": "object", "description": "What the model reads of a long conversation.", "properties": {
+			"tokens": {"type": "integer", "description": "What the messages may take of one request. With more, old results are cleared, and then old turns left out. By default 100000.", "minimum": 1000},
+			"summarize": {"type": "boolean", "description": "Has the model summarise the turns that are left out."}
+		}, "additionalProperties": false},
 		"limits": {"type": "object", "description": "Bounds on one run.", "properties": {
 			"turns": {"type": "integer", "description": "How often the model is asked.", "minimum": 1},
 			"tokens": {"type": "integer", "description": "Input and output together.", "minimum": 1},
@@ -218,6 +222,8 @@ func decodeAgentSpec(d *codec.Decoder) (v agentSpec) {
 			v.Tools = codec.Slice(d, codec.String[string])
 		case "search":
 			v.Search = decodeSearchSpec(d)
+		case "budget":
+			v.Budget = decodeBudgetSpec(d)
 		case "limits":
 			v.Limits = decodeLimitsSpec(d)
 		case "prices":
@@ -233,6 +239,7 @@ var agentSpecFields = []codec.Field{
 	{Name: "model"},
 	{Name: "tools"},
 	{Name: "search"},
+	{Name: "budget"},
 	{Name: "limits"},
 	{Name: "prices"},
 }
@@ -248,6 +255,20 @@ func decodeSearchSpec(d *codec.Decoder) (v searchSpec) {
 }
 
 var searchSpecFields = []codec.Field{{Name: "tokens"}}
+
+func decodeBudgetSpec(d *codec.Decoder) (v budgetSpec) {
+	for o := d.Object(budgetSpecFields); o.Next(); {
+		switch o.Key {
+		case "tokens":
+			v.Tokens = codec.Min(d, codec.Int[int](d), 1000)
+		case "summarize":
+			v.Summarize = codec.Bool[bool](d)
+		}
+	}
+	return
+}
+
+var budgetSpecFields = []codec.Field{{Name: "tokens"}, {Name: "summarize"}}
 
 func decodeLimitsSpec(d *codec.Decoder) (v limitsSpec) {
 	for o := d.Object(limitsSpecFields); o.Next(); {

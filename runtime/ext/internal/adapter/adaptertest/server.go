@@ -33,6 +33,9 @@ type API struct {
 	ReadName, ReadArgument   string
 	MarksErrors, TakesImages bool
 
+	// Misses is added to the refusal of a request that lacks a part, in the words by which the adapter knows that.
+	Misses string
+
 	Model func(url string) agent.Model
 	// Loop answers a prompt in a loop such as users write.
 	Loop func(ctx context.Context, url string, set *runtime.Toolset) (string, error)
@@ -67,6 +70,8 @@ type Call struct{ Name, Args string }
 type Server struct {
 	*httptest.Server
 	api API
+	// mayForget lets a request leave out the oldest turns, so only the last turn must come back.
+	mayForget bool
 
 	mu       sync.Mutex
 	script   []Turn
@@ -99,7 +104,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	faults := s.api.Check(request)
 	faults.If(n >= len(s.script), "the script has ended")
 	for _, part := range s.kept {
-		faults.If(!request.Contains(part.Value), "%s did not come back unchanged in %s", part, request)
+		faults.If(!request.Contains(part.Value), "%s did not come back unchanged in %s%s", part, request, s.misses())
 	}
 	if faults != nil {
 		refuse(w, http.StatusBadRequest, strings.Join(faults, "; "))
@@ -107,6 +112,14 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	s.requests = append(s.requests, request)
 	s.play(w, n, request.At("stream").Value == true || r.URL.Query().Has("alt"))
+}
+
+// misses lets an adapter recover only where the start of the conversation may have changed.
+func (s *Server) misses() string {
+	if s.mayForget {
+		return s.api.Misses
+	}
+	return ""
 }
 
 func (s *Server) play(w http.ResponseWriter, n int, streamed bool) {
@@ -124,6 +137,9 @@ func (s *Server) play(w http.ResponseWriter, n int, streamed bool) {
 		return
 	}
 	whole, events, kept := s.api.Reply(n, turn)
+	if s.mayForget {
+		s.kept = nil
+	}
 	for _, part := range kept {
 		if !turn.Cut && !turn.Mended && (turn.Text != "" || turn.Calls != nil) {
 			s.kept = append(s.kept, decode(encode(part)))

@@ -30,6 +30,7 @@ func Run(t *testing.T, api API) {
 		"one id for all":   oneIDForAll,
 		"repeated call":    repeatedCall,
 		"marked names":     markedNames,
+		"too long":         tooLong,
 		"a thousand tools": thousandTools,
 		"found elsewhere":  foundElsewhere,
 	} {
@@ -40,6 +41,7 @@ func Run(t *testing.T, api API) {
 		Both(t, "refused media", api, refusedMedia)
 	}
 	Streamed(t, "dropped stream", api, droppedStream)
+	long(t, api)
 	t.Run("own loop", func(t *testing.T) { ownLoop(&Trial{T: t, api: api}) })
 }
 
