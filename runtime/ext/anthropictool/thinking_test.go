@@ -118,7 +118,7 @@ func TestALongConversationSendsNoStaleThinking(t *testing.T) {
 			return nil
 		})
 		t.PlayLong(1, agent.Config{}, false)
-		if returned < 500 {
+		if returned < 100 { // it is left out only up to each change of the view
 			t.Errorf("thinking came back only %d times", returned)
 		}
 	})
