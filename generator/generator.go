@@ -48,7 +48,7 @@ type Diagnostic struct {
 }
 
 // String formats d as compilers do: "file:line:col: message".
-func (d Diagnostic) String() string { return diag.Diagnostic(d).String() }
+func (d Diagnostic) String() string { return diag.Diagnostic{Pos: d.Pos, Message: d.Message}.String() }
 
 // Generate returns the files for the packages of cfg, and writes nothing.
 // Mistakes in the packages are diagnostics; the error says that they could not be read.
@@ -64,7 +64,7 @@ func Generate(ctx context.Context, cfg Config) (Output, error) {
 	out := Output{Orphans: emitted.Orphans}
 	for _, pkg := range packages {
 		for _, warning := range pkg.Warnings {
-			out.Warnings = append(out.Warnings, Diagnostic(warning))
+			out.Warnings = append(out.Warnings, Diagnostic{warning.Pos, warning.Message})
 		}
 	}
 	for _, file := range emitted.Files {
@@ -81,7 +81,7 @@ func failure(err error) (Output, error) {
 	}
 	var out Output
 	for _, d := range mistakes {
-		out.Diagnostics = append(out.Diagnostics, Diagnostic(d))
+		out.Diagnostics = append(out.Diagnostics, Diagnostic{d.Pos, d.Message})
 	}
 	return out, nil
 }

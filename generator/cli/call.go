@@ -37,6 +37,7 @@ func (a *app) callCommand() *cobra.Command {
 		if err != nil {
 			return nil, err
 		}
+		a.noteStale(cmd, c, []string{pattern})
 		return c.open(ctx, e, cmd.ErrOrStderr())
 	})
 	cmd.Long += callHelp

@@ -15,6 +15,7 @@ import (
 
 // A catalog is the tools of some packages, as read from their source.
 type catalog struct {
+	packages           []*ir.Package
 	build              *relay.Build
 	included, excluded []entry            // by the build
 	byName             map[string][]entry // of those included
@@ -30,7 +31,7 @@ func (a *app) catalog(ctx context.Context, patterns []string) (*catalog, error) 
 	if err != nil {
 		return nil, err
 	}
-	c := &catalog{byName: map[string][]entry{}}
+	c := &catalog{packages: packages, byName: map[string][]entry{}}
 	if c.build, err = relay.NewBuild(ctx, packages, a.tags); err != nil {
 		return nil, err
 	}

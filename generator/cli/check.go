@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/diag"
+	"github.com/toolgen-dev/toolgen/generator/internal/project"
 )
 
 const checkHelp = `Check that the generated files are up to date, and write nothing.
@@ -50,7 +51,7 @@ func (a *app) checkCommand() *cobra.Command {
 // A report is what check found: mistakes, or else changes.
 type report struct {
 	mistakes diag.Mistakes
-	changes  []change
+	changes  []project.Change
 	fix      string // the command that makes the changes
 }
 
@@ -59,17 +60,22 @@ func (a *app) check(ctx context.Context, warnings io.Writer, patterns []string) 
 	if mistakes, ok := errors.AsType[diag.Mistakes](err); ok {
 		return report{mistakes: mistakes}, nil
 	}
-	if changes = slices.DeleteFunc(changes, change.isPlaceholder); len(changes) == 0 {
+	if changes = slices.DeleteFunc(changes, project.Change.IsPlaceholder); len(changes) == 0 {
 		return report{}, err
 	}
-	words := []string{invocation(ctx)}
+	return report{changes: changes, fix: a.remedy(ctx, patterns)}, nil
+}
+
+// remedy returns the command that generates for the patterns.
+func (a *app) remedy(ctx context.Context, patterns []string) string {
+	words := []string{project.Invocation(ctx, "")}
 	if len(a.tags) > 0 {
 		words = append(words, "--tags", shellWord(strings.Join(a.tags, ",")))
 	}
 	for _, pattern := range patterns {
 		words = append(words, shellWord(pattern))
 	}
-	return report{changes: changes, fix: strings.Join(words, " ")}, nil
+	return strings.Join(words, " ")
 }
 
 func (r report) verdict() error {

@@ -17,16 +17,20 @@ import (
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/generator/internal/load"
 	"github.com/toolgen-dev/toolgen/generator/internal/project"
+	"github.com/toolgen-dev/toolgen/generator/internal/vettool"
 	"github.com/toolgen-dev/toolgen/runtime/toolcli"
 )
 
 // Run runs toolgen in the working directory, with the arguments that follow the program's name.
 //
-// It returns the exit code: 0 when done, 1 if output is out of date, a change is breaking or a call failed,
+// It returns the exit code: 0 when done, 1 if output is out of date, there is advice, a change is breaking or a call failed,
 // 2 if it could not do the job, and 3 if a call paused with nobody to ask.
 func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	if _, isFile := stderr.(*os.File); !isFile {
 		stderr = &lockedWriter{w: stderr}
+	}
+	if vettool.IsCalled(args) {
+		return vettool.Run(args, stdout, stderr)
 	}
 	root := newRoot()
 	root.SetArgs(append([]string{}, args...)) // nil would mean the process's
@@ -66,8 +70,8 @@ type app struct {
 }
 
 // analyze returns the packages in their intermediate form, or their mistakes as the error.
-func (a *app) analyze(ctx context.Context, patterns []string) ([]*ir.Package, error) {
-	packages, err := project.Load(ctx, load.Config{Patterns: patterns, Tags: a.tags}, a.targets.check)
+func (a *app) analyze(ctx context.Context, patterns []string, checks ...project.Check) ([]*ir.Package, error) {
+	packages, err := project.Load(ctx, load.Config{Patterns: patterns, Tags: a.tags}, append(checks, a.targets.check)...)
 	if _, loaded := errors.AsType[diag.Mistakes](err); err != nil && !loaded {
 		err = explainPatterns(patterns, err)
 	}
@@ -77,7 +81,7 @@ func (a *app) analyze(ctx context.Context, patterns []string) ([]*ir.Package, er
 func newRoot() *cobra.Command {
 	a := &app{}
 	root := a.withTargets(a.generateCommand())
-	root.Version = toolcli.Version(modulePath)
+	root.Version = toolcli.Version(project.ModulePath)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		if strings.Contains(err.Error(), "unknown shorthand flag: 'p'") && strings.HasSuffix(cmd.Use, "[packages]") {
@@ -89,6 +93,7 @@ func newRoot() *cobra.Command {
 	root.PersistentFlags().FuncP("directory", "C", "change to this `folder` first", os.Chdir)
 	root.AddCommand(
 		a.withTargets(a.checkCommand()),
+		a.lintCommand(),
 		a.diffCommand(),
 		a.withLeftOut(a.describing(toolcli.List)),
 		a.describing(toolcli.Schema),

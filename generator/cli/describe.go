@@ -18,6 +18,7 @@ func (a *app) describing(newCommand func(toolcli.Lister) *cobra.Command) *cobra.
 			return nil, err
 		}
 		c.noteExcluded(cmd)
+		a.noteStale(cmd, c, patterns)
 		return c.definitions(), nil
 	})
 	cmd.Use += " [packages]"

@@ -16,12 +16,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/generator/internal/project"
 	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 )
 
 const initHelp = `Add a first tool and the go:generate line to the package in a folder, "." by default.
 
-They go in a new file. No existing file changes.`
+They go in a new file, beside a test that fails when the generated code is stale.
+No existing file changes.`
 
 const firstTool = `// %[1]s returns a greeting for a person.
 //
@@ -32,6 +34,20 @@ const firstTool = `// %[1]s returns a greeting for a person.
 //toolgen:param name minlen=1
 func %[1]s(name string) string {
 	return "Hello, " + name + "!"
+}
+`
+
+const firstTest = `package %s
+
+import (
+	"testing"
+
+	%q
+)
+
+// This fails if a tool has changed since the last go generate.
+func %s(t *testing.T) {
+	tooltest.Current(t)
 }
 `
 
@@ -59,7 +75,8 @@ func (a *app) initCommand() *cobra.Command {
 // A site is the package that init adds to, which may have no files yet.
 type site struct {
 	*ir.Package
-	generates bool // a file has the go:generate line
+	generates bool   // a file has the go:generate line
+	tests     []byte // the text of its test files
 }
 
 var generateLine = regexp.MustCompile(`(?m)^//go:generate .*\btoolgen\b`)
@@ -78,6 +95,9 @@ func (a *app) survey(ctx context.Context, dir string) (site, error) {
 			return site{}, err
 		}
 		s.generates = s.generates || generateLine.Match(source)
+		if strings.HasSuffix(name, "_test.go") {
+			s.tests = append(s.tests, source...)
+		}
 	}
 	if sources != nil {
 		packages, err := a.analyze(ctx, []string{dir})
@@ -106,11 +126,9 @@ func packageName(dir string) string {
 
 func (s site) start(cmd *cobra.Command) error {
 	function := unused("Greet", func(name string) bool { return s.Scope[name].IsValid() || s.Scope[name+"Tool"].IsValid() })
-	path := unused(filepath.Join(s.Dir, "tools"), func(stem string) bool {
-		_, err := os.Lstat(stem + ".go")
-		return err == nil
-	}) + ".go"
-	toolgen := invocation(cmd.Context())
+	test := unused("TestToolsAreCurrent", func(name string) bool { return bytes.Contains(s.tests, []byte(name)) })
+	path, testPath := s.unusedFile(".go"), s.unusedFile("_test.go")
+	toolgen := project.Invocation(cmd.Context(), "")
 
 	source := fmt.Sprintf("package %s\n\n", s.Name)
 	if !s.generates {
@@ -122,11 +140,21 @@ func (s site) start(cmd *cobra.Command) error {
 	if err := os.WriteFile(path, fmt.Appendf([]byte(source), firstTool, function), 0o666); err != nil {
 		return err
 	}
-	s.advise(cmd, path, toolgen, spell.Snake(function))
+	if err := os.WriteFile(testPath, fmt.Appendf(nil, firstTest, s.Name, ir.RuntimePath+"/tooltest", test), 0o666); err != nil {
+		return err
+	}
+	s.advise(cmd, relative(path)+" and "+relative(testPath), toolgen, spell.Snake(function))
 	return nil
 }
 
-func (s site) advise(cmd *cobra.Command, path, toolgen, tool string) {
+func (s site) unusedFile(suffix string) string {
+	return unused(filepath.Join(s.Dir, "tools"), func(stem string) bool {
+		_, err := os.Lstat(stem + suffix)
+		return err == nil
+	}) + suffix
+}
+
+func (s site) advise(cmd *cobra.Command, written, toolgen, tool string) {
 	var target, flag string
 	if dir := filepath.ToSlash(relative(s.Dir)); dir != "." {
 		if filepath.IsLocal(dir) {
@@ -134,7 +162,7 @@ func (s site) advise(cmd *cobra.Command, path, toolgen, tool string) {
 		}
 		target, flag = " "+shellWord(dir), " -p "+shellWord(dir)
 	}
-	cmd.PrintErrf("Wrote %s. Next:\n\n\tgo generate%s\n\tgo mod tidy\n\t%s call%s %s name=World\n", relative(path), target, toolgen, flag, tool)
+	cmd.PrintErrf("Wrote %s. Next:\n\n\tgo generate%s\n\tgo mod tidy\n\t%s call%s %s name=World\n", written, target, toolgen, flag, tool)
 }
 
 // unused returns name, with a number after it if it is taken.

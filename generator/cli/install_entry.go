@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/project"
 )
 
 // A serverEntry tells a client how to start toolgen serve. It relies on neither the client's working folder nor its PATH.
@@ -96,10 +98,10 @@ func (e *serverEntry) setCommand(ctx context.Context, serve []string) error {
 		}
 	}
 	switch {
-	case invocation(ctx) != "toolgen" && goCommand != "":
+	case project.Invocation(ctx, "") != "toolgen" && goCommand != "":
 		e.Command, e.Args = goCommand, append([]string{"-C", e.dir, "tool", "toolgen"}, serve...)
 	case builtByGo:
-		return fmt.Errorf("this toolgen is a temporary build, which a client could not start; first run: go get -tool %s", commandPath)
+		return fmt.Errorf("this toolgen is a temporary build, which a client could not start; first run: go get -tool %s", project.CommandPath)
 	default:
 		e.Command, e.Args = self, append([]string{"-C", e.dir}, serve...)
 	}

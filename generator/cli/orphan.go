@@ -5,32 +5,20 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/toolgen-dev/toolgen/generator/internal/source"
+	"github.com/toolgen-dev/toolgen/generator/internal/project"
 )
 
-// placeholder stands in for an orphan that could not be removed. No build has it, and check lets it pass.
-const placeholder = source.Header + `
-
-// No tool needs this file any more, and you may delete it. So does toolgen, unless go generate runs it.
-
-//go:build ignore
-
-package ignore
-`
-
-func (c change) isPlaceholder() bool { return c.state == orphaned && string(c.have) == placeholder }
-
 // spareListed empties the orphans that go generate has listed and may have yet to read, as it fails if one is gone.
-func spareListed(changes []change) []change {
+func spareListed(changes []project.Change) []project.Change {
 	if os.Getenv("GOFILE") == "" || os.Getenv("GOLINE") == "" {
 		return changes
 	}
-	changes = slices.DeleteFunc(changes, change.isPlaceholder)
+	changes = slices.DeleteFunc(changes, project.Change.IsPlaceholder)
 	for i, c := range changes {
 		// It reads a package's files in the order of their names, and its tests last.
-		name := relative(c.path)
-		if isRead := filepath.Base(name) == name && name < os.Getenv("GOFILE"); c.state == orphaned && !isRead {
-			changes[i].state, changes[i].want = stale, []byte(placeholder)
+		name := relative(c.Path)
+		if isRead := filepath.Base(name) == name && name < os.Getenv("GOFILE"); c.State == project.Orphaned && !isRead {
+			changes[i].State, changes[i].Want = project.Stale, []byte(project.Placeholder)
 		}
 	}
 	return changes

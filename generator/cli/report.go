@@ -11,6 +11,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 	"github.com/spf13/cobra"
+
+	"github.com/toolgen-dev/toolgen/generator/internal/project"
 )
 
 // formats holds the writer for each value of check's --format.
@@ -25,12 +27,12 @@ func writeText(cmd *cobra.Command, r report) error {
 		return r.mistakes
 	}
 	for _, c := range r.changes {
-		if _, err := cmd.OutOrStdout().Write(c.diff()); err != nil {
+		if _, err := cmd.OutOrStdout().Write(patch(c)); err != nil {
 			return err
 		}
 	}
 	for _, c := range r.changes {
-		cmd.PrintErrf("%s is %s\n", relative(c.path), c.state)
+		cmd.PrintErrf("%s is %s\n", relative(c.Path), c.State)
 	}
 	if r.fix != "" {
 		cmd.PrintErrln("To mend this, run:", r.fix)
@@ -38,30 +40,30 @@ func writeText(cmd *cobra.Command, r report) error {
 	return nil
 }
 
-// diff returns the change as a patch in the form that git writes.
-func (c change) diff() []byte {
-	name := filepath.ToSlash(relative(c.path))
+// patch returns the change as a patch in the form that git writes.
+func patch(c project.Change) []byte {
+	name := filepath.ToSlash(relative(c.Path))
 	from, to := "a/"+name, "b/"+name
-	switch c.state {
-	case missing:
+	switch c.State {
+	case project.Missing:
 		from = "/dev/null"
-	case orphaned:
+	case project.Orphaned:
 		to = "/dev/null"
 	}
-	_, patch, _ := bytes.Cut(diff.Diff(from, c.have, to, c.want), []byte("\n")) // without the "diff" line
-	return patch
+	_, text, _ := bytes.Cut(diff.Diff(from, c.Have, to, c.Want), []byte("\n")) // without the "diff" line
+	return text
 }
 
 // firstLine returns where a stale file begins to differ.
-func (c change) firstLine() int {
-	if c.state != stale {
+func firstLine(c project.Change) int {
+	if c.State != project.Stale {
 		return 1
 	}
 	same := 0
-	for same < min(len(c.have), len(c.want)) && c.have[same] == c.want[same] {
+	for same < min(len(c.Have), len(c.Want)) && c.Have[same] == c.Want[same] {
 		same++
 	}
-	return 1 + bytes.Count(c.have[:same], []byte("\n"))
+	return 1 + bytes.Count(c.Have[:same], []byte("\n"))
 }
 
 // A problem is a mistake or a change, for a program to read.
@@ -81,8 +83,8 @@ func (r report) problems(spell func(path string) string) []problem {
 		problems = append(problems, problem{"mistake", filepath.ToSlash(spell(d.Pos.Filename)), d.Pos.Line, d.Pos.Column, d.Message, ""})
 	}
 	for _, c := range r.changes {
-		message := fmt.Sprintf("%s is %s; run: %s", filepath.Base(c.path), c.state, r.fix)
-		problems = append(problems, problem{string(c.state), filepath.ToSlash(spell(c.path)), c.firstLine(), 1, message, string(c.diff())})
+		message := fmt.Sprintf("%s is %s; run: %s", filepath.Base(c.Path), c.State, r.fix)
+		problems = append(problems, problem{string(c.State), filepath.ToSlash(spell(c.Path)), firstLine(c), 1, message, string(patch(c))})
 	}
 	return problems
 }

@@ -24,6 +24,7 @@ func (a *app) serveCommand() *cobra.Command {
 			return nil, err
 		}
 		c.noteExcluded(cmd)
+		a.noteStale(cmd, c, []string{pattern})
 		if len(c.included) == 0 {
 			return nil, fmt.Errorf("%q has no tools; -p names their package", pattern)
 		}

@@ -71,6 +71,7 @@ func (p *packageState) scan(file *source.File) *directive.File {
 // readDefaults scans every file, also in a package with no directive: its only one may be a near miss.
 func (p *packageState) readDefaults() {
 	for _, file := range p.pkg.Files {
+		p.out.Silences = append(p.out.Silences, silences(p.scan(file).Package)...)
 		for _, option := range p.scan(file).Package.Of(directive.Defaults).Options() {
 			if first, repeated := p.defaults.Get(option.Key); repeated {
 				p.diags.Addf(option.Pos, "the package's default for %s is also set at %s; keep one", option.Key, p.where(first.Pos))

@@ -19,10 +19,13 @@ var (
 
 // isCredential reports whether m's name says that it grants access, and its type could.
 func (m member) isCredential() bool {
-	return slices.ContainsFunc([]string{m.field().Name(), m.name}, func(name string) bool {
-		name = strings.ReplaceAll(spell.Snake(name), "-", "_")
-		return credentialName.MatchString(name) && !positionName.MatchString(name)
-	}) && mayHoldText(m.field().Type())
+	return slices.ContainsFunc([]string{m.field().Name(), m.name}, NamesCredential) && mayHoldText(m.field().Type())
+}
+
+// NamesCredential reports whether a Go or JSON name is that of a password, a key or the like.
+func NamesCredential(name string) bool {
+	name = strings.ReplaceAll(spell.Snake(name), "-", "_")
+	return credentialName.MatchString(name) && !positionName.MatchString(name)
 }
 
 // mayHoldText reports whether t is a string, bytes or an interface, perhaps within pointers, lists, maps or a nullable column.

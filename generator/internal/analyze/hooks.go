@@ -74,7 +74,7 @@ func (a *analyzer) findHook(d *declaration, option directive.Option) *types.Func
 	}
 	fn, ok := found.(*types.Func)
 	if !ok {
-		a.diags.Addf(option.ValuePos(), "%s %s%s", where, option.Value, a.suggestFunc(option.Value, d.tool.Receiver))
+		a.reportNoFunc(where, option, d.tool.Receiver)
 	}
 	return fn
 }

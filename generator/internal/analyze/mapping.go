@@ -69,7 +69,7 @@ func (a *analyzer) adapter(d directive.Directive, key string, t types.Type) *ada
 	found := &adapter{name: option.Value}
 	fn, ok := a.build.Lookup(d.Pos, option.Value).(*types.Func)
 	if !ok {
-		a.diags.Addf(option.ValuePos(), "the package has no function %s%s", option.Value, a.suggestFunc(option.Value, nil))
+		a.reportNoFunc("the package has no function", option, nil)
 		return found
 	}
 	if a.broken(fn) {

@@ -11,6 +11,7 @@ import (
 	"github.com/toolgen-dev/toolgen/generator/internal/doc"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/generator/internal/spell"
+	"github.com/toolgen-dev/toolgen/runtime/nearest"
 )
 
 // A parameter is one of a tool's, with all that the source says of it.
@@ -88,6 +89,7 @@ func (a *analyzer) parameters(d *declaration) {
 		if !describeField(d.tool.Input, entry) && !describeField(d.tool.Ask, entry) && d.used == nil {
 			a.diags.Addf(doc.Locate(a.fset, d.comment, entry.Pos), "the comment describes %q, but %s has no such parameter%s",
 				entry.Name, d.fn.Name(), cmp.Or(spell.Suggest(entry.Name, params.names()), "; remove the entry"))
+			a.diags.Offer(entry.Name, nearest.Word(entry.Name, params.names()))
 		}
 	}
 	if d.options.On("require_descriptions") {

@@ -12,6 +12,7 @@ import (
 	"github.com/toolgen-dev/toolgen/generator/internal/directive"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/generator/internal/spell"
+	"github.com/toolgen-dev/toolgen/runtime/nearest"
 )
 
 // addPaths hands the param directives that name no parameter to the ones that they lead into.
@@ -28,6 +29,7 @@ func (a *analyzer) addPaths(d *declaration, params parameters, directives direct
 		case p == nil:
 			advice := cmp.Or(spell.Suggest(head, params.names()), "; for a field of a struct, write its path, such as PARAM.Field")
 			a.diags.Addf(given.SubjectPos, "%s has no parameter %q%s", d.fn.Name(), head, advice)
+			a.diags.Offer(head, nearest.Word(head, params.names()))
 		case rest == "":
 			a.diags.Addf(given.SubjectPos, "%q names no field; write %s, or %[2]s.Field", given.Subject, head)
 		case p.Role != ir.FromModel && p.Role != ir.FromUser:

@@ -12,6 +12,7 @@ import (
 	"github.com/toolgen-dev/toolgen/generator/internal/directive"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/generator/internal/spell"
+	"github.com/toolgen-dev/toolgen/runtime/nearest"
 )
 
 // A fieldPath is one that a param or result directive gives, with what it says of the field at its end.
@@ -152,6 +153,7 @@ func (a *analyzer) checkFound(d *declaration, paths []*fieldPath) {
 			a.errorf(at, "the path leads into a value that does not travel field by field; end it at that value")
 		default:
 			a.errorf(at, "there is no field %q%s", p.missing, cmp.Or(spell.Suggest(p.missing, p.names), listNames(p.names)))
+			a.diags.Offer(p.missing, nearest.Word(p.missing, p.names))
 		}
 	}
 }

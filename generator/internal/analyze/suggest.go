@@ -3,8 +3,10 @@ package analyze
 import (
 	"go/ast"
 
+	"github.com/toolgen-dev/toolgen/generator/internal/directive"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/generator/internal/spell"
+	"github.com/toolgen-dev/toolgen/runtime/nearest"
 )
 
 // A suggestion is asked for among the package's functions, and perhaps among its methods too.
@@ -13,8 +15,15 @@ type suggestion struct {
 	methods bool
 }
 
-// suggestFunc compares name with every function, so it does that only for the first hundred names.
-func (a *analyzer) suggestFunc(name string, recv *ir.Receiver) string {
+// reportNoFunc reports an option that names no function, after words that say where one was sought.
+func (a *analyzer) reportNoFunc(words string, option directive.Option, recv *ir.Receiver) {
+	meant := a.nearestFunc(option.Value, recv)
+	a.diags.Addf(option.ValuePos(), "%s %s%s", words, option.Value, spell.Suggest(option.Value, []string{meant}))
+	a.diags.Offer(option.Value, meant)
+}
+
+// nearestFunc compares name with every function, so it does that only for the first hundred names.
+func (a *analyzer) nearestFunc(name string, recv *ir.Receiver) string {
 	const most = 100
 	wanted := suggestion{name, recv != nil}
 	if known, ok := a.suggestions[wanted]; ok || len(a.suggestions) == most {
@@ -28,6 +37,6 @@ func (a *analyzer) suggestFunc(name string, recv *ir.Receiver) string {
 			}
 		}
 	}
-	a.suggestions[wanted] = spell.Suggest(name, names)
+	a.suggestions[wanted] = nearest.Word(name, names)
 	return a.suggestions[wanted]
 }

@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -67,6 +68,7 @@ func (a *analyzer) tool(d *declaration) {
 	}
 	a.hooks(d)
 	a.examples(d)
+	d.tool.Silences = silences(d.directives)
 	a.limitSize(d.tool.Input.Object, site{d.tool.Pos, d.tool.FullName() + ": arguments"})
 	if d.tool.Ask != nil {
 		a.limitSize(d.tool.Ask.Object, site{d.tool.Pos, d.tool.FullName() + ": the user's values"})
@@ -142,6 +144,24 @@ func (a *analyzer) introduce(d *declaration) {
 	} else if tool.Description == "" {
 		a.diags.Addf(tool.Pos, "%s has no description, and a model chooses tools by theirs; write a doc comment", tool.GoName)
 	}
+}
+
+func silences(directives directive.List) (found []ir.Silence) {
+	for _, line := range directives.Of(directive.NoLint) {
+		if len(line.Options) == 0 {
+			found = append(found, ir.Silence{Pos: line.Pos})
+		}
+	}
+	for _, option := range directives.Of(directive.NoLint).Options() {
+		if option.Value == "true" {
+			found = append(found, ir.Silence{Rule: option.Key, Pos: option.Pos})
+			continue
+		}
+		for path := range strings.SplitSeq(option.Value, ",") {
+			found = append(found, ir.Silence{Rule: option.Key, Path: withoutBrackets(path), Pos: option.Pos})
+		}
+	}
+	return found
 }
 
 func (a *analyzer) examples(d *declaration) {

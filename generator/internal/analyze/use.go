@@ -13,6 +13,7 @@ import (
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/generator/internal/source"
 	"github.com/toolgen-dev/toolgen/generator/internal/spell"
+	"github.com/toolgen-dev/toolgen/runtime/nearest"
 )
 
 // A useBlock is a //toolgen:use line and the lines that belong to it.
@@ -129,6 +130,7 @@ func (a *analyzer) methods(u *useBlock, owner *types.TypeName, name string) []*t
 	}
 	if !u.whole {
 		a.diags.Addf(u.Pos, "%s has no exported method %s%s", owner.Name(), name, spell.Suggest(name, names))
+		a.diags.Offer(name, nearest.Word(name, names))
 		return nil
 	}
 	included, excluded := a.matching(u, "include", names), a.matching(u, "exclude", names)

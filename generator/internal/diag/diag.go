@@ -13,7 +13,11 @@ import (
 type Diagnostic struct {
 	Pos     token.Position
 	Message string
+	Fix     Fix // zero unless the message says exactly what to write
 }
+
+// A Fix replaces Old, where it first stands as a whole word between a diagnostic's position and the end of that line.
+type Fix struct{ Old, New string }
 
 // String formats d as compilers do: "file:line:col: message".
 func (d Diagnostic) String() string {
@@ -42,6 +46,9 @@ func NewList(fset *token.FileSet) *List {
 	return &List{fset: fset}
 }
 
+// Fresh returns an empty list for the same files.
+func (l *List) Fresh() *List { return NewList(l.fset) }
+
 // Addf records a mistake at pos.
 func (l *List) Addf(pos token.Pos, format string, args ...any) {
 	l.Add(Diagnostic{Pos: l.fset.Position(pos), Message: fmt.Sprintf(format, args...)})
@@ -50,6 +57,13 @@ func (l *List) Addf(pos token.Pos, format string, args ...any) {
 // Add records a mistake whose position is already resolved.
 func (l *List) Add(d Diagnostic) {
 	l.found = append(l.found, d)
+}
+
+// Offer gives a fix to the mistake that was recorded last. With no remedy, it does nothing.
+func (l *List) Offer(written, remedy string) {
+	if remedy != "" {
+		l.found[len(l.found)-1].Fix = Fix{written, remedy}
+	}
 }
 
 // Revise lets change rewrite the mistakes that were recorded after the first n.

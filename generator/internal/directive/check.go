@@ -27,7 +27,7 @@ func (s *scanner) check(decl *declaration) List {
 	for _, d := range decl.directives {
 		earlier, repeated := given[d.topic()]
 		switch {
-		case (d.Kind == Param || d.Kind == Result || d.Kind == Example) && !isTool:
+		case (d.Kind == Param || d.Kind == Result || d.Kind == Example || d.Kind == NoLint && decl.names != nil) && !isTool:
 			if !decl.faulty {
 				s.diags.Addf(d.Pos, "%s has no effect without %s on the same function", d.Kind.spelled(), Tool.spelled())
 			}

@@ -27,6 +27,7 @@ const (
 	Type     Kind = "type"
 	Map      Kind = "map"
 	Use      Kind = "use"
+	NoLint   Kind = "nolint"
 )
 
 const prefix = "//toolgen:"

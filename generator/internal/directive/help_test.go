@@ -22,6 +22,7 @@ func TestDocumentedOptionsAreAccepted(t *testing.T) {
 		"resource": onFunc("//toolgen:resource @"),
 		"param":    onFunc("//toolgen:tool", "//toolgen:param x @"),
 		"result":   onFunc("//toolgen:tool", "//toolgen:result @"),
+		"nolint":   onFunc("//toolgen:tool", "//toolgen:nolint @"),
 		"defaults": "//toolgen:defaults @\npackage p",
 		"use":      "package p\n//toolgen:use a.T @",
 		"enum":     "package p\n//toolgen:enum @\ntype T int",

@@ -11,7 +11,41 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/nearest"
 )
 
-const program = "toolgen"
+const (
+	program    = "toolgen"
+	decoration = " /*@+#!" // what other tools' annotations begin with
+)
+
+// Mentioned reports whether a file may have a directive, or a comment that was meant as one.
+// If it has not, [Scan] finds and reports nothing.
+func Mentioned(file *ast.File) bool {
+	for _, group := range file.Comments {
+		for _, c := range group.List {
+			if strings.Contains(c.Text, prefix) {
+				return true
+			}
+			for line := range strings.SplitSeq(strings.TrimSuffix(c.Text[len("//"):], "*/"), "\n") {
+				if mayBeNearMiss(line) {
+					if _, ok := nearMiss(line); ok {
+						return true
+					}
+				}
+			}
+		}
+	}
+	return false
+}
+
+// mayBeNearMiss passes over nearly all prose by its first word, without copying or matching it.
+func mayBeNearMiss(line string) bool {
+	start := strings.TrimLeft(line, decoration+"\t")
+	start = start[:min(len(start), len(program)+3)]
+	if strings.ContainsFunc(start, func(r rune) bool { return r < ' ' || r > '~' }) {
+		return true // it may be one that cannot be seen
+	}
+	start = strings.ToLower(start)
+	return strings.HasPrefix(start, "go:") || mayBeProgram(start) && !strings.HasPrefix(start, "to ")
+}
 
 // nearMisses reports what was meant as a directive in a comment that is none.
 //
@@ -26,6 +60,9 @@ func (s *scanner) nearMisses(c *ast.Comment, at site) {
 	if meant, ok := nearMiss(body); ok {
 		written := strings.TrimRightFunc(c.Text, unicode.IsSpace)
 		s.diags.Addf(c.Pos(), "%q is not a directive%s; write %s", written, spaceHint(body), meant)
+		if m := lookalike.FindStringSubmatch(strings.TrimLeft(body, decoration)); m != nil && !goPrefixed.MatchString(m[0]) {
+			s.diags.Offer(strings.TrimSuffix(c.Text, m[4]), exactly(m[3]))
+		}
 	} else if at.trailing && !isCommentedOut(body) {
 		s.secondDirective(c.Text, c.Pos())
 	}
@@ -79,7 +116,7 @@ func nearMiss(body string) (meant string, ok bool) {
 	if isCommentedOut(body) {
 		return "", false
 	}
-	body = strings.TrimLeft(plainSpaces(body), " /*@+#!")
+	body = strings.TrimLeft(plainSpaces(body), decoration)
 	if m := goPrefixed.FindStringSubmatch(body); m != nil {
 		return orTool(meantBy(m[1])), true
 	}

@@ -43,15 +43,18 @@ func (s *scanner) secondDirective(remark string, pos token.Pos) {
 }
 
 func (s *scanner) kind(lex *lexer) (kindSpec, bool) {
-	pos := lex.pos
+	pos, line := lex.pos, lex.rest
 	word := lex.word()
 	if word == "" && lex.more() {
-		s.diags.Addf(pos, "a directive has no space after the colon; write %s", remedy(lex.word()))
+		word = lex.word()
+		s.diags.Addf(pos, "a directive has no space after the colon; write %s", remedy(word))
+		s.diags.Offer(line[:lex.pos-pos], strings.TrimPrefix(exactly(word), prefix))
 		return kindSpec{}, false
 	}
 	spec, ok := specOf(Kind(word))
 	if !ok {
 		s.diags.Addf(pos, "unknown directive %s%s", prefix+word, kindHint(word))
+		s.diags.Offer(word, strings.TrimPrefix(exactly(word), prefix))
 	}
 	return spec, ok
 }
@@ -71,6 +74,14 @@ func meantBy(word string) string {
 	}
 	if meant := nearest.Word(key, kindNames()); meant != "" {
 		return Kind(meant).spelled()
+	}
+	return ""
+}
+
+// exactly is meantBy, but gives "" where the user would have to fill in a subject.
+func exactly(word string) string {
+	if meant := meantBy(word); strings.Count(meant, " ") < 2 {
+		return meant
 	}
 	return ""
 }
@@ -143,6 +154,9 @@ func (s *scanner) options(lex *lexer, spec kindSpec, at place) Options {
 			}
 		case !stray || o.Form != Flag || spec.resemblesOption(o.Key): // A run of plain words is one mistake.
 			s.diags.Addf(o.Pos, "%v", unknownOption(spec, o, previous))
+			if _, isAnothers := ownerOf(o.Key); !isAnothers {
+				s.diags.Offer(o.Key, nearest.Word(o.Key, spec.keys()))
+			}
 		}
 		previous, stray = o, !known
 	}
@@ -159,6 +173,9 @@ func (s *scanner) accept(o Option, err error, spec optionSpec, at place) bool {
 	}
 	if err != nil {
 		s.diags.Addf(o.ValuePos(), "%v", err)
+		if o.Form != Flag {
+			s.diags.Offer(o.Value, nearest.Word(o.Value, spec.value.choices))
+		}
 	}
 	return err == nil
 }

@@ -11,7 +11,7 @@ import (
 
 // A File holds the directives of one source file.
 type File struct {
-	// Package holds the defaults above the package clause, then one map directive for each mapped type.
+	// Package holds the defaults and nolint lines above the package clause, then one map directive for each mapped type.
 	Package List
 	// Decls holds the others by the position of the declared name, which is that of its go/types object.
 	Decls map[token.Pos]List
@@ -82,7 +82,7 @@ func (s *scanner) collect(c *ast.Comment, at site, decl, pkg *declaration) {
 
 // mergeMaps joins the lines over which the options of one map were spread.
 func mergeMaps(list List) List {
-	merged := list.Of(Defaults)
+	merged := append(list.Of(Defaults), list.Of(NoLint)...)
 	index := map[string]int{}
 	for _, d := range list.Of(Map) {
 		if i, ok := index[d.Subject]; ok {

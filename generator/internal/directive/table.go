@@ -125,6 +125,7 @@ var table = []kindSpec{
 		},
 	},
 	useSpec,
+	noLintSpec,
 	{
 		kind: Provide, places: onFunc, where: "above a function that returns T or (T, error)",
 		meaning: "Gives `toolgen call` and `toolgen serve` a receiver or an injected value. One that takes a `runtime.Caller` runs for each call, and gives only injected values.",
@@ -168,7 +169,7 @@ func policyOptions() (options []optionSpec) {
 		if p.Key == "approval" { // in a directive, it may name a predicate
 			option.value, option.meaning = flagOr(function), p.Meaning+", or those for which `Func` returns true"
 		} else if p.Syntax() != "" {
-			option.value = valueType{p.Syntax(), p.IsFlag(), func(value string) error { return p.Set(new(runtime.Config), value) }}
+			option.value = valueType{syntax: p.Syntax(), flag: p.IsFlag(), check: func(value string) error { return p.Set(new(runtime.Config), value) }}
 		}
 		options = append(options, option)
 	}

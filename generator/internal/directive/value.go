@@ -17,6 +17,8 @@ type valueType struct {
 	syntax string // as the help spells it; empty for a plain flag
 	flag   bool   // the option may stand alone, or be true or false
 	check  func(value string) error
+	// choices lists the values, if there are only a few.
+	choices []string
 }
 
 var (
@@ -42,7 +44,7 @@ func flagOr(t valueType) valueType {
 }
 
 func oneOf(words ...string) valueType {
-	return valueType{syntax: strings.Join(words, "|"), check: func(value string) error {
+	return valueType{syntax: strings.Join(words, "|"), choices: words, check: func(value string) error {
 		if slices.Contains(words, value) {
 			return nil
 		}

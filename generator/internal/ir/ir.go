@@ -25,6 +25,8 @@ type Package struct {
 	Providers []*Provider
 	// Warnings are worth a look, and keep nothing from being generated.
 	Warnings []diag.Diagnostic
+	// Silences hold for all the tools.
+	Silences []Silence
 	// Secrets names the secret fields that a result may hold in an untyped value, as "path.Type.Field".
 	Secrets []string
 	// Scope holds the user's package-level names, and Imports the names under which the user's files import.
@@ -33,6 +35,13 @@ type Package struct {
 	Outputs []string
 	// Constraint says which builds may have ToolsFunc. It is nil for all.
 	Constraint constraint.Expr
+}
+
+// A Silence is an option of //toolgen:nolint, or one of the paths in its value.
+type Silence struct {
+	Rule string // "" for a line with no option
+	Path string // of JSON names, to one parameter; "" for all that the rule finds
+	Pos  token.Pos
 }
 
 // A Source is where something is declared.
@@ -51,6 +60,7 @@ type Tool struct {
 	Name, Title, Description string
 	Examples                 []json.RawMessage
 	Config                   runtime.Config
+	Silences                 []Silence
 
 	// Resource or Prompt is set if the function is one of those. URIPos is where the resource's URI is written.
 	Resource *runtime.Resource

@@ -37,13 +37,18 @@ var replaySource []byte
 // the environment, it rewrites the files that a script compares with cmp.
 //
 // Each starts offline in the module example.com/app, which requires this checkout and
-// holds the package replay, unless it brings its own go.mod. $TOOLGEN_ROOT is the checkout.
+// holds the package replay, unless it brings its own go.mod. $TOOLGEN_ROOT is the checkout, and $TOOLGEN_BINARY the command.
 func Run(t *testing.T, folder string) {
 	if testing.Short() {
 		t.Skip("scripts compile programs")
 	}
 	root := goOutput(t, "list", "-m", "-f", "{{.Dir}}")
 	vars := []string{"TOOLGEN_ROOT=" + root, "GOPROXY=off", "GOTOOLCHAIN=local", "GOFLAGS=-buildvcs=false", "GORACE=atexit_sleep_ms=0"}
+	toolgen, err := exec.LookPath("toolgen") // Main has put it there
+	if err != nil {
+		t.Fatal(err)
+	}
+	vars = append(vars, "TOOLGEN_BINARY="+toolgen)
 	for _, name := range []string{"GOCACHE", "GOMODCACHE"} {
 		vars = append(vars, name+"="+goOutput(t, "env", name))
 	}
@@ -53,7 +58,7 @@ func Run(t *testing.T, folder string) {
 		Cmds:          commands,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, vars...)
-			return addModule(env.WorkDir, root)
+			return AddModule(env.WorkDir, root)
 		},
 	})
 }
@@ -67,7 +72,8 @@ func goOutput(t *testing.T, args ...string) string {
 	return strings.TrimSpace(string(out))
 }
 
-func addModule(dir, root string) error {
+// AddModule makes dir the module example.com/app, which requires the checkout at root, unless it has a go.mod.
+func AddModule(dir, root string) error {
 	if _, err := os.Stat(filepath.Join(dir, "go.mod")); err == nil {
 		return nil
 	}

@@ -108,6 +108,7 @@ type state struct {
 //toolgen:param key minlen=1 maxlen=512
 //toolgen:param ttl min=1ms max=720h default=5m
 //toolgen:param token optional secret
+//toolgen:nolint credential=token // The model has it from acquire.
 func (l *Locker) lock(ctx context.Context, action, key string, ttl time.Duration, token string) (state, error) {
 	switch action {
 	case "acquire":
