@@ -53,10 +53,13 @@ func (m *Model) Generate(ctx context.Context, prompt agent.Prompt) (agent.Reply,
 		return m.send(ctx, params, prompt.OnText, watch)
 	}
 	turns := adapter.Conversation(prompt.Messages, provider, tools.Set)
-	reply, err := m.search.Send(m.searchesNatively(prompt), refusal, func(native bool) (agent.Reply, error) {
-		loaded := tools.Plain(prompt)
-		if native {
-			loaded = tools.Load(prompt, turns, anyTurn)
+	loaded := tools.Plain(prompt)
+	if m.searchesNatively(prompt) {
+		loaded = tools.Load(prompt, turns, anyTurn)
+	}
+	reply, err := m.search.Send(len(loaded.Deferred) > 0, refusal, func(native bool) (agent.Reply, error) {
+		if !native {
+			loaded = tools.Plain(prompt)
 		}
 		params.Tools = slices.Concat(m.Params.Tools, loaded.Listed)
 		return mediaLimits.Send(turns, refusal, func(turns []runtime.Message) (agent.Reply, error) { return m.ask(params, turns, tools, loaded, send) })

@@ -1,6 +1,7 @@
 package adapter
 
 import (
+	"errors"
 	"slices"
 	"sync/atomic"
 
@@ -99,13 +100,14 @@ func (t *Tools[P]) places() map[string]int {
 type NativeSearch struct{ lacking atomic.Bool }
 
 // Send calls send with native set, if that is wanted. Servers that lack the search refuse it in words of their own,
-// so after any refusal the request goes again in its plain form. If that succeeds, later requests begin with it.
+// so after a refusal the request goes again in its plain form. If that succeeds, later requests begin with it.
 func (n *NativeSearch) Send(wanted bool, refusal func(error) (status int, text string), send func(native bool) (agent.Reply, error)) (agent.Reply, error) {
 	if !wanted || n.lacking.Load() {
 		return send(false)
 	}
 	reply, err := send(true)
-	if status, _ := refusal(err); err == nil || !IsInvalid(status) {
+	_, tooLong := errors.AsType[*agent.TooLongError](TooLong(err, refusal)) // which the plain form would be too
+	if status, _ := refusal(err); err == nil || tooLong || !IsInvalid(status) {
 		return reply, err
 	}
 	if reply, err = send(false); err == nil {
