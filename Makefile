@@ -1,4 +1,4 @@
-MODULES := . runtime/ext docs/examples testdata/bench testdata/libraries testdata/tokens
+MODULES := . runtime/ext docs/examples testdata/bench testdata/browser testdata/libraries testdata/tokens
 GOLANGCI_LINT ?= golangci-lint
 FUZZTIME ?= 30s
 comma := ,
@@ -6,7 +6,7 @@ comma := ,
 # Runs a command in each module, and stops at the first failure.
 each = @set -e; for module in $(MODULES); do echo "$$module: $(1)"; (cd $$module && $(1)); done
 
-.PHONY: demo quick test race fuzz integration lint vet generate check bench rehearse release dist
+.PHONY: demo quick test race fuzz integration lint lint-web vet generate check bench rehearse release dist
 
 demo:
 	cd docs/examples && go generate ./weather
@@ -41,6 +41,10 @@ integration:
 
 lint:
 	$(call each,$(GOLANGCI_LINT) run --build-tags integration$(comma)rehearsal ./...)
+
+# Lints and type-checks the scripts and style sheets of the pages. FIX=1 formats them too.
+lint-web:
+	.ci/web/check $(if $(FIX),--write)
 
 vet:
 	$(call each,go build -o /dev/null ./... && go vet -tags integration$(comma)rehearsal ./...)

@@ -134,7 +134,7 @@ func (r rehearsal) checkRefusalsOfNextRelease() {
 		r.expectRefusal(version, "not later than the last release, "+r.version)
 	}
 	const next = "v1.99.0"
-	for _, module := range []string{"runtime/ext", "docs/examples", "testdata/bench", "testdata/libraries", "testdata/tokens"} {
+	for _, module := range []string{"runtime/ext", "docs/examples", "testdata/bench", "testdata/browser", "testdata/libraries", "testdata/tokens"} {
 		r.sh("for path in $(grep -Eo '" + installedModule + "(/runtime/ext)? v' " + module + "/go.mod | cut -d' ' -f1); do go mod edit -require=$path@" + next + " " + module + "/go.mod; done")
 	}
 	r.commit(r.dir)

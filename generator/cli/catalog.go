@@ -31,6 +31,10 @@ func (a *app) catalog(ctx context.Context, patterns []string) (*catalog, error) 
 	if err != nil {
 		return nil, err
 	}
+	return a.catalogOf(ctx, packages)
+}
+
+func (a *app) catalogOf(ctx context.Context, packages []*ir.Package) (_ *catalog, err error) {
 	c := &catalog{packages: packages, byName: map[string][]entry{}}
 	if c.build, err = relay.NewBuild(ctx, packages, a.tags); err != nil {
 		return nil, err

@@ -85,7 +85,7 @@ func newRoot() *cobra.Command {
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		if strings.Contains(err.Error(), "unknown shorthand flag: 'p'") && strings.HasSuffix(cmd.Use, "[packages]") {
-			return fmt.Errorf("%w; only call and serve take -p, so name the packages without it", err)
+			return fmt.Errorf("%w; only call, serve and dev take -p, so name the packages without it", err)
 		}
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
@@ -99,6 +99,7 @@ func newRoot() *cobra.Command {
 		a.describing(toolcli.Schema),
 		a.callCommand(),
 		a.serveCommand(),
+		a.devCommand(),
 		a.initCommand(),
 		a.installCommand(),
 		&cobra.Command{Use: "directives", Short: "The //toolgen: comments and their options", Long: directive.Help()},

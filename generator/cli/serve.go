@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -28,7 +27,8 @@ func (a *app) serveCommand() *cobra.Command {
 		if len(c.included) == 0 {
 			return nil, fmt.Errorf("%q has no tools; -p names their package", pattern)
 		}
-		return c.openAll(ctx, cmd.ErrOrStderr())
+		set, _, err := c.openAll(ctx, relay.Config{Output: cmd.ErrOrStderr()})
+		return set, err
 	})
 	cmd.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) > 0 {
@@ -42,13 +42,13 @@ func (a *app) serveCommand() *cobra.Command {
 	return cmd
 }
 
-// openAll starts a process for each package.
-func (c *catalog) openAll(ctx context.Context, output io.Writer) (set *runtime.Toolset, err error) {
+// openAll starts a process for each package, which the toolset closes.
+func (c *catalog) openAll(ctx context.Context, cfg relay.Config) (set *runtime.Toolset, _ processes, err error) {
 	var packages []*ir.Package
 	wanted := map[*ir.Package][]*ir.Tool{}
 	for _, e := range c.included {
 		if _, err := c.find(e.Name); err != nil { // two packages have the name
-			return nil, err
+			return nil, nil, err
 		}
 		if wanted[e.pkg] == nil {
 			packages = append(packages, e.pkg)
@@ -63,14 +63,15 @@ func (c *catalog) openAll(ctx context.Context, output io.Writer) (set *runtime.T
 	}()
 	var tools []*runtime.Tool
 	for _, pkg := range packages {
-		source, err := relay.Start(ctx, relay.Config{Build: c.build, Package: pkg, Tools: wanted[pkg], Output: output})
+		cfg.Build, cfg.Package, cfg.Tools = c.build, pkg, wanted[pkg]
+		source, err := relay.Start(ctx, cfg)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		running = append(running, source)
 		own, err := source.Tools(ctx)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		for _, proxy := range own {
 			tool, e := *proxy, c.byName[proxy.Name][0]
@@ -79,7 +80,8 @@ func (c *catalog) openAll(ctx context.Context, output io.Writer) (set *runtime.T
 		}
 	}
 	// With no lifetime, the claim of every call that has paused would be kept for ever.
-	return runtime.NewToolset(tools, runtime.Sources(running), runtime.PauseLifetime(time.Hour))
+	set, err = runtime.NewToolset(tools, runtime.Sources(running), runtime.PauseLifetime(time.Hour))
+	return set, running, err
 }
 
 // processes ends with a toolset, and offers it nothing: their tools never

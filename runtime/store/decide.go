@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/internal/conform"
+	"github.com/toolgen-dev/toolgen/runtime/internal/edit"
 	"github.com/toolgen-dev/toolgen/runtime/internal/jsontree"
 	"github.com/toolgen-dev/toolgen/runtime/store/internal/table"
 )
@@ -124,7 +125,7 @@ func (j *Job) decide(decisions ...runtime.Decision) {
 			d.Input = nil
 		}
 		if d.Args != nil && w.Args != "" {
-			d.Args = unmask(d.Args, w.Request.Args, validJSON(w.Args))
+			d.Args = edit.Unmask(d.Args, w.Request.Args, validJSON(w.Args))
 		}
 		w.Decision = &d
 	}
@@ -141,7 +142,7 @@ func (j *Job) logDecision(r Request, d runtime.Decision) Request {
 		e.Reason = "take it as done"
 	}
 	j.log(e)
-	if edited := editedKeys(r.Args, d.Args); edited != nil {
+	if edited := edit.Keys(r.Args, d.Args); edited != nil {
 		e = r.entry(EventEdit)
 		e.By, e.Edited = d.By, edited
 		j.log(e)

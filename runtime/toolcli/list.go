@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/internal/listing"
 )
 
 // List returns the command that prints the tools as a table, or with --json as an array.
@@ -42,8 +43,8 @@ func List(list Lister) *cobra.Command {
 
 func listed(tool *runtime.Tool) any {
 	set := map[string]any{}
-	for _, p := range policies(tool) {
-		set[p.name] = p.value
+	for _, p := range listing.Policies(tool) {
+		set[p.Name] = p.Value
 	}
 	resource := cmp.Or(tool.Resource, &runtime.Resource{})
 	return struct {
@@ -61,7 +62,7 @@ func listed(tool *runtime.Tool) any {
 		Tokens       int               `json:"tokens,omitempty"`
 	}{
 		tool.Name, resource.URI, resource.MIMEType, tool.Prompt, tool.Title,
-		tool.Description, tool.InputSchema, tool.OutputSchema, tool.Examples, set, alwaysPauses(tool) || tool.MayPause(),
+		tool.Description, tool.InputSchema, tool.OutputSchema, tool.Examples, set, listing.AlwaysPauses(tool) || tool.MayPause(),
 		tokens(tool),
 	}
 }
@@ -159,6 +160,8 @@ func total(tools []*runtime.Tool) string {
 	}
 	return fmt.Sprintf("\nAbout %d tokens in all, %d of them deferred.\n", all, deferred)
 }
+
+func policyWords(tool *runtime.Tool) string { return strings.Join(listing.Words(tool), " ") }
 
 func cell(text string) string {
 	if text == "" {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/dialect"
+	"github.com/toolgen-dev/toolgen/runtime/internal/listing"
 )
 
 // Schema returns the command that prints the tools' definitions as a JSON array, in the form that --for names.
@@ -34,7 +35,7 @@ func Schema(list Lister) *cobra.Command {
 			}
 			tools = slices.DeleteFunc(slices.Clone(tools), func(tool *runtime.Tool) bool { return !tool.ForModel() })
 			if consumer == "mcp" {
-				return writeEach(cmd.OutOrStdout(), tools, mcpForm)
+				return writeEach(cmd.OutOrStdout(), tools, listing.MCP)
 			}
 			return writeLowered(cmd, dialect.Dialect(consumer), tools)
 		},
@@ -54,24 +55,4 @@ func writeLowered(cmd *cobra.Command, d dialect.Dialect, tools []*runtime.Tool) 
 		cmd.PrintErrln(problem)
 	}
 	return writeEach(cmd.OutOrStdout(), set.Definitions, func(definition json.RawMessage) any { return definition })
-}
-
-func mcpForm(tool *runtime.Tool) any {
-	// A hint that the author did not give is left out, so clients assume the worst.
-	type hints struct {
-		ReadOnly    bool `json:"readOnlyHint,omitempty"`
-		Idempotent  bool `json:"idempotentHint,omitempty"`
-		Destructive bool `json:"destructiveHint,omitempty"`
-	}
-	return struct {
-		Name         string          `json:"name"`
-		Title        string          `json:"title,omitempty"`
-		Description  string          `json:"description,omitempty"`
-		InputSchema  json.RawMessage `json:"inputSchema"`
-		OutputSchema json.RawMessage `json:"outputSchema,omitempty"`
-		Annotations  hints           `json:"annotations,omitzero"`
-	}{
-		tool.Name, tool.Title, tool.Description, tool.InputSchema, tool.OutputSchema,
-		hints{tool.Config.ReadOnly, tool.Config.Idempotent, tool.Config.Destructive},
-	}
 }

@@ -18,7 +18,7 @@ import (
 // Package analyzes one package. The result is fit to generate from only if diags has not grown.
 func Package(fset *token.FileSet, pkg *source.Package, diags *diag.List) *ir.Package {
 	out := &ir.Package{
-		Path: pkg.Path, Name: pkg.Name, Dir: pkg.Dir, Dependency: pkg.Dependency, ToolsFunc: "Tools",
+		Path: pkg.Path, Name: pkg.Name, Dir: pkg.Dir, Dependency: pkg.Dependency, ToolsFunc: "Tools", Fset: fset,
 		Scope: pkg.Declared, Imports: pkg.Imported, Outputs: pkg.Outputs, Constraint: pkg.Constraint(),
 	}
 	shared := &packageState{fset: fset, diags: diags, pkg: pkg, out: out, scanned: map[*source.File]*directive.File{}}

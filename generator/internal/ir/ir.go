@@ -16,6 +16,8 @@ import (
 // A Package is all that toolgen knows of one Go package.
 type Package struct {
 	Path, Name, Dir string
+	// Fset holds the positions in the package.
+	Fset *token.FileSet
 	// Dependency is set if Dir is in the module cache, a vendor folder or another module's checkout.
 	Dependency bool
 	// ToolsFunc names the function that returns the package's plain functions as tools.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"sync"
@@ -23,6 +22,8 @@ type child struct {
 	exited            chan struct{} // closed when the process has ended
 	disconnected      chan struct{} // closed when no more replies will come
 
+	attempts func(context.Context, int) // see Config
+
 	out    driver.Writer
 	lastID atomic.Uint64
 	calls  sync.Map // of *pendingCall, by the command's ID
@@ -30,13 +31,14 @@ type child struct {
 
 // A pendingCall is a call that the child has not finished.
 type pendingCall struct {
-	ctx  *runtime.Context
-	last chan driver.Reply
+	ctx      *runtime.Context
+	last     chan driver.Reply
+	attempts func(context.Context, int)
 }
 
-func startChild(ctx context.Context, program string, output io.Writer) (*child, []driver.Definition, error) {
-	c := &child{cmd: exec.Command(program), exited: make(chan struct{}), disconnected: make(chan struct{})}
-	c.cmd.Stdout, c.cmd.Stderr = output, output
+func startChild(ctx context.Context, program string, cfg Config) (*child, []driver.Definition, error) {
+	c := &child{cmd: exec.Command(program), attempts: cfg.Attempts, exited: make(chan struct{}), disconnected: make(chan struct{})}
+	c.cmd.Stdout, c.cmd.Stderr = cfg.Output, cfg.Output
 	c.cmd.WaitDelay = driver.Grace // a program that a tool started may keep the output open
 	if err := c.start(); err != nil {
 		return nil, nil, fmt.Errorf("start the tools: %w", err)
@@ -122,6 +124,8 @@ func announce(uri string) {
 func (c *pendingCall) receive(reply driver.Reply) {
 	if d := reply.Details; d != nil && d.Progress != nil {
 		c.ctx.Progress(d.Progress.Done, d.Progress.Total, d.Progress.Message)
+	} else if d != nil && d.Attempts != nil {
+		c.attempts(c.ctx, *d.Attempts)
 	} else {
 		c.last <- reply
 	}
@@ -130,7 +134,7 @@ func (c *pendingCall) receive(reply driver.Reply) {
 // exchange sends a command and waits for its last reply.
 func (c *child) exchange(ctx *runtime.Context, command driver.Command) (driver.Reply, error) {
 	command.ID = c.lastID.Add(1)
-	call := &pendingCall{ctx: ctx, last: make(chan driver.Reply, 1)}
+	call := &pendingCall{ctx: ctx, last: make(chan driver.Reply, 1), attempts: c.attempts}
 	c.calls.Store(command.ID, call)
 	defer c.calls.Delete(command.ID)
 	if err := c.send(command); err != nil {

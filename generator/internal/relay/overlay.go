@@ -19,7 +19,7 @@ import (
 	"github.com/toolgen-dev/toolgen/generator/internal/project"
 )
 
-//go:embed driver/driver.go driver/call.go driver/caller.go driver/message.go driver/pipe.go
+//go:embed driver/attempts.go driver/driver.go driver/call.go driver/caller.go driver/message.go driver/pipe.go
 var driverSource embed.FS
 
 // The overlay's own packages lie inside the user's, from where even an internal one can be imported.

@@ -23,6 +23,11 @@ type Config struct {
 	Tools []*ir.Tool
 	// Output gets all that the child prints.
 	Output io.Writer
+	// Attempts, if set, is told how often the function ran, each time that a call ends or pauses.
+	Attempts func(call context.Context, n int)
+	// Replaces are sources from Start that the new one is to take the place of. Once it has compiled, those with no call
+	// under way stop their children, which may hold a port or a lock that it needs. A call would start them again.
+	Replaces []runtime.Source
 }
 
 // Start builds and starts the child. It runs until the source is closed, and the next call starts it again if it dies.
@@ -44,11 +49,15 @@ func Start(ctx context.Context, cfg Config) (_ runtime.Source, err error) {
 	if err != nil {
 		return nil, err
 	}
-	c, definitions, err := startChild(ctx, program, cfg.Output)
+	for _, old := range cfg.Replaces {
+		old.(*source).stopIfIdle()
+	}
+	cfg = Config{Output: cfg.Output, Attempts: cfg.Attempts} // the rest need not stay in memory
+	c, definitions, err := startChild(ctx, program, cfg)
 	if err != nil {
 		return nil, err
 	}
-	s := &source{child: c, program: program, output: cfg.Output, scratch: scratch, lock: make(chan struct{}, 1)}
+	s := &source{child: c, program: program, cfg: cfg, scratch: scratch, lock: make(chan struct{}, 1)}
 	for _, definition := range definitions {
 		s.tools = append(s.tools, proxy(s, definition))
 	}
@@ -57,7 +66,7 @@ func Start(ctx context.Context, cfg Config) (_ runtime.Source, err error) {
 
 type source struct {
 	program, scratch string
-	output           io.Writer
+	cfg              Config
 	tools            []*runtime.Tool
 
 	lock   chan struct{} // guards what follows; unlike the wait for a mutex, the wait for it ends with a context
@@ -79,11 +88,21 @@ func (s *source) running(ctx context.Context) (*child, error) {
 		return s.child, nil
 	}
 	s.child.stop()
-	c, _, err := startChild(ctx, s.program, s.output)
+	c, _, err := startChild(ctx, s.program, s.cfg)
 	if err == nil {
 		s.child = c
 	}
 	return c, err
+}
+
+func (s *source) stopIfIdle() {
+	s.lock <- struct{}{}
+	defer func() { <-s.lock }()
+	for range s.child.calls.Range {
+		return
+	}
+	s.child.stop()
+	<-s.child.disconnected
 }
 
 func (s *source) Close() error {

@@ -22,6 +22,9 @@ type setupWriter struct {
 
 func writeSetup(cfg Config) (string, error) {
 	w := &setupWriter{Config: cfg, variables: map[string]string{}}
+	if cfg.Attempts != nil {
+		w.line("toolgenRelay.CountAttempts()")
+	}
 	var errs []error
 	for _, tool := range cfg.Tools {
 		errs = append(errs, w.addTool(tool))

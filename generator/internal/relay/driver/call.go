@@ -12,6 +12,9 @@ func (d *Driver) handle(ctx context.Context, set *runtime.Toolset, command Comma
 	ctx = runtime.WithProgress(runtime.WithScope(ctx, command.Scope), func(p runtime.Progress) {
 		_ = d.out.Reply(Reply{ID: command.ID, Details: &Details{Progress: &p}}) // a report may be lost
 	})
+	if d.options != nil {
+		ctx = context.WithValue(ctx, commandKey{}, command.ID)
+	}
 	value, details := d.run(ctx, set, command)
 	if err := d.out.Reply(Reply{command.ID, value, details}); err != nil {
 		_ = d.out.Reply(Reply{ID: command.ID, Details: failed(err)}) // fails only if the parent has gone

@@ -27,6 +27,7 @@ type Driver struct {
 	perCall  map[string][]callProvider // by the tool's name
 	commands chan Command
 	out      Writer
+	options  []runtime.Option
 }
 
 // Connect opens the pipes. From then on the process does not outlive its parent, even in a provider that hangs.
@@ -93,7 +94,7 @@ func (d *Driver) Add(name string, tools ...*runtime.Tool) {
 
 // Serve runs calls until the parent closes its pipe and they have ended.
 func (d *Driver) Serve() {
-	set, err := runtime.NewToolset(d.tools, runtime.PauseLifetime(24*time.Hour)) // with no lifetime, a server would keep every claim
+	set, err := runtime.NewToolset(d.tools, append(d.options, runtime.PauseLifetime(24*time.Hour))...) // with no lifetime, a server would keep every claim
 	d.Check("make the toolset", err)
 	var hello Hello
 	sets := map[string]*runtime.Toolset{} // by the name of what they run

@@ -54,8 +54,9 @@ type Reply struct {
 
 // Details are the parts of a reply that most calls lack.
 type Details struct {
-	// Progress is set in every reply but the last.
+	// Progress or Attempts is set in every reply but the last.
 	Progress *runtime.Progress
+	Attempts *int
 
 	// Changed is what [runtime.OnChange] reports, in a reply to no command.
 	Changed *string

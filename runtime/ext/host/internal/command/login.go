@@ -1,18 +1,15 @@
 package command
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
-	goruntime "runtime"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 	"github.com/toolgen-dev/toolgen/runtime/nearest"
+	"github.com/toolgen-dev/toolgen/runtime/toolcli"
 )
 
 const loginTimeout = 10 * time.Minute
@@ -25,7 +22,7 @@ func (p *program) loginCommand() *cobra.Command {
 		err := account.Login(ctx, func(address string) error {
 			cmd.PrintErrf("Sign in to %s at this address, in a browser on this machine:\n\n%s\n\n", id, address)
 			if !noBrowser {
-				openBrowser(address)
+				toolcli.OpenBrowser(address)
 			}
 			return nil
 		})
@@ -69,23 +66,5 @@ func (p *program) accountCommand(use, short string, run func(*cobra.Command, str
 			}
 			return fmt.Errorf("%s has no server with the id %q; %s", p.path, id, nearest.Advice(id, ids))
 		},
-	}
-}
-
-// openBrowser tries $BROWSER, or else the system's own way. No shell sees the address.
-func openBrowser(address string) {
-	program, args := "xdg-open", []string{address}
-	switch goruntime.GOOS {
-	case "darwin":
-		program = "open"
-	case "windows":
-		program = "rundll32"
-	}
-	if program = cmp.Or(os.Getenv("BROWSER"), program); program == "rundll32" {
-		args = []string{"url.dll,FileProtocolHandler", address}
-	}
-	// A browser may run for long. If it fails, the person still has the address.
-	if browser := exec.Command(program, args...); browser.Start() == nil { //nolint:noctx // it must outlast the login
-		go func() { _ = browser.Wait() }()
 	}
 }

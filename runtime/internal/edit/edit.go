@@ -1,4 +1,5 @@
-package store
+// Package edit works with the arguments that an approver has changed, having seen them with their secrets masked.
+package edit
 
 import (
 	"bytes"
@@ -7,21 +8,21 @@ import (
 	"slices"
 )
 
-// unmask returns edited arguments with the real value wherever the editor has left what was shown.
+// Unmask returns edited arguments with the real value wherever the editor has left what was shown.
 // Otherwise an approver who changes one argument would run the call with "***" for its secrets.
-func unmask(edited, shown, actual json.RawMessage) json.RawMessage {
+func Unmask(edited, shown, actual json.RawMessage) json.RawMessage {
 	if sameJSON(edited, shown) && actual != nil {
 		return actual
 	}
 	if e, s, a, ok := decodeAll[map[string]json.RawMessage](edited, shown, actual); ok {
 		for key := range e {
-			e[key] = unmask(e[key], s[key], a[key])
+			e[key] = Unmask(e[key], s[key], a[key])
 		}
 		return encode(e)
 	}
 	if e, s, a, ok := decodeAll[[]json.RawMessage](edited, shown, actual); ok && len(e) == len(s) && len(s) == len(a) {
 		for i := range e {
-			e[i] = unmask(e[i], s[i], a[i])
+			e[i] = Unmask(e[i], s[i], a[i])
 		}
 		return encode(e)
 	}
@@ -37,8 +38,8 @@ func sameJSON(a, b json.RawMessage) bool {
 	return a != nil && b != nil && bytes.Equal(encode(a), encode(b))
 }
 
-// editedKeys names the arguments that differ. It is nil if there is no edit.
-func editedKeys(shown, edited json.RawMessage) (keys []string) {
+// Keys names the arguments that differ. It is nil if there is no edit.
+func Keys(shown, edited json.RawMessage) (keys []string) {
 	var before, after map[string]json.RawMessage
 	_ = json.Unmarshal(shown, &before) // they may be hidden altogether
 	if json.Unmarshal(edited, &after) != nil || after == nil {
@@ -50,4 +51,9 @@ func editedKeys(shown, edited json.RawMessage) (keys []string) {
 		return nil
 	}
 	return keys
+}
+
+func encode(value any) json.RawMessage {
+	data, _ := json.Marshal(value) // it was decoded from JSON
+	return data
 }
