@@ -106,6 +106,10 @@ func (s *source) newClient() *mcp.Client {
 			if question, ok := req.(*mcp.ElicitRequest); ok && !s.NoElicitation {
 				return s.flights.elicit(ctx, question)
 			}
+			// A stateless server announces changes only from here on, which may be after the first listing.
+			if method == "notifications/subscriptions/acknowledged" {
+				s.stale.Store(true)
+			}
 			return next(ctx, method, req)
 		}
 	})

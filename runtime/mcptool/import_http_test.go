@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -80,6 +81,28 @@ func TestImportOverHTTP(t *testing.T) {
 		if must(set.Lookup(ctx, "s__echo")) != before {
 			t.Error("an unchanged tool is another pointer")
 		}
+	})
+}
+
+func TestImportSeesAChangeFromBeforeItListened(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		server, conns := serverOf(t, toolset(tool("echo", echo))), &pipes{conns: make(chan net.Conn), closed: make(chan struct{})}
+		handler, changed := mcptool.Handler(server, mcptool.HTTPConfig{AuthenticatedElsewhere: true}), make(chan struct{})
+		web := &http.Server{Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if r.Header.Get("Mcp-Method") == "subscriptions/listen" {
+				<-changed
+			}
+			handler.ServeHTTP(w, r)
+		})}
+		go web.Serve(conns) //nolint:errcheck // it ends when it is closed
+		t.Cleanup(func() { web.Close() })
+		set := open(t, mcptool.Group{ID: "s", URL: "http://localhost", HTTPClient: &http.Client{Transport: &http.Transport{DialContext: conns.dial}}})
+		wantIn(t, toolNames(t.Context(), set), "[s__echo]")
+		server.AddTool(&mcp.Tool{Name: "late", InputSchema: json.RawMessage(`{"type":"object"}`)}, nil)
+		time.Sleep(time.Second) // the server has told those who listen
+		close(changed)
+		synctest.Wait()
+		wantIn(t, toolNames(t.Context(), set), "s__late")
 	})
 }
 
