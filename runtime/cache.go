@@ -50,6 +50,14 @@ type slot struct {
 	key   string
 	// injected are the provided values that are part of the key.
 	injected []*provider
+	account  string
+}
+
+func (t *Tool) account() string {
+	if t.Account == nil {
+		return ""
+	}
+	return t.Account()
 }
 
 func (c *call) lookUp(s slot) (found bool) {
@@ -63,12 +71,13 @@ func (c *call) lookUp(s slot) (found bool) {
 }
 
 // executeAndStore also reports whether the outcome holds for all calls with the slot's key.
-// It does not if the function has read a provided value that is no part of it.
+// It does not if the function has read a provided value that is no part of it, or may have run as another account.
 func (c *call) executeAndStore(s slot) (general bool, err error) {
 	w := &watcher{Context: c.ctx}
 	c.ctx = w
 	err = c.execute()
 	general = !slices.ContainsFunc(w.seen(), func(p *provider) bool { return !slices.Contains(s.injected, p) })
+	general = general && c.tool.account() == s.account
 	if err == nil && general && c.result.Partial == "" {
 		ctx, cancel := c.storeContext()
 		defer cancel()
@@ -124,6 +133,9 @@ func (c *call) cacheSlot() (s slot, err error) {
 		[]byte(instance), []byte(scope), []byte(ttl), args, input)
 	if config.WholeResult {
 		s.key = digest([]byte(s.key), []byte("whole"))
+	}
+	if s.account = tool.account(); s.account != "" {
+		s.key = digest([]byte(s.key), []byte("account"), []byte(s.account))
 	}
 	// A scope may be a whole tenant's, and a function with a context can read who in it is calling.
 	if caller := CallerOf(c.ctx); (tool.TakesContext || code.origin == "") && !on(config.CacheShared) && !caller.Operator && !caller.IsZero() {

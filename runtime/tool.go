@@ -32,6 +32,10 @@ type Tool struct {
 	// run again for the same node or stored call, it goes on where it was and repeats nothing.
 	Durable bool
 
+	// Account, if set, says whom the function acts as at another service, where that can change, as with a login.
+	// A result that is cached for one account is never given for another.
+	Account func() string
+
 	// Config holds the run-time policies. The host may change it; NewToolset copies it.
 	Config Config
 

@@ -1,6 +1,7 @@
 package mcptool
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -58,6 +59,19 @@ func (g Group) loginPath() string {
 		return ""
 	}
 	return filepath.Join(g.OAuth.Dir, g.ID+"-"+g.loginDigest()[:16]+".json")
+}
+
+// account tells the group's logins apart, and is "" with none. OAuth does not tell a client who has logged in,
+// so it goes by the longest-lived token.
+func (g Group) account() string {
+	if g.OAuth == nil || g.OAuth.isService() {
+		return ""
+	}
+	l, err := g.readLogin()
+	if token := cmp.Or(l.RefreshToken, l.AccessToken); err == nil && token != "" {
+		return digest(token)
+	}
+	return ""
 }
 
 // withLoginLock runs do while no other goroutine or process uses the group's login.

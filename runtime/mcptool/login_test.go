@@ -19,6 +19,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/oauth2"
 
+	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/mcptool"
 )
 
@@ -30,6 +31,7 @@ type guardedServer struct {
 	access, refresh, scopes string
 	challenge               string // of PKCE
 	lifetime, renewals      int
+	calls                   int
 	down                    bool
 }
 
@@ -37,6 +39,7 @@ func newGuardedServer(t *testing.T) *guardedServer {
 	s, mux, server := &guardedServer{lifetime: 3600}, http.NewServeMux(), emptyServer()
 	for _, name := range []string{"parrot", "write"} {
 		server.AddTool(&mcp.Tool{Name: name, InputSchema: json.RawMessage(`{"type":"object"}`)}, func(_ context.Context, req *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			s.set(func() { s.calls++ })
 			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "got " + req.Extra.Header.Get("Authorization")}}}, nil
 		})
 	}
@@ -159,6 +162,26 @@ func TestLoginAndLogout(t *testing.T) {
 	}
 
 	if err := errors.Join(mcptool.Logout(g), mcptool.Logout(g)); err != nil {
+		t.Fatal(err)
+	}
+	wantIn(t, run(t.Context(), set, "s__parrot", `{}`), "toolrun login s")
+}
+
+func TestCachedResultsBelongToOneLogin(t *testing.T) {
+	s := newGuardedServer(t)
+	g := s.group(t)
+	logIn(t, g)
+	parrot := *must(open(t, g).Lookup(t.Context(), "s__parrot"))
+	parrot.Config = runtime.Config{ReadOnly: true, Cache: new(true), CacheShared: new(true), CacheID: "crm", CacheDir: t.TempDir()}
+	set := toolset(&parrot)
+	for logins := 1; logins <= 2; logins++ {
+		for range 2 {
+			wantIn(t, run(t.Context(), set, "s__parrot", `{}`), "got Bearer")
+		}
+		s.set(func() { wantJSON(t, s.calls, fmt.Sprint(logins)) })
+		logIn(t, g)
+	}
+	if err := mcptool.Logout(g); err != nil {
 		t.Fatal(err)
 	}
 	wantIn(t, run(t.Context(), set, "s__parrot", `{}`), "toolrun login s")

@@ -39,7 +39,7 @@ func newRemote(s *source, d definition) *remote {
 		return r.result(answer.(*mcp.CallToolResult), x)
 	}
 	tool := runtime.Tool{
-		Name: s.ID + "__" + d.Name, Title: cmp.Or(d.Title, d.Annotations.Title), Description: d.Description,
+		Name: s.ID + "__" + d.Name, Title: cmp.Or(d.Title, d.Annotations.Title), Description: d.Description, Account: s.account,
 		// This is the one hint that can only make a host more careful.
 		Config: runtime.Config{Destructive: d.Annotations.DestructiveHint},
 	}

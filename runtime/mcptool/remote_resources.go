@@ -28,7 +28,9 @@ func (s *source) resourceTools(own []*runtime.Tool) []*runtime.Tool {
 		}
 		if s.readers[name] == nil {
 			r := &remote{source: s, send: send, convert: convert}
-			tool := runtime.Tool{Name: name, Description: description, InputSchema: []byte(input), Config: runtime.Config{ReadOnly: true}}
+			tool := runtime.Tool{
+				Name: name, Description: description, InputSchema: []byte(input), Account: s.account, Config: runtime.Config{ReadOnly: true},
+			}
 			r.tool = runtime.NewTool(tool, schema.Validator(tool.InputSchema), r.run)
 			s.readers[name] = r.tool
 		}
