@@ -2,6 +2,8 @@ package mcptool
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -29,14 +31,17 @@ type listener struct {
 	meta     mcp.Meta                      // of each notification
 
 	mu       sync.Mutex
-	caller   context.Context  // has the values of the client's last request
-	stream   *context.Context // the one that overHTTP had then
-	expires  time.Time        // when that request's token does, if it has one that does
-	readable map[string]bool  // whether the last read succeeded, by subscribed URI
-	pending  map[string]bool  // the URIs that have changed, and "" for the lists
-	missed   map[string]bool  // the URIs that changed while the token was expired
+	caller   context.Context    // has the values of the client's last request
+	stream   *context.Context   // the one that overHTTP had then
+	expires  time.Time          // when that request's token does, if it has one that does
+	readings map[string]reading // the last of each subscribed URI
+	pending  map[string]bool    // by announced URI, and "" for the lists: whether it was for the caller's own scope
+	missed   map[string]bool    // likewise, while the token was expired
 	sending  bool
 }
+
+// A reading is a digest of what a caller got of a resource, or zero if they got nothing.
+type reading [sha256.Size]byte
 
 // actAs makes the listener read as the caller of req.
 func (l *listener) actAs(ctx context.Context, req mcp.Request) {
@@ -49,8 +54,8 @@ func (l *listener) actAs(ctx context.Context, req mcp.Request) {
 	if l.overHTTP != nil {
 		l.stream = l.overHTTP.stream.Load()
 	}
-	for uri := range l.missed {
-		l.queue(uri)
+	for uri, own := range l.missed {
+		l.queue(uri, own)
 	}
 	clear(l.missed)
 }
@@ -74,17 +79,17 @@ func (l *listener) add(ctx context.Context, uri string) error {
 	if l.isFull(uri) { // which spares the read
 		return errTooManySubscriptions
 	}
-	err := l.tryReading(ctx, uri)
+	first, err := l.tryReading(ctx, uri)
 	switch runtime.KindOf(err) {
 	case runtime.UnknownTool, runtime.Denied, runtime.BadArguments, runtime.Pending:
 		return err
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if _, has := l.readable[uri]; !has && len(l.readable) >= mostSubscriptions {
+	if _, has := l.readings[uri]; !has && len(l.readings) >= mostSubscriptions {
 		return errTooManySubscriptions
 	}
-	l.readable[uri] = err == nil
+	l.readings[uri] = first
 	return nil
 }
 
@@ -95,45 +100,53 @@ var errTooManySubscriptions = &runtime.CallError{
 func (l *listener) isFull(uri string) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	_, has := l.readable[uri]
-	return !has && len(l.readable) >= mostSubscriptions
+	_, has := l.readings[uri]
+	return !has && len(l.readings) >= mostSubscriptions
 }
 
 func (l *listener) remove(uri string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	delete(l.readable, uri)
+	delete(l.readings, uri)
 }
 
-// tryReading reads a resource and drops its contents. Only that shows what a guard or the function itself allows.
-func (o *offer) tryReading(ctx context.Context, uri string) error {
+// tryReading reads a resource and keeps only a digest. Only that shows what a guard or the function itself allows.
+func (o *offer) tryReading(ctx context.Context, uri string) (reading, error) {
 	tool, values, err := o.resolve(ctx, uri)
 	if err != nil {
-		return err
+		return reading{}, err
 	}
 	args, err := argumentsOf(tool, values)
 	if err != nil {
-		return &runtime.CallError{Kind: runtime.BadArguments, Err: err}
+		return reading{}, &runtime.CallError{Kind: runtime.BadArguments, Err: err}
 	}
 	result, err := tool.Invoke(runtime.WithApprover(ctx, nil), args)
-	if err == nil && isAbsent(result) {
-		return &runtime.CallError{Kind: runtime.NotFound}
+	if err != nil {
+		return reading{}, err
 	}
-	return err
+	if isAbsent(result) {
+		return reading{}, &runtime.CallError{Kind: runtime.NotFound}
+	}
+	contents, err := json.Marshal(result)
+	return sha256.Sum256(contents), err
 }
 
 // note takes a change without waiting. Those that come while the client is slow are merged.
-func (l *listener) note(uri string) {
+func (l *listener) note(change runtime.Change) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if _, subscribed := l.readable[uri]; subscribed || uri == "" {
-		l.queue(uri)
+	own := change.Scope != ""
+	if own && change.Scope != runtime.ScopeOf(l.caller) {
+		return
+	}
+	if _, subscribed := l.readings[change.URI]; subscribed || change.URI == "" {
+		l.queue(change.URI, own)
 	}
 }
 
 // queue is called with mu held.
-func (l *listener) queue(uri string) {
-	if l.pending[uri] = true; !l.sending {
+func (l *listener) queue(uri string, own bool) {
+	if l.pending[uri] = l.pending[uri] || own; !l.sending {
 		l.sending = true
 		go l.flush()
 	}
@@ -142,27 +155,27 @@ func (l *listener) queue(uri string) {
 func (l *listener) flush() {
 	for {
 		l.mu.Lock()
-		changes := slices.Sorted(maps.Keys(l.pending))
+		changes := maps.Clone(l.pending)
 		clear(l.pending)
-		l.sending = changes != nil
+		l.sending = len(changes) > 0
 		l.mu.Unlock()
-		if changes == nil {
+		if len(changes) == 0 {
 			return
 		}
-		for _, uri := range changes {
-			l.tell(uri)
+		for _, uri := range slices.Sorted(maps.Keys(changes)) {
+			l.tell(uri, changes[uri])
 		}
 	}
 }
 
-func (l *listener) tell(uri string) {
+func (l *listener) tell(uri string, own bool) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			l.logPanic(l.life, "notification", cause)
 		}
 	}()
 	if uri != "" {
-		if l.mayHearOf(uri) {
+		if l.mayHearOf(uri, own) {
 			notify(l, "notifications/resources/updated", &mcp.ResourceUpdatedNotificationParams{Meta: l.meta, URI: uri})
 		}
 		return
@@ -179,12 +192,13 @@ func (l *listener) tell(uri string) {
 }
 
 // mayHearOf reports whether the caller can read uri, or could last time and would find it gone.
-func (l *listener) mayHearOf(uri string) bool {
+// Unless the change is in the caller's own scope, they must also get something else than last time.
+func (l *listener) mayHearOf(uri string, own bool) bool {
 	l.followStream()
 	l.mu.Lock()
 	caller, expired := l.caller, !l.expires.IsZero() && time.Now().After(l.expires)
 	if expired {
-		l.missed[uri] = true
+		l.missed[uri] = l.missed[uri] || own
 	}
 	l.mu.Unlock()
 	if expired || l.life.Err() != nil {
@@ -192,15 +206,16 @@ func (l *listener) mayHearOf(uri string) bool {
 	}
 	ctx, release := until(caller, l.life)
 	defer release()
-	kind := runtime.KindOf(l.tryReading(ctx, uri))
+	now, err := l.tryReading(ctx, uri)
+	kind := runtime.KindOf(err)
 
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	could, subscribed := l.readable[uri]
+	last, subscribed := l.readings[uri]
 	if subscribed && kind != runtime.Failed && kind != runtime.Timeout { // those say nothing of the caller
-		l.readable[uri] = kind == ""
+		l.readings[uri] = now
 	}
-	return subscribed && (kind == "" || kind == runtime.NotFound && could)
+	return subscribed && (kind == "" && own || (kind == "" || kind == runtime.NotFound) && now != last)
 }
 
 func notify[P mcp.Params](l *listener, method string, params P) {

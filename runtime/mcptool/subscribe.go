@@ -13,7 +13,7 @@ import (
 func (o *offer) newListener(life context.Context, req mcp.Request, wanted mcp.NotificationSubscriptions) *listener {
 	return &listener{
 		offer: o, session: req.GetSession().(*mcp.ServerSession), life: life,
-		readable: map[string]bool{}, pending: map[string]bool{}, missed: map[string]bool{},
+		readings: map[string]reading{}, pending: map[string]bool{}, missed: map[string]bool{},
 		lists: mcp.NotificationSubscriptions{
 			ToolsListChanged:     wanted.ToolsListChanged,
 			ResourcesListChanged: wanted.ResourcesListChanged && o.resources != nil,

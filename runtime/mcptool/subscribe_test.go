@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
@@ -54,6 +55,52 @@ func (h *hearer) want(t *testing.T, want ...string) {
 	h.heard = nil
 }
 
+// subscribeIn connects a client in a scope, and subscribes it to n://note/1.
+func subscribeIn(t *testing.T, scope string, server *mcp.Server, version string) (*hearer, *mcp.ClientSession) {
+	in, requests := io.Pipe()
+	responses, out := io.Pipe()
+	go mcptool.ServeStdio(runtime.WithScope(context.Background(), scope), server, in, out) //nolint:errcheck // the test judges by what the client hears
+	h := new(hearer)
+	session := connect(t, &mcp.IOTransport{Reader: responses, Writer: requests}, version, h.options())
+	if err := session.Subscribe(t.Context(), &mcp.SubscribeParams{URI: "n://note/1"}); err != nil {
+		t.Fatal(err)
+	}
+	h.want(t)
+	return h, session
+}
+
+func TestTenantsWhoShareAURIHearOnlyOfTheirOwnChanges(t *testing.T) {
+	const uri = "n://note/1"
+	for _, version := range []string{older, newer} {
+		synctest.Test(t, func(t *testing.T) {
+			var texts sync.Map // by tenant
+			server := serverOf(t, toolset(resource("note", "n://note/{id}", func(ctx context.Context, _ json.RawMessage) (runtime.Result, error) {
+				text, _ := texts.Load(runtime.ScopeOf(ctx))
+				return runtime.TextResult(fmt.Sprint(text)), nil
+			})))
+			acme, _ := subscribeIn(t, "acme", server, version)
+			beta, _ := subscribeIn(t, "beta", server, version)
+
+			runtime.ResourceChanged(runtime.WithScope(t.Context(), "acme"), uri)
+			acme.want(t, uri)
+			beta.want(t)
+
+			texts.Store("beta", "new")
+			runtime.ResourceChanged(t.Context(), uri)
+			beta.want(t)
+			runtime.SharedResourceChanged(uri)
+			acme.want(t)
+			beta.want(t, uri)
+
+			texts.Store("acme", "newer")
+			texts.Store("beta", "newer")
+			runtime.SharedResourceChanged(uri)
+			acme.want(t, uri)
+			beta.want(t, uri)
+		})
+	}
+}
+
 func TestChangesReachOnlyThoseWhoMayRead(t *testing.T) {
 	for _, version := range []string{older, newer} {
 		synctest.Test(t, func(t *testing.T) {
@@ -71,24 +118,13 @@ func TestChangesReachOnlyThoseWhoMayRead(t *testing.T) {
 				return nil
 			}
 			server := serverOf(t, toolset(note, prompt("review", echo)))
-			subscribe := func(scope string) (*hearer, *mcp.ClientSession) {
-				in, requests := io.Pipe()
-				responses, out := io.Pipe()
-				go mcptool.ServeStdio(runtime.WithScope(context.Background(), scope), server, in, out) //nolint:errcheck // the test judges by what the client hears
-				h := new(hearer)
-				session := connect(t, &mcp.IOTransport{Reader: responses, Writer: requests}, version, h.options())
-				if err := session.Subscribe(t.Context(), &mcp.SubscribeParams{URI: "n://note/1"}); err != nil {
-					t.Fatal(err)
-				}
-				h.want(t)
-				return h, session
-			}
-			owner, session := subscribe("owner")
-			stranger, _ := subscribe("stranger")
+			owner, session := subscribeIn(t, "owner", server, version)
+			stranger, _ := subscribeIn(t, "stranger", server, version)
 			change := func(want ...string) {
 				t.Helper()
-				runtime.ResourceChanged("n://note/1")
-				runtime.ResourceChanged("n://note/2")
+				runtime.ResourceChanged(runtime.WithScope(t.Context(), "owner"), "n://note/1")
+				runtime.ResourceChanged(runtime.WithScope(t.Context(), "owner"), "n://note/2")
+				runtime.ResourceChanged(runtime.WithScope(t.Context(), "stranger"), "n://note/1")
 				owner.want(t, want...)
 				stranger.want(t)
 			}
@@ -116,7 +152,11 @@ func TestChangesArriveOverEachTransport(t *testing.T) {
 	eachWay(t, func(t *testing.T, w way) {
 		ctx, heard := context.WithCancel(t.Context())
 		defer heard()
-		session := w.connect(t, serverOf(t, toolset(resource("clock", "n://clock", saying("noon")))), &mcp.ClientOptions{
+		var ticks atomic.Int64
+		clock := resource("clock", "n://clock", func(context.Context, json.RawMessage) (runtime.Result, error) {
+			return runtime.TextResult(fmt.Sprint(ticks.Add(1))), nil
+		})
+		session := w.connect(t, serverOf(t, toolset(clock)), &mcp.ClientOptions{
 			ResourceUpdatedHandler: func(context.Context, *mcp.ResourceUpdatedNotificationRequest) { heard() },
 		})
 		if err := session.Subscribe(t.Context(), &mcp.SubscribeParams{URI: "n://clock"}); err != nil {
@@ -126,7 +166,7 @@ func TestChangesArriveOverEachTransport(t *testing.T) {
 			if tries == 10_000 {
 				t.Fatal("no notification came")
 			}
-			runtime.ResourceChanged("n://clock")
+			runtime.SharedResourceChanged("n://clock")
 			read(t, session, "n://clock")
 		}
 	})
@@ -162,12 +202,12 @@ func TestSubscriptionsGoByTheToken(t *testing.T) {
 			}
 			outsider, _ := subscribe("other")
 			clerk, session := subscribe("pay:read")
-			runtime.ResourceChanged("n://payroll")
+			runtime.ResourceChanged(runtime.WithScope(t.Context(), "u"), "n://payroll")
 			clerk.want(t, "n://payroll")
 			outsider.want(t)
 
 			time.Sleep(time.Minute + time.Millisecond) // the token expires, and the stream ends
-			runtime.ResourceChanged("n://payroll")
+			runtime.ResourceChanged(runtime.WithScope(t.Context(), "u"), "n://payroll")
 			if clerk.want(t); version == newer {
 				return
 			}
@@ -175,11 +215,11 @@ func TestSubscriptionsGoByTheToken(t *testing.T) {
 			names(t, session)
 			clerk.want(t, "n://payroll")
 			time.Sleep(70 * time.Second) // and once more, but sends no message
-			runtime.ResourceChanged("n://payroll")
+			runtime.ResourceChanged(runtime.WithScope(t.Context(), "u"), "n://payroll")
 			clerk.want(t, "n://payroll")
 			scopes.Store("other")
 			names(t, session)
-			runtime.ResourceChanged("n://payroll")
+			runtime.ResourceChanged(runtime.WithScope(t.Context(), "u"), "n://payroll")
 			clerk.want(t)
 		})
 	}

@@ -54,5 +54,5 @@ func Caption(url string) []runtime.PromptMessage {
 //toolgen:tool idempotent
 func Save(id int, text string) {
 	pages.Store(id, text)
-	runtime.ResourceChanged(fmt.Sprintf("wiki://page/%d", id))
+	runtime.SharedResourceChanged(fmt.Sprintf("wiki://page/%d", id))
 }

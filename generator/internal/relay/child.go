@@ -105,19 +105,10 @@ func (c *child) listen(first chan<- driver.Hello) {
 			return
 		}
 		if d := reply.Details; d != nil && d.Changed != nil {
-			announce(*d.Changed)
+			d.Changed.Announce()
 		} else if call, ok := c.calls.Load(reply.ID); ok {
 			call.(*pendingCall).receive(reply)
 		}
-	}
-}
-
-// announce repeats in this process what the child has announced.
-func announce(uri string) {
-	if uri == "" {
-		runtime.ListsChanged()
-	} else {
-		runtime.ResourceChanged(uri)
 	}
 }
 

@@ -143,10 +143,12 @@ func TestDriverImportsOnlyTheRuntime(t *testing.T) {
 }
 
 func TestAnnouncementsReachTheParent(t *testing.T) {
-	set, heard := start(t), make(chan string, 2)
-	defer runtime.OnChange(func(uri string) { heard <- uri })()
-	run(t.Context(), set, `touch {"uri":"notes://1"}`) // its reply follows the announcements
-	if len(heard) != 2 || <-heard != "notes://1" || <-heard != "" {
-		t.Error("want the resource's change and then that of the lists")
+	set, heard := start(t), make(chan runtime.Change, 3)
+	defer runtime.OnChange(func(change runtime.Change) { heard <- change })()
+	run(runtime.WithScope(t.Context(), "ada"), set, `touch {"uri":"notes://1"}`) // its reply follows the announcements
+	for _, want := range []runtime.Change{{URI: "notes://1", Scope: "ada"}, {URI: "notes://1"}, {}} {
+		if len(heard) == 0 || <-heard != want {
+			t.Errorf("want %+v next", want)
+		}
 	}
 }

@@ -102,8 +102,8 @@ func (d *Driver) Serve() {
 		hello.Tools, sets[tool.Name] = append(hello.Tools, define(tool)), setOf(set, tool)
 	}
 	d.Check("define the tools", d.out.Hello(hello))
-	defer runtime.OnChange(func(uri string) {
-		_ = d.out.Reply(Reply{Details: &Details{Changed: &uri}}) // fails only if the parent has gone
+	defer runtime.OnChange(func(change runtime.Change) {
+		_ = d.out.Reply(Reply{Details: &Details{Changed: &change}}) // fails only if the parent has gone
 	})()
 
 	var cancels sync.Map // by the command's ID

@@ -59,7 +59,7 @@ type Details struct {
 	Attempts *int
 
 	// Changed is what [runtime.OnChange] reports, in a reply to no command.
-	Changed *string
+	Changed *runtime.Change
 
 	Media   []runtime.Media
 	Partial string

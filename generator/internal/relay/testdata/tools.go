@@ -69,7 +69,8 @@ func Quit() { os.Exit(9) }
 // Touch announces a change.
 //
 //toolgen:tool
-func Touch(uri string) {
-	runtime.ResourceChanged(uri)
+func Touch(ctx context.Context, uri string) {
+	runtime.ResourceChanged(ctx, uri)
+	runtime.SharedResourceChanged(uri)
 	runtime.ListsChanged()
 }
