@@ -103,7 +103,7 @@ func (c *call) questions(ctx context.Context, requests []runtime.Request) (mcp.I
 func (c *call) question(ctx context.Context, r runtime.Request) (*mcp.ElicitParams, error) {
 	switch {
 	case r.External:
-		return nil, errors.New("its result must come from the host, which cannot supply one unless the toolset has a store")
+		return nil, errors.New("its result must come from the host, which needs a store for that; toolgen serve has none, so use toolcli with a toolset that has one")
 	case !c.canAsk() && r.Approval:
 		return nil, errors.New("it needs the user's approval, and this client cannot ask for that (it lacks form elicitation)")
 	case !c.canAsk():

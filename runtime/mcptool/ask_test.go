@@ -133,6 +133,19 @@ func approve(t *testing.T, session *mcp.ClientSession, name, args, state string)
 	})
 }
 
+func TestInputButNoApprovalMayComeUnasked(t *testing.T) {
+	var runs atomic.Int32
+	ask := asking(`{"type":"object","properties":{"name":{"type":"string"}},"required":["name"]}`)
+	session := way{"http", newer}.connect(t, serverOf(t, toolset(gated(&runs), ask)), byHand())
+	result := must(session.CallTool(t.Context(), &mcp.CallToolParams{
+		Name: "ask", InputResponses: mcp.InputResponseMap{"user": accept(map[string]any{"name": "Ann"}), "unknown": accept(nil)},
+	}))
+	wantJSON(t, result.StructuredContent, `{"name":"Ann"}`)
+	if result := must(approve(t, session, "pay", `{}`, "")); result.RequestState == "" || runs.Load() != 0 {
+		t.Errorf("an approval that nobody was asked for gave %+v, and %d runs", result, runs.Load())
+	}
+}
+
 func TestStateIsBoundAndUsedOnceAmongReplicas(t *testing.T) {
 	var runs atomic.Int32
 	key, claims := bytes.Repeat([]byte("k"), 32), runtime.DirClaims(t.TempDir())

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -45,7 +46,7 @@ func (s *service) call(ctx context.Context, req *mcp.CallToolRequest) (result *m
 		return c.resume(ctx)
 	}
 	if s.tasks.kept == nil {
-		return c.proceed(ctx, c.run)
+		return c.proceed(ctx, c.begin)
 	}
 	if !c.takesTasks() && !c.asksForTask() {
 		if result := c.repeated(ctx); result != nil {
@@ -53,7 +54,7 @@ func (s *service) call(ctx context.Context, req *mcp.CallToolRequest) (result *m
 		}
 	}
 	ctx, c.work = store.Follow(ctx, s.tasks.lifetime)
-	return c.proceed(ctx, c.run)
+	return c.proceed(ctx, c.begin)
 }
 
 func (c *call) run(ctx context.Context) (round, error) {
@@ -67,6 +68,22 @@ func (c *call) run(ctx context.Context) (round, error) {
 		return round{}, err
 	}
 	return round{batch: batch, requests: batch.Requests()}, nil
+}
+
+// begin runs a new call. A stateless client may send input before it is asked, but not an approval: its user has seen nothing yet.
+func (c *call) begin(ctx context.Context) (round, error) {
+	r, err := c.run(ctx)
+	answers := c.req.Params.InputResponses
+	if err != nil || !c.stateless || len(answers) == 0 || len(r.requests) == 0 {
+		return r, err
+	}
+	if _, unfit := c.questions(ctx, r.requests); unfit != nil || slices.ContainsFunc(r.requests, func(r runtime.Request) bool {
+		_, answered := answers[keyOf(r)].(*mcp.ElicitResult)
+		return r.Approval || r.InputSchema == nil || !answered
+	}) {
+		return r, nil //nolint:nilerr // the call goes on as if no answers had come
+	}
+	return c.apply(ctx, r, answers)
 }
 
 // A call is one request for a tool, or about its task.

@@ -12,10 +12,12 @@ import (
 )
 
 // LogCalls returns middleware that writes a line for each request for a tool, a resource or a prompt, refused ones too:
-// its name, caller, outcome and duration. It never logs arguments or results. Add it to the server after [Add].
+// its name, caller, outcome and duration. It never logs arguments or results. A task gets a second line when it ends.
+// Add it to the server after [Add].
 func LogCalls(logger *slog.Logger) mcp.Middleware {
 	return func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+			ctx = context.WithValue(ctx, callLogKey{}, logger)
 			var key string
 			var subject *string // read afterwards, when call_tool has given way to the real tool
 			switch req := req.(type) {
@@ -31,11 +33,32 @@ func LogCalls(logger *slog.Logger) mcp.Middleware {
 			start := time.Now()
 			result, err := next(ctx, method, req)
 			outcome, why := outcomeOf(result, err)
-			logger.LogAttrs(ctx, slog.LevelInfo, method, loggedText(key, *subject), loggedText("caller", runtime.CallerOf(ctx).Subject),
-				slog.String("outcome", outcome), slog.Duration("duration", time.Since(start)), loggedText("error", runtime.MaskCredentials(why)))
+			logLine(ctx, logger, method, loggedText(key, *subject), start, outcome, why)
 			return result, err
 		}
 	}
+}
+
+// callLogKey holds the logger of LogCalls, for a task that ends during a request or after it.
+type callLogKey struct{}
+
+func logTaskEnd(ctx context.Context, t *task) {
+	logger, ok := ctx.Value(callLogKey{}).(*slog.Logger)
+	if !ok {
+		return
+	}
+	outcome, why := "ok", ""
+	if t.Cancelled {
+		outcome = cancelled
+	} else if t.Result.Kind != "" {
+		outcome, why = "error", t.Result.Text
+	}
+	logLine(ctx, logger, "task", loggedText("tool", t.Tool), t.Created, outcome, why)
+}
+
+func logLine(ctx context.Context, logger *slog.Logger, message string, subject slog.Attr, start time.Time, outcome, why string) {
+	logger.LogAttrs(ctx, slog.LevelInfo, message, subject, loggedText("caller", runtime.CallerOf(ctx).Subject),
+		slog.String("outcome", outcome), slog.Duration("duration", time.Since(start)), loggedText("error", runtime.MaskCredentials(why)))
 }
 
 // loggedText returns an attribute of bounded length, or for no text one that handlers leave out.
@@ -47,10 +70,28 @@ func loggedText(key, text string) slog.Attr {
 }
 
 func outcomeOf(result mcp.Result, err error) (outcome, why string) {
-	called, _ := result.(*mcp.CallToolResult)
-	switch {
-	case err != nil:
+	if err != nil {
 		return "error", err.Error()
+	}
+	switch result := result.(type) {
+	case *wireTask:
+		return "pending", ""
+	case *mcp.ReadResourceResult:
+		if result != nil && result.RequestState != "" {
+			return "pending", ""
+		}
+	case *mcp.GetPromptResult:
+		if result != nil && result.RequestState != "" {
+			return "pending", ""
+		}
+	case *mcp.CallToolResult:
+		return outcomeOfCall(result)
+	}
+	return "ok", ""
+}
+
+func outcomeOfCall(called *mcp.CallToolResult) (outcome, why string) {
+	switch {
 	case called == nil:
 	case called.RequestState != "":
 		return "pending", ""

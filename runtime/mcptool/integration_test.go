@@ -131,7 +131,7 @@ func wantPassed(t *testing.T, dir, scenario string) {
 	for _, check := range checks {
 		if check.Status == "SUCCESS" {
 			passed++
-		} else if check.Status == "FAILURE" && !inapplicable[check.ID] {
+		} else if (check.Status == "FAILURE" || check.ID == "sep-2322-ignore-unexpected-params") && !inapplicable[check.ID] {
 			t.Errorf("%s: %s: %s", scenario, check.ID, check.ErrorMessage)
 		}
 	}

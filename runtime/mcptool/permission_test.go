@@ -148,6 +148,29 @@ func TestLogCallsWritesALineForEachCall(t *testing.T) {
 	}
 }
 
+func TestATaskIsChallengedAsItsCallIs(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		slow := tool("slow", sleep)
+		slow.Config.Requires = []string{"reports"}
+		f := newFakeIssuer()
+		handler := mcptool.Handler(serverOf(t, toolset(slow)), f.config(""))
+		send := func(scope, method, key, name string) *httptest.ResponseRecorder {
+			r := httptest.NewRequest(http.MethodPost, audience, strings.NewReader(taskMessage(newer, method, `"`+key+`":"`+name+`"`)))
+			r.Header.Set("Authorization", "Bearer "+f.token(claims{"scope": scope}))
+			r.Header.Set("Content-Type", "application/json")
+			r.Header.Set("Accept", "application/json, text/event-stream")
+			r.Header.Set("Mcp-Protocol-Version", newer)
+			r.Header.Set("Mcp-Method", method)
+			r.Header.Set("Mcp-Name", name)
+			return answerOf(handler, r)
+		}
+		id := stringAt("taskId", send("reports", "tools/call", "name", "slow").Body.String())
+		time.Sleep(time.Minute)
+		wantIn(t, send("", "tasks/get", "taskId", id).Header().Get("WWW-Authenticate"), "insufficient_scope", `scope="reports"`)
+		wantIn(t, send("reports", "tasks/get", "taskId", id).Body, "slept")
+	})
+}
+
 func TestResourcesAndPromptsAreChallengedAsToolsAre(t *testing.T) {
 	f := newFakeIssuer()
 	set := must(runtime.NewToolset([]*runtime.Tool{resource("plan", "notes://plan", saying("a")), prompt("review", saying("b"))},

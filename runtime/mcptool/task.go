@@ -152,6 +152,9 @@ func (ts *tasks) update(ctx context.Context, id string, change func(*task)) (t *
 	}
 	if stored != nil {
 		ts.room.resize(t, len(stored.Data))
+		if t.hasEnded() {
+			logTaskEnd(ctx, t)
+		}
 	}
 	return t, nil
 }

@@ -134,6 +134,7 @@ func (c *call) open(ctx context.Context, id string) (*task, error) {
 	}
 	if c.tool, err = c.set.Lookup(ctx, t.Tool); err != nil {
 		if kind := runtime.KindOf(err); kind == runtime.UnknownTool || kind == runtime.Denied {
+			challenge(ctx, err)
 			return nil, invalidParams(err)
 		}
 		return nil, err
