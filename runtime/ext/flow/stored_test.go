@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -21,6 +20,7 @@ import (
 const (
 	storeV1 = "testdata/v1"
 	storeV2 = "testdata/v2"
+	storeV3 = "testdata/v3"
 )
 
 var digests = regexp.MustCompile(`@\w+|/[0-9a-f]{16}`)
@@ -40,10 +40,10 @@ var storedRuns = []struct {
 }
 
 func TestStoredRunsGoOn(t *testing.T) {
-	if _, err := os.Stat(storeV2); err != nil && os.Getenv("UPDATE") != "" {
+	if _, err := os.Stat(storeV3); err != nil && os.Getenv("UPDATE") != "" {
 		synctest.Test(t, recordStore)
 	}
-	for _, store := range []string{storeV1, storeV2} {
+	for _, store := range []string{storeV1, storeV2, storeV3} {
 		t.Run(store, func(t *testing.T) { openStore(t, store) })
 	}
 }
@@ -89,8 +89,9 @@ func finishStoredRuns(t *testing.T, engine flow.Engine, sample *suite.Sample) {
 }
 
 func recordStore(t *testing.T) {
-	engine := open(t, storeV2)
-	ctx, f := runtime.WithScope(t.Context(), "ann"), suite.NewSample(t, engine, suite.Original).Flow
+	engine := open(t, storeV3)
+	ctx := runtime.WithCaller(runtime.WithScope(t.Context(), "ann"), runtime.Caller{Subject: "ann"})
+	f := suite.NewSample(t, engine, suite.Original).Flow
 	begin := func(id string, decisions []runtime.Decision) (err error) {
 		ctx := ctx
 		if id == "sleeping" {
@@ -110,7 +111,7 @@ func recordStore(t *testing.T) {
 		}
 	}
 	_ = begin("failed", append(suite.SampleDecisions[:2:2], runtime.Deny("ask", "no")))
-	if err := errors.Join(begin("aborted", nil), engine.Abort(ctx, f, "aborted"), engine.Close(), os.RemoveAll(filepath.Join(storeV2, "flows.locks"))); err != nil {
+	if err := errors.Join(begin("aborted", nil), engine.Abort(ctx, f, "aborted"), engine.Close()); err != nil {
 		t.Fatal(err)
 	}
 }

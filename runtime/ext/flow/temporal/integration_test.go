@@ -120,8 +120,8 @@ func testSample(t *testing.T, c client.Client) {
 	if err != nil || string(run.Output) != suite.SampleOutput {
 		t.Fatal(run, err)
 	}
-	if _, err := os.Stat(historyV2); err != nil && os.Getenv("UPDATE") != "" {
-		recordHistory(t, c, "sample", historyV2)
+	if _, err := os.Stat(historyV3); err != nil && os.Getenv("UPDATE") != "" {
+		recordHistory(t, c, "sample", historyV3)
 	}
 }
 

@@ -16,10 +16,11 @@ import (
 const (
 	historyV1 = "testdata/history-v1.json"
 	historyV2 = "testdata/history-v2.json"
+	historyV3 = "testdata/history-v3.json"
 )
 
 func TestAStoredHistoryReplays(t *testing.T) {
-	for _, history := range []string{historyV1, historyV2} {
+	for _, history := range []string{historyV1, historyV2, historyV3} {
 		t.Run(history, func(t *testing.T) { replay(t, history) })
 	}
 }

@@ -12,7 +12,8 @@ import (
 // Version is that of the types in this file, which are stored, and of the order in which a Machine asks for things.
 //
 // Version 2 keeps the ids of scopes apart, records a call before it starts, and stays within Temporal's limits.
-const Version = 2
+// Version 3 names the caller who began the run, and who made each decision.
+const Version = 3
 
 // A Header is what never changes of a run.
 type Header struct {
@@ -37,7 +38,7 @@ func (h Header) Key() string {
 
 // Beginner returns the caller who began the run. Its nodes and callbacks run as them, so whoever goes on with it lends it no permission.
 func (h Header) Beginner() runtime.Caller {
-	if h.Version == 1 { // which stored no caller
+	if h.Version < 3 { // which stored no caller
 		return runtime.Caller{Operator: h.Scope == runtime.Local}
 	}
 	var caller runtime.Caller
