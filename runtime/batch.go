@@ -1,6 +1,10 @@
 package runtime
 
-import "time"
+import (
+	"time"
+
+	"github.com/toolgen-dev/toolgen/runtime/internal/clip"
+)
 
 // A Batch is the calls of one model turn, and how far each has come. It never changes:
 // [Toolset.Resume] returns a new one. Store it with encoding/json, or with [Batch.Seal]
@@ -69,7 +73,7 @@ func (r *runner) finish(i int, result Result, err error) {
 		e.ShowResult, e.Stop = on(tool.Config.ShowResult), on(tool.Config.Stop)
 		e.Text = r.successText(tool, result)
 		if result.Partial != "" {
-			e.Text += "\n[this is only a part: " + result.Partial + "]"
+			e.Text += clip.PartNote(result.Partial)
 		}
 	}
 	if e.Text == "" { // providers refuse an empty answer

@@ -59,7 +59,7 @@ func (c cutter) keys(object, path string, offset, room, depth int) (parts []stri
 	share := max(Share(sizes, room), c.noteRoom(""))
 	for _, m := range taken {
 		if len(m.key) > least { // no note could give its path
-			parts = append(parts, c.quoted(m.key, "", least)+":"+cutter{}.value(m.value, "", max(least, share), depth))
+			parts = append(parts, cutter{}.quoted(m.key, "", least)+":"+cutter{}.value(m.value, "", max(least, share), depth))
 			continue
 		}
 		parts = append(parts, quote(m.key)+":"+c.value(m.value, path+"/"+escapeStep.Replace(m.key), share, depth))

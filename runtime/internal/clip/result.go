@@ -23,10 +23,34 @@ func Result(text string, limit int, advice string) string {
 
 // Page is [Result] for the part of text at a JSON pointer, from its item, key or byte of that offset on.
 func Page(text, path string, offset, limit int, advice string) (string, error) {
-	c, value := cutter{advice}, strings.TrimSpace(text)
+	text, note := withoutPartNote(text)
+	page, err := cutter{advice}.page(text, path, offset, max(limit-len(note), (limit+1)/2))
+	if err != nil {
+		return "", err
+	}
+	return page + note, nil
+}
+
+const partNoteStart = "\n[this is only a part: "
+
+// PartNote returns the line that follows a result of which the tool itself has left something out. Every [Page] ends with it.
+func PartNote(missing string) string { return partNoteStart + missing + "]" }
+
+// withoutPartNote takes that line off a result, which it would keep from being JSON.
+func withoutPartNote(text string) (result, note string) {
+	const longest = 500
+	from := max(0, len(text)-longest)
+	if i := strings.LastIndex(text[from:], partNoteStart); i >= 0 && strings.HasSuffix(text, "]") {
+		return text[:from+i], text[from+i:]
+	}
+	return text, ""
+}
+
+func (c cutter) page(text, path string, offset, limit int) (string, error) {
+	value := strings.TrimSpace(text)
 	if !isContainer(value) || scan.Valid(value, 0) != nil {
 		switch {
-		case path != "":
+		case path != "" && path != "/":
 			return "", errors.New("the result is text and has no paths; give only an offset, in bytes")
 		case offset == 0 && len(text) > limit && isContainer(value) && json.Valid([]byte(value)): // it nests too deep to walk
 			return c.quoted(text, "", limit), nil
@@ -36,7 +60,12 @@ func Page(text, path string, offset, limit int, advice string) (string, error) {
 	if path != "" && path[0] != '/' {
 		path = "/" + path
 	}
-	value, err := follow(value, path)
+	part, err := follow(value, path)
+	if err != nil && path == "/" { // which models write for the whole
+		path, err = "", nil
+	} else {
+		value = part
+	}
 	switch {
 	case err != nil:
 		return "", err
@@ -91,7 +120,7 @@ var (
 	unescapeStep = strings.NewReplacer("~1", "/", "~0", "~")
 )
 
-// follow returns the value at a JSON pointer. It takes "/" for the whole, unless that has an empty key.
+// follow returns the value at a JSON pointer.
 func follow(value, path string) (string, error) {
 	for _, step := range strings.Split(path, "/")[1:] {
 		if !isContainer(value) {
@@ -112,7 +141,6 @@ func follow(value, path string) (string, error) {
 		switch {
 		case found != "":
 			value = found
-		case path == "/":
 		case isArray:
 			return "", fmt.Errorf("the path has %.100q where there is a list of %d items, counted from 0", step, count)
 		default:

@@ -34,6 +34,9 @@ func TestPathsAndOffsets(t *testing.T) {
 		{text, "/a~1b/2", 0, `the path has "2" where there is a list of 2 items, counted from 0`},
 		{text, "/d/e", 0, `the path goes on with "e" past a value that has no parts`},
 		{text, "", 2, "the offset 2 is outside the 2 keys there"},
+		{"{plain", "/", 1, "plain"},
+		{`{"": 1}`, "/", 0, "1"},
+		{text + PartNote("of 9"), "/d", 0, "null\n[this is only a part: of 9]"},
 		{"{plain", "", 6, "the offset 6 is outside the 6 bytes there"},
 		{"{plain", "/a", 0, "the result is text and has no paths; give only an offset, in bytes"},
 	} {
@@ -44,6 +47,16 @@ func TestPathsAndOffsets(t *testing.T) {
 		if got != c.want {
 			t.Errorf("%q from %d: got %s", c.path, c.offset, got)
 		}
+	}
+}
+
+func TestANoteGivesOnlyAPlaceThatCanBeRead(t *testing.T) {
+	long := strings.Repeat("x", 5000)
+	if got, err := Page(`{"a":"`+long+`"}`, "/", 0, 1000, "read on"); err != nil || !strings.Contains(got, "read on, path /a and offset") {
+		t.Errorf("from the path /, got %s, %v", got, err)
+	}
+	if got := Result(`{"`+long+`":1}`, 1000, "read on"); strings.Contains(got, "read on") {
+		t.Errorf("no offset leads into a key, but got %s", got)
 	}
 }
 
