@@ -27,6 +27,8 @@ type Event struct {
 	Type EventType
 	// Agent tells the events of an agent that was called as a tool from its caller's.
 	Agent string
+	// Parent is the id of the call that started such an agent, after those of any calls above it, with slashes between.
+	Parent string
 	// Step counts the model's turns, from 1.
 	Step int
 
@@ -55,34 +57,61 @@ type subscription struct {
 // WithEvents returns a context whose runs stream from their model and report the conversation to listen:
 // each event has exactly one of Text, Usage, Call and Outcome set. [WithAllEvents] has the rest.
 //
-// One run's events come in order and one at a time, though not all on one goroutine. Agents that are called as tools run concurrently.
+// A run's events come in order and one at a time, with those of the agents that it calls, though not all on one goroutine.
 func WithEvents(ctx context.Context, listen func(Event)) context.Context {
-	return context.WithValue(ctx, eventsKey{}, subscription{listen, false})
+	return context.WithValue(ctx, eventsKey{}, &subscription{listen, false})
 }
 
 // WithAllEvents is [WithEvents] with the start and progress of each call, and with pauses.
 func WithAllEvents(ctx context.Context, listen func(Event)) context.Context {
-	return context.WithValue(ctx, eventsKey{}, subscription{listen, true})
+	return context.WithValue(ctx, eventsKey{}, &subscription{listen, true})
 }
 
 // events are one loop's way to its listener.
 type events struct {
 	subscription
-	emitting sync.Mutex
-	reported sync.Map // the indexes in the current batch of the outcomes that were reported as they came
+	parent   string
+	emitting *sync.Mutex // its caller's, if that has the same listener
+	reported sync.Map    // the indexes in the current batch of the outcomes that were reported as they came
+}
+
+// subscribe finds the loop's listener, if it has one.
+func (l *loop) subscribe() {
+	s, _ := l.ctx.Value(eventsKey{}).(*subscription)
+	if l.caller != nil {
+		l.parent = runtime.ContextOf(l.ctx).CallID
+		if above := l.caller.loop.parent; above != "" {
+			l.parent = above + "/" + l.parent
+		}
+	}
+	if s == nil {
+		return
+	}
+	l.subscription, l.emitting = *s, new(sync.Mutex)
+	if l.caller != nil && l.caller.loop.ctx.Value(eventsKey{}) == s {
+		l.emitting = l.caller.loop.emitting
+	}
 }
 
 func (l *loop) emit(event Event) {
 	if l.listen == nil {
 		return
 	}
-	event.Agent, event.Step = l.config.Name, l.run.turns
+	event.Agent, event.Parent, event.Step = l.config.Name, l.parent, l.run.turns
 	l.emitting.Lock()
 	defer l.emitting.Unlock()
 	l.listen(l.mask().event(event))
 }
 
-func (l *loop) emitOutcome(o runtime.Outcome) { l.emit(Event{Type: EventOutcome, Outcome: &o}) }
+func (l *loop) emitStart(call runtime.Call) {
+	if l.all {
+		l.emit(Event{Type: EventStart, Call: &call})
+	}
+}
+
+func (l *loop) emitOutcome(o runtime.Outcome) {
+	l.emit(Event{Type: EventOutcome, Outcome: new(l.pointToSearch(o))})
+}
 
 // watch returns the context of a batch whose calls are reported as they go.
 func (l *loop) watch(ctx context.Context) context.Context {
@@ -97,7 +126,7 @@ func (l *loop) watch(ctx context.Context) context.Context {
 		}
 	}}
 	if l.all {
-		w.Started = func(_ int, call runtime.Call) { l.emit(Event{Type: EventStart, Call: &call}) }
+		w.Started = func(_ int, call runtime.Call) { l.emitStart(call) }
 		w.Progressed = func(_ int, call runtime.Call, progress runtime.Progress) {
 			l.emit(Event{Type: EventProgress, Call: &call, Progress: &progress})
 		}

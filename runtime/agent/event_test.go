@@ -98,3 +98,59 @@ func TestAPauseIsStoredBeforeItIsReported(t *testing.T) {
 	}), "Go."))
 	equal(t, store.Paused, state)
 }
+
+func TestTheAgentsOwnToolsStartOnlyForThoseWhoAskForAllEvents(t *testing.T) {
+	for want, with := range map[string]func(context.Context, func(agent.Event)) context.Context{
+		"call outcome": agent.WithEvents, "call start outcome": agent.WithAllEvents,
+	} {
+		long := tool("long", runtime.Config{Deferred: new(true)}, func(*runtime.Context) (string, error) { return strings.Repeat("x", 9000), nil })
+		model := tooltest.Script(tooltest.CallTools(`search_tools {"query":"long"}`, "long"), tooltest.CallTools(`read_result {"id":"m2.1"}`), tooltest.Say("Done."))
+		a := must(agent.New(agent.Config{Name: "helper", Model: model, Tools: []*runtime.Tool{long}, Budget: agent.Budget{Tokens: 1000}}))
+		types := map[string][]string{}
+		must(a.Run(with(t.Context(), func(e agent.Event) {
+			if e.Outcome != nil {
+				e.Call = &e.Outcome.Call
+			}
+			if e.Call != nil {
+				types[e.Call.Name] = append(types[e.Call.Name], string(e.Type))
+			}
+		}), "Go."))
+		each := strings.Fields(want)
+		equal(t, map[string][]string{"search_tools": each, "long": each, "read_result": each}, types)
+	}
+}
+
+func TestEventsOfInnerAgentsComeOneAtATimeAndNameTheirCalls(t *testing.T) {
+	caller := func(name string, inner *runtime.Tool, times int) *agent.Agent {
+		model := modelFunc(func(prompt agent.Prompt) (agent.Reply, error) {
+			if len(prompt.Messages) > 1 {
+				return tooltest.Say("Done."), nil
+			}
+			var reply agent.Reply
+			for i := range times {
+				reply.Message.Calls = append(reply.Message.Calls, runtime.Call{ID: "abc"[i : i+1], Name: inner.Name, Args: []byte(`{"prompt":"Go."}`)})
+			}
+			return reply, nil
+		})
+		return must(agent.New(agent.Config{Name: name, Model: model, Tools: []*runtime.Tool{inner}}))
+	}
+	work := tool("work", runtime.Config{}, func(*runtime.Context) (string, error) { return "ok", nil })
+	top := caller("top", caller("middle", caller("bottom", work, 1).Tool(""), 1).Tool(""), 3)
+
+	var listening atomic.Int32
+	var answers []string
+	must(top.Run(agent.WithAllEvents(t.Context(), func(e agent.Event) {
+		defer listening.Add(-1)
+		if listening.Add(1) > 1 {
+			t.Error("two events came at once")
+			return
+		}
+		goruntime.Gosched()
+		var line struct{ Agent, Parent, Text string }
+		if err := json.Unmarshal(must(json.Marshal(e)), &line); err == nil && line.Text != "" {
+			answers = append(answers, line.Agent+" "+line.Parent)
+		}
+	}), "Go."))
+	slices.Sort(answers)
+	equal(t, []string{"bottom a/a", "bottom b/a", "bottom c/a", "middle a", "middle b", "middle c", "top "}, answers)
+}

@@ -11,6 +11,7 @@ type (
 	eventJSON struct {
 		Type     EventType         `json:"type"`
 		Agent    string            `json:"agent"`
+		Parent   string            `json:"parent,omitempty"`
 		Step     int               `json:"step"`
 		Text     string            `json:"text,omitempty"`
 		Usage    *runtime.Usage    `json:"usage,omitempty"`
@@ -44,7 +45,7 @@ type (
 // Later releases may add types and keys, and change none. An outcome has its result only if that is for the user,
 // by the policy show_result or stop, as any other may be large and have secret fields.
 func (e Event) MarshalJSON() ([]byte, error) {
-	out := eventJSON{Type: e.Type, Agent: e.Agent, Step: e.Step, Text: e.Text, Usage: e.Usage, Requests: e.Requests, Work: e.Work}
+	out := eventJSON{Type: e.Type, Agent: e.Agent, Parent: e.Parent, Step: e.Step, Text: e.Text, Usage: e.Usage, Requests: e.Requests, Work: e.Work}
 	if o := e.Outcome; o != nil {
 		e.Call, out.Outcome = &o.Call, &outcomeJSON{Text: o.Text, Error: runtime.KindOf(o.Err)}
 		if o.ShowResult || o.Stop {

@@ -39,7 +39,7 @@ func (a *Agent) newLoop(ctx context.Context, job *store.Job, run *Run, answer *a
 	if l.place, l.job = journal.Recording(ctx), job; job != nil {
 		run.work = job.ID()
 	}
-	l.subscription, _ = ctx.Value(eventsKey{}).(subscription)
+	l.subscribe()
 	l.frame.loop = l
 	l.frame.secrets.add(run.secrets)
 	l.joinStep()
@@ -200,6 +200,12 @@ func (l *loop) settle(batch *runtime.Batch) (done bool) {
 		return true
 	}
 	l.run.batch = nil
+	if l.catalog == nil && slices.ContainsFunc(outcomes, isUnknown) { // the run may have been resumed
+		l.fill(Prompt{}, l.look())
+	}
+	for i := range outcomes {
+		outcomes[i] = l.pointToSearch(outcomes[i])
+	}
 	outcomes = l.withSearches(l.run.Messages[len(l.run.Messages)-1].Calls, outcomes)
 	outcomes = l.withReads(l.run.Messages[len(l.run.Messages)-1].Calls, outcomes)
 	outcomes = l.answer.merge(l.ctx, l.run.Messages[len(l.run.Messages)-1].Calls, outcomes, l.emitOutcome)

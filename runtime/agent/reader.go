@@ -97,6 +97,7 @@ func (l *loop) withReads(calls []runtime.Call, others []runtime.Outcome) (outcom
 		if len(others) > 0 && others[0].Call.Name == call.Name {
 			outcomes, others = append(outcomes, others[0]), others[1:]
 		} else if mayRead(call) {
+			l.emitStart(call)
 			outcome := runtime.Outcome{Call: call}
 			outcome.Result, outcome.Err = l.reader().Invoke(l.ctx, call.Args)
 			if outcome.Text = cmp.Or(outcome.Result.Text(), "(empty)"); outcome.Err != nil {

@@ -123,3 +123,19 @@ func TestTheReaderGivesWayToAToolOfItsName(t *testing.T) {
 	run := must(withBudget(model, agent.Budget{Tokens: 1000}, page(9000), own).Run(t.Context(), "Go."))
 	equal(t, []any{"tool: [xx] [1]", 1}, []any{transcript(run.Messages)[4], *ran})
 }
+
+func TestAPartialResultThatTheBudgetCutsStaysJSON(t *testing.T) {
+	rows := runtime.NewTool(runtime.Tool{Name: "rows"}, nil, func(ctx context.Context, _ json.RawMessage) (runtime.Result, error) {
+		runtime.ContextOf(ctx).Partial("the first 1001 rows")
+		return runtime.Result{JSON: []byte("[" + strings.Repeat(`"a row",`, 1000) + `"last"]`)}, nil
+	})
+	model := tooltest.Script(tooltest.CallTools("rows"), tooltest.CallTools(`read_result {"id":"m2.0","path":"/1000"}`), tooltest.Say("Done."))
+	a := must(agent.New(agent.Config{Name: "helper", Model: model, Tools: []*runtime.Tool{rows}, Budget: agent.Budget{Tokens: 1000}}))
+	must(a.Run(t.Context(), "Go."))
+
+	const note = "\n[this is only a part: the first 1001 rows]"
+	if cut, noted := strings.CutSuffix(lastText(model.Prompts()[1]), note); !noted || !json.Valid([]byte(cut)) || len(cut) > 1500 {
+		t.Errorf("the model read %s", cut)
+	}
+	equal(t, "last"+note, lastText(model.Prompts()[2]))
+}

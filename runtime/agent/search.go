@@ -92,6 +92,14 @@ func (s *searcher) find(ctx context.Context, query string, limit int) (runtime.R
 	return runtime.Result{JSON: result}, err
 }
 
+// pointToSearch tells a model that has invented a tool how to find the real one.
+func (l *loop) pointToSearch(o runtime.Outcome) runtime.Outcome {
+	if isUnknown(o) && l.catalog != nil {
+		o.Text += "\n[call " + l.catalog.search.Name + " to find a tool by what it does]"
+	}
+	return o
+}
+
 // withoutSearches returns the calls that are not for the search tool.
 func (l *loop) withoutSearches(calls []runtime.Call) []runtime.Call {
 	if !slices.ContainsFunc(calls, maySearch) {
@@ -119,7 +127,7 @@ func (l *loop) withSearches(calls []runtime.Call, others []runtime.Outcome) (out
 		if len(others) > 0 && others[0].Call.Name == call.Name {
 			outcomes, others = append(outcomes, others[0]), others[1:]
 		} else if maySearch(call) {
-			l.emit(Event{Type: EventStart, Call: &call})
+			l.emitStart(call)
 			outcome := l.search(&turn, call)
 			l.emitOutcome(outcome)
 			outcomes = append(outcomes, outcome)

@@ -218,3 +218,19 @@ func TestAFilterSeesTheSessionAndStep(t *testing.T) {
 	equal(t, runtime.UnknownTool, runtime.KindOf(run.Messages[6].Outcomes[0].Err))
 	equal(t, `{"key":"***"}`, string(run.Messages[2].Outcomes[0].Result.JSON))
 }
+
+func TestAModelThatInventsAToolIsToldToSearch(t *testing.T) {
+	pay, _ := counter("pay", runtime.Config{Deferred: new(true), Approval: new(true)})
+	a := newAgent(tooltest.Script(tooltest.CallTools("invented", "pay"), tooltest.Say("Done.")), pay)
+	var heard []string
+	ctx := agent.WithEvents(t.Context(), func(e agent.Event) {
+		if e.Outcome != nil {
+			heard = append(heard, e.Outcome.Text)
+		}
+	})
+	paused := must(a.Run(ctx, "Go."))
+	run := must(a.Resume(ctx, stored(paused), runtime.Approve(paused.Requests()[0].ID)))
+	const want = "there is no tool named \"invented\"; the tools are \"pay\"\n[call search_tools to find a tool by what it does]"
+	equal(t, want, run.Messages[2].Outcomes[0].Text)
+	equal(t, []string{want, "1"}, heard)
+}
