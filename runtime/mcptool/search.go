@@ -102,7 +102,6 @@ func (x *searcher) list(ctx context.Context, method string, req *mcp.ListToolsRe
 		{Name: callName, Description: "Runs a tool that " + searchtool.Name + " has found.", InputSchema: json.RawMessage(callSchema)},
 	}
 	offerTasks(ctx, tools[1])
-	offerTasks(ctx, tools[1])
 	if req.Params == nil {
 		req.Params = &mcp.ListToolsParams{}
 	}
