@@ -117,8 +117,8 @@ func TestALongConversationSendsNoStaleThinking(t *testing.T) {
 			answered[prefix] = true
 			return nil
 		})
-		t.PlayLong(1, agent.Config{}, false)
-		if returned < 100 { // it is left out only up to each change of the view
+		t.PlayLong(60, 1, agent.Config{}, false)
+		if returned < 30 { // it is left out only up to each change of the view
 			t.Errorf("thinking came back only %d times", returned)
 		}
 	})

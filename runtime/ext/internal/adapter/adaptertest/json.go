@@ -52,11 +52,15 @@ func (j JSON) Members(path ...string) map[string]JSON {
 
 // Contains reports whether part is the value or lies anywhere in it.
 func (j JSON) Contains(part any) bool {
-	inside := j.List()
-	for _, member := range j.Members() {
-		inside = append(inside, member)
+	contains := func(inner any) bool { return JSON{inner}.Contains(part) }
+	object, _ := j.Value.(Object)
+	for _, member := range object {
+		if contains(member) {
+			return true
+		}
 	}
-	return reflect.DeepEqual(j.Value, part) || slices.ContainsFunc(inside, func(inner JSON) bool { return inner.Contains(part) })
+	items, _ := j.Value.([]any)
+	return slices.ContainsFunc(items, contains) || reflect.DeepEqual(j.Value, part)
 }
 
 // Schemas returns a schema and all those in it.

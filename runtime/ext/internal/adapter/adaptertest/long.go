@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -13,10 +14,10 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
-// PlayLong has an agent make 500 calls, in so many runs of one session, and checks that it keeps to its budget.
+// PlayLong has an agent make so many calls, in so many runs of one session, and checks that it keeps to a budget that a few of them fill.
 // With needsReasoning, the server refuses a request that lacks any part of the last turn.
-func (t *Trial) PlayLong(runs int, config agent.Config, needsReasoning bool) {
-	const calls, budget = 500, 1500
+func (t *Trial) PlayLong(calls, runs int, config agent.Config, needsReasoning bool) {
+	const budget = 1000
 	var script []Turn
 	for i := 1; i <= calls; i++ {
 		if script = append(script, Turn{Calls: []Call{{Name: "page", Args: "{}"}}, Mended: !needsReasoning}); i%(calls/runs) == 0 {
@@ -46,15 +47,20 @@ func (t *Trial) PlayLong(runs int, config agent.Config, needsReasoning bool) {
 	if len(requests) != len(script) || len(run.Messages) != 2*len(script) {
 		t.Errorf("%d turns took %d requests, and left %d messages", len(script), len(requests), len(run.Messages))
 	}
+	views := slices.DeleteFunc(slices.Clone(run.Messages), func(m runtime.Message) bool { return m.View == nil })
+	if len(views) < 10 {
+		t.Errorf("the conversation was shortened only %d times", len(views))
+	}
 }
 
+// long plays 500 turns only once, as the SDKs take milliseconds to encode each request.
 func long(t *testing.T, api API) {
-	t.Run("one long run", func(t *testing.T) { (&Trial{T: t, api: api}).PlayLong(1, agent.Config{}, true) })
+	t.Run("one long run", func(t *testing.T) { (&Trial{T: t, api: api}).PlayLong(500, 1, agent.Config{}, true) })
 	t.Run("many runs", func(t *testing.T) {
-		(&Trial{T: t, api: api}).PlayLong(500, agent.Config{History: new(agent.RAM)}, true)
+		(&Trial{T: t, api: api}).PlayLong(40, 40, agent.Config{History: new(agent.RAM)}, true)
 	})
 	t.Run("many stored runs", func(t *testing.T) {
-		(&Trial{T: t, api: api}).PlayLong(500, agent.Config{Store: store.InMemory(store.Config{})}, true)
+		(&Trial{T: t, api: api}).PlayLong(40, 40, agent.Config{Store: store.InMemory(store.Config{})}, true)
 	})
 }
 
