@@ -5,11 +5,13 @@
 package analyzer
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"go/ast"
 	"go/token"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -88,13 +90,21 @@ func isExternalTest(pass *analysis.Pass) bool {
 
 func isTest(path string) bool { return strings.HasSuffix(path, "_test.go") }
 
-// anchor returns where to speak of the output. That is in a file that the user wrote, as drivers hide what is said of generated ones.
+// anchor returns where to speak of the output: at the first directive, or else at the package clause.
+// That is in a file that the user wrote, if there is one, as drivers hide what is said of generated files.
 func anchor(pass *analysis.Pass) token.Pos {
-	written := slices.DeleteFunc(slices.Clone(pass.Files), ast.IsGenerated)
-	for _, file := range written {
-		if directives := syntax.Directives(file.Comments...); len(directives) > 0 {
-			return directives[0].Pos()
+	for _, file := range pass.Files {
+		directives, path := syntax.Directives(file.Comments...), pathOf(pass.Fset, file)
+		if len(directives) == 0 {
+			continue
 		}
+		if parsed := pass.Fset.File(file.FileStart); parsed.Name() != path { // cgo has translated it
+			if content, err := os.ReadFile(path); err == nil {
+				return place(pass.Fset, parsed, path, content).Pos(max(0, bytes.Index(content, []byte(directives[0].Text))))
+			}
+		}
+		return directives[0].Pos()
 	}
-	return append(written, pass.Files[0])[0].Package
+	written := slices.IndexFunc(pass.Files, func(file *ast.File) bool { return !ast.IsGenerated(file) })
+	return pass.Files[max(0, written)].Package
 }

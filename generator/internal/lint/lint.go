@@ -34,6 +34,11 @@ func Package(pkg *ir.Package, advice *diag.List) {
 	}
 }
 
+// isOwn reports whether the package declares the tool's function. Advice to edit another's is of no use.
+func (l *linter) isOwn(tool *ir.Tool) bool {
+	return tool.Used == nil || tool.Used.Pkg().Path() == l.pkg.Path
+}
+
 // A subject is what a piece of advice is about: a tool, or the parameter at a path within it.
 type subject struct {
 	tool *ir.Tool

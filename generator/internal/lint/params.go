@@ -17,10 +17,9 @@ func snake(name string) string { return strings.ReplaceAll(spell.Snake(name), "-
 
 // parameters looks at what the model sends. What the host injects and what the user is asked for is not among that.
 func (l *linter) parameters(tool *ir.Tool) {
-	editable := tool.Used == nil || tool.Used.Pkg().Path() == l.pkg.Path // or else there is no comment to write in
 	for _, field := range tool.Input.Object.Fields {
 		about, core := parameter(tool, "", field), field.Type.Core()
-		if editable && !isDescribed(field) {
+		if l.isOwn(tool) && !isDescribed(field) {
 			l.advise(directive.Undescribed, about, "it has no description; describe it in a comment")
 		}
 		if tool.Config.Destructive && core.Kind == ir.Slice && field.Type.OwnRules().MaxLen == nil {

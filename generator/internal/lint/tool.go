@@ -40,7 +40,7 @@ func namesOf(tool *ir.Tool) []string { return []string{snake(tool.Name), snake(t
 
 // result finds a tool that returns as much as there is. A stream has a limit of its own.
 func (l *linter) result(tool *ir.Tool) {
-	if tool.Output == nil || tool.Returns == ir.List || tool.Output.Core().Kind != ir.Slice || hasLimit(tool.Input.Object, 2) {
+	if !l.isOwn(tool) || tool.Output == nil || tool.Returns == ir.List || tool.Output.Core().Kind != ir.Slice || hasLimit(tool.Input.Object, 2) {
 		return
 	}
 	if len(tool.Input.Object.Fields) == 0 || slices.ContainsFunc(namesOf(tool), lists.MatchString) {
