@@ -96,7 +96,9 @@ func (c *catalog) note(message runtime.Message) {
 		c.use(call.Name)
 	}
 	for _, outcome := range message.Outcomes {
-		c.use(loadedBy(c.search.Name, outcome)...)
+		if maySearch(outcome.Call) { // under any of its names, as the tools that it gives way to may have changed
+			c.use(loadedBy(outcome.Call.Name, outcome)...)
+		}
 	}
 	if c.uses > before && !c.room.holds(sizeOf(c.found...)) {
 		c.makeRoom(before)

@@ -234,3 +234,20 @@ func TestAModelThatInventsAToolIsToldToSearch(t *testing.T) {
 	equal(t, want, run.Messages[2].Outcomes[0].Text)
 	equal(t, []string{want, "1"}, heard)
 }
+
+func TestFoundToolsStayWhenAFilterRevealsAToolWithTheSearchsName(t *testing.T) {
+	pay, _ := counter("pay", runtime.Config{Deferred: new(true)})
+	own, _ := counter("search_tools", runtime.Config{})
+	later := runtime.Filter(func(ctx context.Context, tool *runtime.Tool) bool {
+		return tool.Name != own.Name || runtime.ContextOf(ctx).Session().Step > 1
+	})
+	model := tooltest.Script(tooltest.CallTools(`search_tools {"query":"pay"}`), tooltest.Say("Done."))
+	a := must(agent.New(agent.Config{Name: "helper", Model: model, Tools: []*runtime.Tool{pay, own}, Options: []runtime.Option{later}}))
+	must(a.Run(t.Context(), "Go."))
+
+	var names []string
+	for _, tool := range model.Prompts()[1].Tools {
+		names = append(names, tool.Name)
+	}
+	equal(t, []string{"search_tools", "search_tools_", "pay"}, names)
+}
