@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"maps"
+	"reflect"
 	"slices"
 )
 
@@ -34,8 +35,17 @@ func decodeAll[T any](first, second, third json.RawMessage) (a, b, c T, ok bool)
 	return a, b, c, ok
 }
 
+// sameJSON minds neither the order of keys nor how a character is escaped, as an editor may write them anew.
 func sameJSON(a, b json.RawMessage) bool {
-	return a != nil && b != nil && bytes.Equal(encode(a), encode(b))
+	var values [2]any
+	for i, text := range []json.RawMessage{a, b} {
+		decoder := json.NewDecoder(bytes.NewReader(text))
+		decoder.UseNumber()
+		if decoder.Decode(&values[i]) != nil {
+			return false
+		}
+	}
+	return reflect.DeepEqual(values[0], values[1])
 }
 
 // Keys names the arguments that differ. It is nil if there is no edit.
