@@ -88,7 +88,7 @@ func (s *Store) Request(ctx context.Context, id string) (Request, error) {
 	return r, nil
 }
 
-// A Query selects one page of requests or of the log, the oldest first.
+// A Query selects one page of requests or of the log.
 type Query struct {
 	// Scope is the one scope to list, unless AllScopes is set.
 	Scope     string
@@ -97,6 +97,8 @@ type Query struct {
 	Work string
 	// Closed lists the requests that have been decided, have expired or were withdrawn, in place of the pending ones.
 	Closed bool
+	// NewestFirst reverses the order, which is otherwise the oldest first.
+	NewestFirst bool
 
 	// After is the cursor that came with the page before.
 	After string
@@ -125,6 +127,7 @@ var cursorForm = regexp.MustCompile(`^(\d{1,18})\.([\w/-]{1,200})$`)
 
 func page[T any](ctx context.Context, s *Store, name table.Name, q Query, rows table.Query, keep func(T) bool) (found []T, next string, _ error) {
 	rows = q.rows(rows)
+	rows.Reverse = q.NewestFirst
 	if parts := cursorForm.FindStringSubmatch(q.After); parts != nil {
 		at, _ := strconv.ParseInt(parts[1], 10, 64) // the form admits no other
 		rows.After = &table.Row{At: at, Key: parts[2]}

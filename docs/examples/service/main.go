@@ -1,6 +1,8 @@
 // Service takes refunds for approval over HTTP, and keeps them across restarts.
 //
-//	MANAGER_TOKEN=secret service 127.0.0.1:8080
+//	MANAGER_PASSWORD=secret service 127.0.0.1:8080
+//
+// The inbox is at /approvals/, for the user "manager".
 package main
 
 import (
@@ -46,7 +48,7 @@ func serve(ctx context.Context, addr string) error {
 	}
 	go st.Serve(ctx)
 
-	http.Handle("/approvals/", http.StripPrefix("/approvals", approvalhttp.Handler(st, manager)))
+	http.Handle("/approvals/", http.StripPrefix("/approvals", askForPassword(approvalhttp.Inbox(st, manager))))
 	http.HandleFunc("POST /refund", func(w http.ResponseWriter, r *http.Request) { // stands for a model's call
 		batch, err := set.Run(runtime.WithScope(r.Context(), "customer-42"), []runtime.Call{{Name: "refund", Args: []byte(`{"order":7}`)}})
 		if err != nil {
@@ -60,9 +62,17 @@ func serve(ctx context.Context, addr string) error {
 
 // manager stands for the service's own sign-in.
 func manager(r *http.Request) (approvalhttp.Access, error) {
-	token := os.Getenv("MANAGER_TOKEN")
-	if token == "" || subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+token)) != 1 {
+	user, password, _ := r.BasicAuth()
+	if user != "manager" || password == "" || subtle.ConstantTimeCompare([]byte(password), []byte(os.Getenv("MANAGER_PASSWORD"))) != 1 {
 		return approvalhttp.Access{}, errors.New("not the manager")
 	}
 	return approvalhttp.Access{Caller: runtime.Caller{Subject: "the manager"}, AllScopes: true}, nil
+}
+
+// askForPassword has a browser ask when it is refused. A service with a page for signing in would redirect there.
+func askForPassword(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("WWW-Authenticate", `Basic realm="approvals"`)
+		next.ServeHTTP(w, r)
+	})
 }

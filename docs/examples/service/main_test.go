@@ -13,7 +13,7 @@ import (
 
 // TestMain turns the test binary into the service when a test starts it again.
 func TestMain(m *testing.M) {
-	if os.Getenv("MANAGER_TOKEN") != "" {
+	if os.Getenv("MANAGER_PASSWORD") != "" {
 		main()
 	}
 	m.Run()
@@ -32,7 +32,7 @@ func once(t *testing.T, method, path, body string) string {
 		t.Fatal(err)
 	}
 	service := exec.CommandContext(t.Context(), self, free.Addr().String())
-	service.Env, service.Stderr = append(os.Environ(), "MANAGER_TOKEN=secret"), os.Stderr
+	service.Env, service.Stderr = append(os.Environ(), "MANAGER_PASSWORD=secret"), os.Stderr
 	if err := service.Start(); err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +42,8 @@ func once(t *testing.T, method, path, body string) string {
 		if err != nil {
 			t.Fatal(err)
 		}
-		r.Header = http.Header{"Authorization": {"Bearer secret"}, "Content-Type": {"application/json"}}
+		r.Header.Set("Content-Type", "application/json")
+		r.SetBasicAuth("manager", "secret")
 		if response, err := http.DefaultClient.Do(r); err == nil {
 			defer response.Body.Close()
 			text, _ := io.ReadAll(response.Body)
@@ -58,6 +59,7 @@ func TestApprovalAcrossRestarts(t *testing.T) {
 	t.Chdir(t.TempDir())
 	id := once(t, "POST", "/refund", "") + "-1"
 	for _, step := range [][4]string{
+		{"GET", "/approvals/", "", "<title>Approvals</title>"},
 		{"GET", "/approvals/requests", "", `"id":"` + id + `","tool":"refund","args":{"order":7}`},
 		{"POST", "/approvals/requests/" + id, `{"approve": true}`, "Order 7 is refunded, as the manager approved."},
 		{"POST", "/approvals/requests/" + id, `{"approve": true}`, "decided already"},

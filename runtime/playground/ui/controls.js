@@ -84,14 +84,15 @@ export function menu(labels, chosen) {
 /**
  * @param {Value[]} choices
  * @param {Value | undefined} value
+ * @param {string[]} [words] stand for the choices
  * @returns {Editor}
  */
-export function choiceEditor(choices, value) {
+export function choiceEditor(choices, value, words = []) {
   const texts = choices.map((choice) => stringify(choice));
   let chosen = value === undefined ? (choices.length === 1 ? 0 : -1) : texts.indexOf(stringify(value));
   const all = [...choices];
   if (value !== undefined && chosen < 0) chosen = all.push(value) - 1;
-  const labels = all.map((choice, i) => plain(choice) + (i < choices.length ? "" : " (not allowed)"));
+  const labels = all.map((choice, i) => (words[i] ?? plain(choice)) + (i < choices.length ? "" : " (not allowed)"));
   const control = menu(labels, chosen);
   return { element: control, control, read: () => all[Number(control.value)] };
 }

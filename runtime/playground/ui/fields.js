@@ -3,6 +3,7 @@
 import { anyEditor, choiceEditor, menu, numberEditor, stringEditor } from "./controls.js";
 import { fill, h, newID } from "./dom.js";
 import { Members, Raw } from "./json.js";
+import { title } from "./names.js";
 import { plain } from "./schema.js";
 import { button } from "./widgets.js";
 
@@ -27,7 +28,7 @@ export function editorOf(schema, value, depth, tag) {
   if (depth > deepest) return anyEditor(value);
   if (choices.length > 0) return choiceEditor(choices, value);
   if (variants.length > 0) return unionEditor(variants, value, depth);
-  if (type === "boolean") return choiceEditor([true, false], value);
+  if (type === "boolean") return choiceEditor([true, false], value, schema.isPlain ? ["Yes", "No"] : []);
   if (type === "null" && (none || value === null)) return { element: h("div"), read: () => null };
   if (type === "string" && (none || typeof value === "string")) return stringEditor(schema, value ?? "");
   if (type === "array" && (none || Array.isArray(value))) return listEditor(schema.child("items"), value ?? [], depth);
@@ -61,19 +62,19 @@ const keyStep = (key) => (/^[\p{L}\p{Nd}_-]+$/u.test(key) ? `.${key}` : `[${JSON
  */
 function propertyField({ name, schema, required }, value, depth) {
   const preset = schema.keywords.get("default");
-  const label = h("label", { id: newID(), class: "field-name" }, name);
+  const label = h("label", { id: newID(), class: "field-name" }, schema.isPlain ? title(name) : name);
   const about = h("p", { id: newID(), class: "field-about" }, schema.text("description"));
   const mistakes = h("p", { id: newID(), class: "field-mistakes" });
   const send = h("input", { type: "checkbox", "aria-label": `Send ${name}`, checked: required || value !== undefined });
   const body = h("div", { class: "field-body" });
   const hints = [
-    schema.summary,
+    !schema.isPlain && schema.summary,
     preset !== undefined && `default ${plain(preset)}`,
     schema.examples.length > 0 && `e.g. ${schema.examples.slice(0, 3).map(plain).join(", ")}`,
   ];
   const hint = h("span", { id: newID(), class: "field-type" }, hints.filter(Boolean).join(" · "));
   const presence = required
-    ? h("span", { class: "field-send" }, "required")
+    ? !schema.isPlain && h("span", { class: "field-send" }, "required")
     : h("label", { class: "field-send" }, send, "send");
   const element = h(
     "div",

@@ -63,7 +63,7 @@ export function tryParse(text) {
 }
 
 // Characters that a reader would not see, or that reorder those around them. The joiner of emoji is spared.
-const invisible = /(?!\u200d)[\p{Cc}\p{Cf}\u2028\u2029]/gu;
+export const invisible = /(?!\u200d)[\p{Cc}\p{Cf}\u2028\u2029]/gu;
 
 /** @param {string} text */
 const quote = (text) =>

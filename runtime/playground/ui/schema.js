@@ -97,6 +97,11 @@ export class Schema {
     return new Schema(this.keywords.get(key), this.root);
   }
 
+  /** Whether the root has "x-plain", which asks for a form with no programmer's words. */
+  get isPlain() {
+    return membersOf(this.root).get("x-plain") === true;
+  }
+
   /** The one type that a value has, or "". */
   get type() {
     return this.text("type") || (this.keywords.has("properties") ? "object" : "");

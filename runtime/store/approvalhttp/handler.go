@@ -1,10 +1,13 @@
-// Package approvalhttp lets people list and decide a store's requests over HTTP, as JSON.
+// Package approvalhttp lets people list and decide a store's requests over HTTP. [Inbox] is a page for them, and [Handler] its JSON:
 //
 //	GET  /requests         ?scope= &closed=true &after= &limit=  {"requests": […], "next": "…"}
 //	GET  /requests/ID                                            a store.Request
 //	POST /requests/ID      {"approve": true}                     a store.Work, once that has ended or paused again
 //	GET  /work/ID                                                a store.Work
 //	GET  /log              ?scope= &work= &after= &limit=        {"entries": […], "next": "…"}
+//	GET  /me                                                     {"subject": "…"}
+//
+// Lists have the oldest first, unless newest=true. A request about a call that may have taken effect has "inquiry": true.
 //
 // The body of a POST is a [runtime.Decision] without its id and by. A refusal is {"error": "…"}, with the status 400 for
 // a malformed request, 401, 403 if the store's rule refuses, 404, 409 if it has been decided, 410 if it has expired,
@@ -47,14 +50,15 @@ func Handler(st *store.Store, authenticate func(*http.Request) (Access, error)) 
 	mux := http.NewServeMux()
 	for pattern, serve := range map[string]func(exchange) (any, error){
 		"GET /requests":       exchange.requests,
-		"GET /requests/{id}":  func(e exchange) (any, error) { return e.request() },
+		"GET /requests/{id}":  exchange.shownRequest,
 		"POST /requests/{id}": exchange.decide,
 		"GET /work/{id}":      exchange.work,
 		"GET /log":            exchange.log,
+		"GET /me":             exchange.me,
 	} {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			access, err := authenticate(r)
-			if err != nil || access.Caller.Subject == "" {
+			access, ok := admit(r, authenticate)
+			if !ok {
 				respond(w, r, nil, errUnauthenticated)
 				return
 			}
@@ -64,6 +68,11 @@ func Handler(st *store.Store, authenticate func(*http.Request) (Access, error)) 
 		})
 	}
 	return http.NewCrossOriginProtection().Handler(mux) // as the host's authentication may be a cookie
+}
+
+func admit(r *http.Request, authenticate func(*http.Request) (Access, error)) (Access, bool) {
+	access, err := authenticate(r)
+	return access, err == nil && access.Caller.Subject != ""
 }
 
 const maxBody = 4 << 20
@@ -131,9 +140,12 @@ func (e exchange) query() (q store.Query, err error) {
 			return q, fmt.Errorf("%w: that scope is not yours", store.ErrNotAllowed)
 		}
 	}
-	if values.Has("closed") {
-		if q.Closed, err = strconv.ParseBool(values.Get("closed")); err != nil {
-			return q, fmt.Errorf("%w: closed is true or false", errMalformed)
+	for name, flag := range map[string]*bool{"closed": &q.Closed, "newest": &q.NewestFirst} {
+		if !values.Has(name) {
+			continue
+		}
+		if *flag, err = strconv.ParseBool(values.Get(name)); err != nil {
+			return q, fmt.Errorf("%w: %s is true or false", errMalformed, name)
 		}
 	}
 	if values.Has("limit") {
@@ -153,7 +165,29 @@ func page[T any](e exchange, key string, list func(context.Context, store.Query)
 	return map[string]any{key: append([]T{}, items...), "next": next}, err
 }
 
-func (e exchange) requests() (any, error) { return page(e, "requests", e.store.Requests) }
+type shownRequest struct {
+	store.Request
+	Inquiry bool `json:"inquiry,omitempty"`
+}
+
+func (e exchange) requests() (any, error) {
+	return page(e, "requests", func(ctx context.Context, q store.Query) (shown []shownRequest, _ string, _ error) {
+		requests, next, err := e.store.Requests(ctx, q)
+		for _, r := range requests {
+			shown = append(shown, shownRequest{r, r.IsInquiry()})
+		}
+		return shown, next, err
+	})
+}
+
+func (e exchange) shownRequest() (any, error) {
+	r, err := e.request()
+	return shownRequest{r, r.IsInquiry()}, err
+}
+
+func (e exchange) me() (any, error) {
+	return map[string]string{"subject": e.access.Caller.Subject}, nil
+}
 
 func (e exchange) log() (any, error) { return page(e, "entries", e.store.Log) }
 
