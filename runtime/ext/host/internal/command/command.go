@@ -13,6 +13,7 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/console"
+	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/dev"
 	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/toolsfile"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/ownfiles"
 	"github.com/toolgen-dev/toolgen/runtime/toolcli"
@@ -61,7 +62,7 @@ func (p *program) commands() *cobra.Command {
 	flows := p.flowCommand()
 	flows.PersistentPreRun = func(cmd *cobra.Command, _ []string) { cmd.SetContext(toolcli.AsUser(cmd.Context())) }
 	root.AddCommand(p.chatCommand(), flows, p.approvalsCommand(), toolcli.Prune(p.existingStore), typesCommand())
-	root.AddCommand(p.loginCommand(), p.logoutCommand())
+	root.AddCommand(p.loginCommand(), p.logoutCommand(), dev.Command(&p.path))
 	return root
 }
 

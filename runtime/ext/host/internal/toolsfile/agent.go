@@ -97,6 +97,17 @@ func (f *File) Agent(name string) (*agent.Agent, error) {
 // defaultAgent is the name of the agent of a file that lists none.
 const defaultAgent = "assistant"
 
+// AgentNames returns the names that [File.Agent] knows, in the file's order.
+func (f *File) AgentNames() []string {
+	if len(f.agents) == 0 && f.model != nil {
+		return []string{defaultAgent}
+	}
+	return slices.SortedFunc(maps.Keys(f.agents), func(a, b string) int {
+		first, second := f.agents[a].name, f.agents[b].name
+		return cmp.Or(cmp.Compare(first.Line, second.Line), cmp.Compare(first.Column, second.Column))
+	})
+}
+
 func (f *File) findAgent(name string) (agentSpec, *modelSpec, error) {
 	switch found := f.agents[cmp.Or(name, f.firstAgent)]; {
 	case found != nil:

@@ -2,6 +2,7 @@
 package toolsfile
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -41,6 +42,7 @@ type File struct {
 	flows      map[string]*fileFlow
 	engine     *Engine
 	store      fileStore
+	restore    func(context.Context) context.Context // may be nil
 
 	checks  []func() // run once every tool has been added
 	closers []io.Closer
@@ -143,6 +145,17 @@ func (f *File) Redact(text string) string { return f.doc.Redact(text) }
 
 // Servers returns the groups whose tools are known only once their server has started.
 func (f *File) Servers() []registry.Remote { return f.groups }
+
+// Lines returns the line that names each of the file's own tools.
+func (f *File) Lines() map[string]int {
+	lines := map[string]int{}
+	for _, tool := range f.tools {
+		if node := f.named[tool.Name]; node != nil {
+			lines[tool.Name] = node.Line
+		}
+	}
+	return lines
+}
 
 // Summary counts what the file has.
 func (f *File) Summary() string {

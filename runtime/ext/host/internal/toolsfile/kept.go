@@ -45,10 +45,10 @@ func (f *File) OptionalStore(ctx context.Context) (*store.Store, error) {
 // name tells the work of this file from that of others in its folder, which have the same store.
 func (f *File) name() string { return filepath.Base(f.env.File) }
 
-// Keep returns a toolset whose batches st keeps. It has the file's own tools, and those of the servers that may have one that fits pattern.
-func (f *File) Keep(st *store.Store, pattern string) (*runtime.Toolset, error) {
+// Keep returns a toolset whose batches st keeps. It has the file's own tools, and those of the servers that may have one that fits pattern, and of more.
+func (f *File) Keep(st *store.Store, pattern string, more ...runtime.Source) (*runtime.Toolset, error) {
 	_, groups := f.matching(pattern)
-	return runtime.NewToolset(f.tools, runtime.Sources(groups...), st.Keep(f.name()), runtime.PauseLifetime(f.store.ExpireAfter))
+	return runtime.NewToolset(f.tools, runtime.Sources(slices.Concat(groups, more)...), st.Keep(f.name()), runtime.PauseLifetime(f.store.ExpireAfter))
 }
 
 // MayPause reports whether one of the file's tools may. A server's are not known before it has started, and so they may.
@@ -80,8 +80,14 @@ func (f *File) checkClaim(ctx context.Context) (context.Context, error) {
 	if name, claimed := runtime.CallerOf(ctx).Claims[fileClaim]; claimed && name != f.name() {
 		return nil, fmt.Errorf("the work began with the file %q; name that with -f", name)
 	}
+	if f.restore != nil {
+		ctx = f.restore(ctx)
+	}
 	return ctx, nil
 }
+
+// OnRestore has restore add to the context in which stored work goes on. Call it before the store is opened.
+func (f *File) OnRestore(restore func(context.Context) context.Context) { f.restore = restore }
 
 // Prepare makes the file's store able to go on with work of that name. Work of a kind that toolrun does not have is left to its own program.
 func (f *File) Prepare(ctx context.Context, work string) error {
