@@ -80,7 +80,14 @@ func startServer(t *testing.T, command ...string) (url string, stop func()) {
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}
-	first, _ := stderr.ReadString('\n')
+	for found := false; !found; { // warnings may come first
+		line, err := stderr.ReadString('\n')
+		fmt.Fprint(t.Output(), line)
+		if err != nil {
+			t.Fatalf("%s ended before it served: %v", command[0], cmd.Wait())
+		}
+		url, found = strings.CutPrefix(strings.TrimSpace(line), "Serving MCP at ")
+	}
 	var rest sync.WaitGroup
 	rest.Go(func() { _, _ = io.Copy(t.Output(), stderr) })
 	stop = sync.OnceFunc(func() {
@@ -90,10 +97,6 @@ func startServer(t *testing.T, command ...string) (url string, stop func()) {
 		}
 	})
 	t.Cleanup(stop)
-	url, ok := strings.CutPrefix(strings.TrimSpace(first), "Serving MCP at ")
-	if !ok {
-		t.Fatal(first)
-	}
 	return url, stop
 }
 
