@@ -24,7 +24,7 @@ func Example_permissions() {
 func Example_challenge() {
 	mux, _ := routes("https://id.example.com", "https://shop.example.com/mcp")
 	w := httptest.NewRecorder()
-	mux.ServeHTTP(w, httptest.NewRequest("POST", "/mcp", nil))
+	mux.ServeHTTP(w, httptest.NewRequest(http.MethodPost, "/mcp", nil))
 	fmt.Println(w.Code, w.Header().Get("WWW-Authenticate"))
 	// Output: 401 Bearer resource_metadata="https://shop.example.com/.well-known/oauth-protected-resource/mcp"
 }
