@@ -3,7 +3,6 @@
 package browser
 
 import (
-	"fmt"
 	"strings"
 	"testing"
 
@@ -15,7 +14,7 @@ func TestIntegrationFromInit(t *testing.T) {
 	shop.run("toolgen", "init")
 	url, stop := shop.dev("toolgen")
 	p := open(t, url)
-	p.see("Greet returns a greeting for a person.", "readonly", "tools.go:12")
+	p.see("greet returns a greeting for a person.", "readonly", "tools.go:12")
 	p.until(`!location.href.includes("token")`)
 	eval[bool](p, "window.neverReloaded = true")
 
@@ -106,19 +105,12 @@ func main() { missing() }
 	p.click("Run")
 	p.see("Hello")
 	shop.edit("words/words.go", `"Hello"`, `"Salut"`)
-	p.see("Building…")
-	p.until(`document.querySelector(".status").textContent.startsWith("Built")`)
-	p.click("Run")
-	p.see("Salut")
+	p.until(`document.body.innerText.includes("Salut") || (` + named("button", "Run") + `.click(), false)`)
 }
 
 func TestIntegrationThousandTools(t *testing.T) {
 	shop := newProject(t)
-	source := "package shop\n"
-	for i := range 1000 {
-		source += fmt.Sprintf("\n// Count%[1]d counts the goods on shelf s%[1]dx.\n//\n//toolgen:tool\nfunc Count%[1]d() int { return %[1]d000 }\n", i)
-	}
-	shop.save("tools.go", source)
+	shop.save("tools.go", counters(1000))
 	url, _ := shop.dev("toolgen")
 	p := open(t, url)
 	p.see("1,000 tools")

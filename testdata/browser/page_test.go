@@ -24,11 +24,11 @@ const patience = 5 * time.Minute
 // A page is a tab of Chromium. Its methods find what a person would see, by its label or text, and wait until it is there.
 // The test fails if a script throws or the content security policy is broken.
 type page struct {
-	t   *testing.T
+	t   testing.TB
 	ctx context.Context
 }
 
-func open(t *testing.T, url string) *page {
+func open(t testing.TB, url string) *page {
 	t.Helper()
 	program, err := exec.LookPath("chromium")
 	if err != nil && os.Getenv("CI") == "" {
@@ -115,17 +115,29 @@ func named(selector, name string) string {
 
 func control(label string) string { return named("input, textarea, select", label) }
 
-// click uses the mouse, so that it fails on what is covered.
+// click uses the mouse, so that it fails on what is covered. If the element has moved meanwhile, the click is dropped and made again.
 func (p *page) click(name string) {
 	p.t.Helper()
 	element := named("a, button, input[type=checkbox]", name)
-	p.until(element)
-	at := eval[[]float64](p, `(e => {
-		e.scrollIntoView({block: "center"});
-		const box = e.getBoundingClientRect();
-		return [box.x + box.width / 2, box.y + box.height / 2];
-	})(`+element+`)`)
-	p.do(chromedp.MouseClickXY(at[0], at[1]))
+	for range 5 {
+		p.until(element)
+		at := eval[[]float64](p, `(e => {
+			window.hit = false;
+			window.onTarget ??= event => {
+				if (!window.target || !event.isTrusted) return;
+				if (!(window.hit = window.target.contains(event.target))) event.preventDefault(), event.stopPropagation();
+				window.target = null;
+			};
+			addEventListener("click", window.onTarget, true);
+			(window.target = e)?.scrollIntoView({block: "center"});
+			const box = e?.getBoundingClientRect();
+			return e ? [box.x + box.width / 2, box.y + box.height / 2] : [0, 0];
+		})(`+element+`)`)
+		if p.do(chromedp.MouseClickXY(at[0], at[1])); eval[bool](p, "window.hit") {
+			return
+		}
+	}
+	p.t.Fatalf("%q cannot be clicked", name)
 }
 
 // write types text in place of what a control holds.
@@ -188,7 +200,7 @@ func (p *page) inspect(name string) {
 	}
 }
 
-func check(t *testing.T, err error) {
+func check(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

@@ -33,11 +33,11 @@ var buildToolgen = sync.OnceValues(func() ([]byte, error) {
 
 // A project is a user's module, which requires this checkout.
 type project struct {
-	t   *testing.T
+	t   testing.TB
 	dir string
 }
 
-func newProject(t *testing.T) project {
+func newProject(t testing.TB) project {
 	t.Helper()
 	if out, err := buildToolgen(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
@@ -112,7 +112,7 @@ func (p project) dev(program string, flags ...string) (url string, stop func()) 
 }
 
 // openShop serves the package in testdata.
-func openShop(t *testing.T) (project, *page) {
+func openShop(t testing.TB) (project, *page) {
 	t.Helper()
 	shop := newProject(t)
 	check(t, os.CopyFS(shop.dir, os.DirFS("testdata/shop")))

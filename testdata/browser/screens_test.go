@@ -12,7 +12,7 @@ import (
 
 func TestIntegrationForm(t *testing.T) {
 	_, p := openShop(t)
-	p.see("PlaceOrder orders goods", `"inputSchema"`, "tokens")
+	p.see("place_order orders goods", `"inputSchema"`, "tokens")
 	p.inspect("tools")
 	p.click("openai-strict")
 	p.see("place_order is not strict")
@@ -212,7 +212,7 @@ func Echo(text string) runtime.Result {
 `, "MARKUP", markup))
 	url, _ := shop.dev("toolgen")
 	p := open(t, url)
-	p.see("Echo is "+markup, "Takes "+markup)
+	p.see("echo is "+markup, "Takes "+markup)
 	p.click("Try it")
 	p.write("text", markup+"\u202e")
 	p.click("Run")
@@ -233,6 +233,6 @@ func Echo(text string) runtime.Result {
 
 	p.do(chromedp.Navigate(strings.Split(url, "#")[0] + "?#token=wrong"))
 	p.see("This page needs its token")
-	p.seeNo("Echo")
+	p.seeNo("echo")
 	p.inspect("no-token")
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
@@ -12,6 +13,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -58,13 +60,26 @@ func (b *Build) compile(ctx context.Context, pkg *ir.Package, setup, scratch str
 	if err != nil {
 		return "", err
 	}
-	index, err := files.write(scratch)
+	index, origins, err := files.write(scratch)
 	if err != nil {
 		return "", err
 	}
 	program := filepath.Join(scratch, pkg.Name+".exe") // Windows needs the suffix, and no other system minds it
-	_, err = b.run(ctx, "build", "-overlay="+index, "-buildvcs=false", "-o", program, target)
+	if _, err = b.run(ctx, "build", "-overlay="+index, "-buildvcs=false", "-o", program, target); err != nil && ctx.Err() == nil {
+		err = errors.New(withOrigins(err.Error(), scratch, origins))
+	}
 	return program, err
+}
+
+// withOrigins names the user's files in the compiler's errors, which have their stand-ins, at times by a relative path.
+func withOrigins(text, scratch string, origins map[string]string) string {
+	standIn := regexp.MustCompile(`\S*` + regexp.QuoteMeta(filepath.Base(scratch)) + `[/\\]([^:\n]+):`)
+	return standIn.ReplaceAllStringFunc(text, func(path string) string {
+		if origin := origins[standIn.FindStringSubmatch(path)[1]]; origin != "" {
+			return origin + ":"
+		}
+		return path
+	})
 }
 
 // regenerated returns an overlay in which the packages' output is up to date.
@@ -131,23 +146,24 @@ func offsetOfMain(source []byte) int {
 	return -1
 }
 
-// write stores the files in scratch, and returns the path of their index.
-func (o overlay) write(scratch string) (string, error) {
-	replace := map[string]string{}
+// write stores the files in scratch, and returns the path of their index, and the path that each of their names stands for.
+func (o overlay) write(scratch string) (string, map[string]string, error) {
+	replace, origins := map[string]string{}, map[string]string{}
 	for name, content := range o {
 		replace[name] = ""
 		if content == nil {
 			continue
 		}
 		replace[name] = filepath.Join(scratch, strconv.Itoa(len(replace))+"_"+filepath.Base(name))
+		origins[filepath.Base(replace[name])] = name
 		if err := os.WriteFile(replace[name], content, 0o600); err != nil {
-			return "", err
+			return "", nil, err
 		}
 	}
 	index, err := json.Marshal(map[string]any{"Replace": replace})
 	if err != nil {
-		return "", err
+		return "", nil, err
 	}
 	name := filepath.Join(scratch, "overlay.json")
-	return name, os.WriteFile(name, index, 0o600)
+	return name, origins, os.WriteFile(name, index, 0o600)
 }

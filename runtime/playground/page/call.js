@@ -127,7 +127,7 @@ export function callPanel(app, whole, onState) {
  * @param {Call} call
  */
 function handOver(app, call) {
-  app.handedArgs.set(call.tool, call.args);
+  app.handedArgs.set(call.tool, call.args.replaceAll(':"***"', ':""')); // a secret must be typed again
   location.hash = linkTo("try", call.tool);
 }
 

@@ -44,7 +44,7 @@ function pauseCard(app, pause) {
   const result = pause.external ? new Form("Result", pause.resultSchema ?? "", last.result) : undefined;
   /** @type {Form | undefined} */
   let edited;
-  const args = h("div", {}, section("Arguments", jsonBlock(pause.args)));
+  const args = h("div", { class: "stack" }, pause.args !== "{}" && section("Arguments", jsonBlock(pause.args)));
   const trouble = h(
     "div",
     { class: "stack" },
@@ -107,6 +107,6 @@ function pauseCard(app, pause) {
     ),
   );
   if (last.args) edit(last.args);
-  for (const form of [edited, input, result]) form?.showMistakes((pause.problem ?? "").replace(/^invalid \w+: /, ""));
+  for (const form of [edited, input, result]) form?.showMistakes(pause.problem ?? "");
   return card;
 }

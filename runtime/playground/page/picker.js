@@ -63,7 +63,8 @@ function search(tools, query) {
 export function picker(root, app, screen, pane) {
   const query = h("input", {
     type: "search",
-    placeholder: "Search tools  ( / )",
+    placeholder: "Search tools",
+    "aria-keyshortcuts": "/",
     "aria-label": "Search tools",
     oninput: drawList,
   });
@@ -101,7 +102,7 @@ export function picker(root, app, screen, pane) {
         h("code", {}, tool.name),
         tool.kind !== "tool" && badge(tool.kind),
       );
-      const about = h("span", { class: "entry-about" }, tool.description.slice(0, 100));
+      const about = h("span", { class: "entry-about" }, gist(tool));
       return h("li", {}, h("a", { href: linkTo(screen, tool.name), "data-key": tool.name }, head, about));
     });
     fill(list, rows, rows.length === 0 && app.tools.size > 0 && h("li", { class: "list-none" }, "No tool matches."));
@@ -125,6 +126,15 @@ export function picker(root, app, screen, pane) {
     missing.hidden = !pane.hidden;
     return tool;
   };
+}
+
+/**
+ * Returns the start of a description, without the name with which a Go comment begins.
+ * @param {Tool} tool
+ */
+function gist({ name, description }) {
+  const text = description.startsWith(`${name} `) ? description.slice(name.length + 1) : description;
+  return text.slice(0, 100);
 }
 
 /** @param {App} app */

@@ -39,8 +39,7 @@ function workspace(app, first) {
   const examples = h("div", { class: "line" });
   const trouble = h("div", { class: "stack" });
   const panel = callPanel(app, false, (call) => {
-    const message = call.text.startsWith(`${name}: `) ? call.text.slice(name.length + 2) : call.text;
-    form.showMistakes(call.state === "bad_arguments" ? message : "");
+    form.showMistakes(call.state === "bad_arguments" ? call.text : "");
     announce(`${name}: ${stateWords(call.state)}`);
   });
   fill(

@@ -3,9 +3,22 @@
 import { textArea } from "./controls.js";
 import { fill, h, messageOf } from "./dom.js";
 import { editorOf } from "./fields.js";
-import { indent, parse, stringify, tryParse } from "./json.js";
+import { indent, Members, parse, stringify, tryParse } from "./json.js";
 import { Schema } from "./schema.js";
 import { button, notice } from "./widgets.js";
+
+/**
+ * Leaves out the keys that a schema lacks and into which nothing was typed, such as that of a parameter before it was renamed.
+ * @param {string} text
+ * @param {Schema} schema
+ */
+function withoutBlanks(text, schema) {
+  const value = tryParse(text);
+  if (!(value instanceof Members) || schema.isMap) return text;
+  const names = schema.properties.map(({ name }) => name);
+  const kept = [...value].filter(([key, member]) => names.includes(key) || !/^(""|\[\]|\{\})$/.test(stringify(member)));
+  return stringify(new Members(kept));
+}
 
 export class Form {
   #schemaText;
@@ -66,7 +79,7 @@ export class Form {
     this.#schemaText = schema;
     if (!this.#editor) return;
     const focused = [...this.#fields()].find(([, field]) => field.control === document.activeElement);
-    this.#showForm(this.text);
+    this.#showForm(withoutBlanks(this.text, Schema.parse(schema)));
     const control = focused && this.#fields().get(focused[0])?.control;
     control?.focus();
     if (control instanceof HTMLTextAreaElement) control.selectionStart = control.value.length;
@@ -83,7 +96,8 @@ export class Form {
       control?.removeAttribute("aria-invalid");
     }
     const paths = [...fields.keys()].sort((a, b) => b.length - a.length);
-    for (const line of message.split("\n").map((text) => text.replace(/^- /, ""))) {
+    const listed = message.replace(/^(\S+: )?invalid [\w ]+: /, "");
+    for (const line of listed.split("\n").map((text) => text.replace(/^- /, ""))) {
       const path = paths.find((start) => line.startsWith(start) && /^(: |\.|\[)/.test(line.slice(start.length)));
       const field = path === undefined ? undefined : fields.get(path);
       field?.mistakes.append(h("span", {}, line.startsWith(`${path}: `) ? line.slice(`${path}: `.length) : line));

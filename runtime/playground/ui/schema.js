@@ -167,10 +167,11 @@ export class Schema {
   /** The type and the limits, in a few words. */
   get summary() {
     const variants = this.variants.map((variant) => variant.label).join(" | ");
+    const choices = this.choices.length > 8 ? "" : this.choices.map(plain).join(" | ");
     const items = this.type === "array" && this.child("items").type;
     const type = items ? `list of ${items}` : this.type === "object" && this.isMap ? "map" : this.type;
     const limits = limitWords.map(([key, words]) => this.text(key) && words.replace("_", () => this.text(key)));
-    return [variants || type || "any JSON", ...limits, this.isSecret && "secret"].filter(Boolean).join(", ");
+    return [choices || variants || type || "any JSON", ...limits, this.isSecret && "secret"].filter(Boolean).join(", ");
   }
 
   /**
