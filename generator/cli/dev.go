@@ -15,7 +15,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/diag"
-	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/generator/internal/project"
 	"github.com/toolgen-dev/toolgen/generator/internal/relay"
 	"github.com/toolgen-dev/toolgen/runtime/playground"
@@ -84,7 +83,11 @@ func (b *devBuilder) build(ctx context.Context, output io.Writer, build *playgro
 			build.Problems = append(build.Problems, playground.Problem{Position: position(w.Pos), Message: w.Message, Warning: true})
 		}
 	}
-	if err := writeOutput(packages); err != nil {
+	changes, err := project.Changes(packages)
+	if err != nil {
+		return err
+	}
+	if err := apply(changes); err != nil {
 		return err
 	}
 	c, err := b.catalogOf(ctx, packages)
@@ -96,7 +99,7 @@ func (b *devBuilder) build(ctx context.Context, output io.Writer, build *playgro
 			build.Problems = append(build.Problems, playground.Problem{Position: e.position(), Message: e.whyExcluded(), Warning: true})
 		}
 	}
-	set, running, err := c.openAll(ctx, relay.Config{Output: output, Attempts: playground.ReportAttempts, Replaces: b.running})
+	set, running, err := c.openAll(ctx, relay.Config{UpToDate: true, Output: output, Attempts: playground.ReportAttempts, Replaces: b.running})
 	if err != nil {
 		return err
 	}
@@ -106,22 +109,6 @@ func (b *devBuilder) build(ctx context.Context, output io.Writer, build *playgro
 		build.Origins[e.Name] = playground.Origin{Position: e.position(), Definition: definition, Constructor: e.constructor()}
 	}
 	return nil
-}
-
-// writeOutput generates, and notes the new files in their packages, so that the build does not take them for the user's.
-func writeOutput(packages []*ir.Package) error {
-	changes, err := project.Changes(packages)
-	if err != nil {
-		return err
-	}
-	for _, c := range changes {
-		for _, pkg := range packages {
-			if c.State == project.Missing && filepath.Dir(c.Path) == pkg.Dir {
-				pkg.Outputs = append(pkg.Outputs, c.Path)
-			}
-		}
-	}
-	return apply(changes)
 }
 
 func position(p token.Position) playground.Position {

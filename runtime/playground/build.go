@@ -19,7 +19,6 @@ import (
 type build struct {
 	number  int
 	at      time.Time
-	took    time.Duration
 	set     *runtime.Toolset
 	tools   []*runtime.Tool // with resources and prompts
 	byName  map[string]*runtime.Tool
@@ -50,7 +49,7 @@ func (s *Server) rebuild(ctx context.Context) {
 	problems := showProblems(loaded.Problems)
 	s.change(func() {
 		if s.building, s.failed, s.problems = false, b == nil, problems; b != nil {
-			b.number, b.at, b.took = s.version, time.Now(), time.Since(start)
+			b.number, b.at = s.version, time.Now()
 			s.replace(b)
 		}
 	})
@@ -59,7 +58,7 @@ func (s *Server) rebuild(ctx context.Context) {
 	}
 	if b != nil {
 		runtime.ListsChanged()
-		fmt.Fprintf(s.config.Log, "Built in %v.\n", b.took.Round(time.Millisecond))
+		fmt.Fprintf(s.config.Log, "Built in %v.\n", b.at.Sub(start).Round(time.Millisecond))
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"time"
 
@@ -37,7 +38,6 @@ type stateView struct {
 type buildView struct {
 	Number int       `json:"number"`
 	At     time.Time `json:"at"`
-	Millis float64   `json:"millis"`
 }
 
 func millis(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
@@ -55,7 +55,7 @@ func (s *Server) view() (stateView, <-chan struct{}) {
 		v.Screens = append(v.Screens, screen.Name)
 	}
 	if b := s.current; b != nil {
-		v.Build = &buildView{b.number, b.at, millis(b.took)}
+		v.Build = &buildView{b.number, b.at}
 	}
 	for _, c := range slices.Backward(s.calls) {
 		v.Calls = append(v.Calls, c.summary())
@@ -212,11 +212,16 @@ func (s *Server) callView(live *call) callView {
 		v.Text = cmp.Or(v.Text, mask(c.err.Error()))
 	}
 	if failed, ok := errors.AsType[*runtime.CallError](c.err); ok && failed.Stack != nil {
-		v.Stack = mask("panic: " + failed.PanicText() + "\n\n" + string(failed.Stack))
+		v.Stack = mask("panic: " + failed.PanicText() + "\n\n" + fromPanic(string(failed.Stack)))
 	}
 	v.Command, v.Test = command(s.config.CallCommand, c.name, v.Args), c.goTest(v, mask)
 	return v
 }
+
+var recoveryFrames = regexp.MustCompile(`(?s)^.*?\npanic\([^\n]*\n[^\n]*\n`)
+
+// fromPanic drops the frames above the one that panicked, which only took the stack.
+func fromPanic(stack string) string { return recoveryFrames.ReplaceAllString(stack, "") }
 
 func (c *call) maskArgs(args json.RawMessage, mask func(string) string) string {
 	if c.tool == nil { // nothing says which of them are secret

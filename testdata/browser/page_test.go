@@ -88,7 +88,7 @@ func (p *page) until(condition string) {
 			idle = time.Now()
 		}
 		if time.Since(idle) > 15*time.Second || time.Since(start) > patience {
-			p.t.Fatalf("never true: %s\nThe page says:\n%.3000s", condition, p.text())
+			p.t.Fatalf("never true: %s\nThe page says: %.2000q", condition, p.text())
 		}
 	}
 }

@@ -175,7 +175,7 @@ func TestIntegrationCalls(t *testing.T) {
 	p.click("Run")
 	p.see("Panicked")
 	p.click("Calls")
-	p.see("3 attempts", "panic: the books do not balance", "shop.Audit", "shop.go:")
+	p.see("3 attempts", "panic: the books do not balance\n\nexample.com/shop.Audit", "shop.go:")
 	p.inspect("calls")
 	p.click("sync_prices")
 	p.see("up to date")
@@ -214,7 +214,8 @@ func Echo(text string) runtime.Result {
 	p := open(t, url)
 	p.see("echo is "+markup, "Takes "+markup)
 	p.click("Try it")
-	p.write("text", markup+"\u202e")
+	p.write("text", markup)
+	eval[bool](p, `document.execCommand("insertText", false, "\u202e")`) // no key types it
 	p.click("Run")
 	p.see(`"text": "` + markup + `\u202e"`)
 	p.click("Approve")

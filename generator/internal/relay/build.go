@@ -35,7 +35,7 @@ func NewBuild(ctx context.Context, packages []*ir.Package, tags []string) (*Buil
 	if dirs == nil {
 		return b, nil
 	}
-	out, err := b.run(ctx, "list", append([]string{"-e", "-find", "-json=Dir,IgnoredGoFiles"}, dirs...)...)
+	out, err := b.run(ctx, nil, "list", append([]string{"-e", "-find", "-json=Dir,IgnoredGoFiles"}, dirs...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -62,10 +62,10 @@ func hasConstraints(pkg *ir.Package) bool {
 // Includes reports whether a declaration is compiled.
 func (b *Build) Includes(s ir.Source) bool { return !b.excluded[s.File] }
 
-func (b *Build) run(ctx context.Context, verb string, args ...string) ([]byte, error) {
+func (b *Build) run(ctx context.Context, env []string, verb string, args ...string) ([]byte, error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, "go", slices.Concat([]string{verb}, b.flags, args)...)
-	cmd.Stderr = &stderr
+	cmd.Stderr, cmd.Env = &stderr, append(cmd.Environ(), env...)
 	out, err := cmd.Output()
 	switch {
 	case ctx.Err() != nil:

@@ -51,10 +51,12 @@ func main() { tools.ToolgenMain() }
 type overlay map[string][]byte
 
 // compile builds the child in scratch, and returns its path.
-func (b *Build) compile(ctx context.Context, pkg *ir.Package, setup, scratch string) (string, error) {
-	files, err := regenerated(b.packages)
-	if err != nil {
-		return "", err
+func (b *Build) compile(ctx context.Context, cfg Config, setup, scratch string) (_ string, err error) {
+	pkg, files := cfg.Package, overlay{}
+	if !cfg.UpToDate {
+		if files, err = regenerated(b.packages); err != nil {
+			return "", err
+		}
 	}
 	target, err := files.addProgram(pkg, setup)
 	if err != nil {
@@ -65,7 +67,8 @@ func (b *Build) compile(ctx context.Context, pkg *ir.Package, setup, scratch str
 		return "", err
 	}
 	program := filepath.Join(scratch, pkg.Name+".exe") // Windows needs the suffix, and no other system minds it
-	if _, err = b.run(ctx, "build", "-overlay="+index, "-buildvcs=false", "-o", program, target); err != nil && ctx.Err() == nil {
+	env := []string{"GOTMPDIR=" + scratch}             // a build that is cancelled leaves its work behind
+	if _, err = b.run(ctx, env, "build", "-overlay="+index, "-buildvcs=false", "-o", program, target); err != nil && ctx.Err() == nil {
 		err = errors.New(withOrigins(err.Error(), scratch, origins))
 	}
 	return program, err

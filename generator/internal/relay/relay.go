@@ -23,6 +23,8 @@ type Config struct {
 	Tools []*ir.Tool
 	// Output gets all that the child prints.
 	Output io.Writer
+	// UpToDate says that the generated files on disk are, which spares generating them again.
+	UpToDate bool
 	// Attempts, if set, is told how often the function ran, each time that a call ends or pauses.
 	Attempts func(call context.Context, n int)
 	// Replaces are sources from Start that the new one is to take the place of. Once it has compiled, those with no call
@@ -45,7 +47,7 @@ func Start(ctx context.Context, cfg Config) (_ runtime.Source, err error) {
 			err = errors.Join(err, os.RemoveAll(scratch))
 		}
 	}()
-	program, err := cfg.Build.compile(ctx, cfg.Package, setup, scratch)
+	program, err := cfg.Build.compile(ctx, cfg, setup, scratch)
 	if err != nil {
 		return nil, err
 	}

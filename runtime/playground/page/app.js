@@ -16,7 +16,7 @@
  * @property {string[]} screens
  * @property {boolean} building
  * @property {boolean} failed
- * @property {{number: number, at: string, millis: number} | null} build the last good one
+ * @property {{number: number, at: string} | null} build the last good one
  * @property {Problem[]} problems
  * @property {CallSummary[]} calls the newest first
  * @property {Pause[]} pauses

@@ -1,6 +1,6 @@
 // Shows one call as it goes: its progress, its pauses, and how it ended.
 
-import { fill, h, messageOf } from "../ui/dom.js";
+import { fill, h, messageOf, whenChanged } from "../ui/dom.js";
 import {
   badge,
   button,
@@ -53,7 +53,10 @@ export const isOpen = ({ state }) => state === "running" || state === "paused";
  */
 export function callPanel(app, whole, onState) {
   const element = h("div", { class: "stack" });
-  const card = h("div", { class: "card call" });
+  const head = h("div", { class: "line spread" });
+  const body = h("div", { class: "stack" });
+  const card = h("div", { class: "card" }, head, body);
+  const headChanged = whenChanged();
   const trouble = h("div", { class: "stack" });
   const pauses = pauseList(app);
   const choice = {};
@@ -67,6 +70,14 @@ export function callPanel(app, whole, onState) {
     if (call.id !== id || (shown?.id === id && shown.revision > call.revision)) return;
     if (call.id !== shown?.id || call.state !== shown.state || call.text !== shown.text) onState?.(call);
     shown = call;
+    // The buttons stay while progress comes in, or a click could fall between two drawings.
+    headChanged([call.id, call.state, call.cached], () => fill(head, heading(call)));
+    fill(body, details(call, whole, choice));
+    if (!card.parentNode) fill(element, trouble, pauses.element, card);
+  }
+
+  /** @param {Call} call */
+  function heading(call) {
     const actions = [
       isOpen(call) && button("Cancel", () => act("cancel"), "danger"),
       whole && !isOpen(call) && button("Run again", () => act("again"), "primary"),
@@ -74,12 +85,7 @@ export function callPanel(app, whole, onState) {
     ];
     const name = whole ? h("h2", { class: "mono" }, call.tool) : h("h3", {}, "Result");
     const title = h("div", { class: "line" }, name, stateBadge(call.state), call.cached && badge("Cache hit", "info"));
-    fill(
-      card,
-      h("div", { class: "line spread" }, title, h("div", { class: "line" }, actions)),
-      details(call, whole, choice),
-    );
-    if (!card.parentNode) fill(element, trouble, pauses.element, card);
+    return [title, h("div", { class: "line" }, actions)];
   }
 
   /** @param {"cancel" | "again"} verb */
@@ -142,17 +148,18 @@ function details(call, whole, choice) {
     facts([
       ["Started", clock(call.started)],
       ["Time", !isOpen(call) && duration(call.millis)],
-      ["Attempts", !isOpen(call) && String(call.attempts)],
+      ["Attempts", !isOpen(call) && call.state !== "cancelled" && String(call.attempts)],
       ["From", whole && call.from],
     ]),
     call.state === "running" && progress(call),
-    whole && section("Arguments", jsonBlock(call.args)),
+    whole && call.args !== "{}" && section("Arguments", jsonBlock(call.args)),
     call.edited && section("Arguments as approved", jsonBlock(call.edited)),
     call.partial && notice("warn", `This is only a part: ${call.partial}`),
     !isOpen(call) && result(call, choice),
     call.output && section("Output", textBlock(call.output)),
     call.stack && section("Stack", textBlock(call.stack)),
-    (command || test) &&
+    !isOpen(call) &&
+      (command || test) &&
       h(
         "div",
         { class: "line" },

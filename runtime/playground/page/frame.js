@@ -1,7 +1,7 @@
 // What surrounds every screen: the navigation, the state of the build, and the choice of theme.
 
 import { fill, h, whenChanged } from "../ui/dom.js";
-import { badge, button, clock, count, duration, notice } from "../ui/widgets.js";
+import { badge, button, clock, count, notice } from "../ui/widgets.js";
 import { linkTo } from "./app.js";
 
 /** @typedef {import("./app.js").App} App */
@@ -64,7 +64,7 @@ function statusOf({ link, state }) {
   if (link !== "connected") return link === "connecting" ? ["", "Connecting…"] : ["bad", "Not connected"];
   if (state.building) return ["warn", "Building…"];
   if (state.failed || !state.build) return ["bad", "Build failed"];
-  return ["good", `Built in ${duration(state.build.millis)}`];
+  return ["good", `Built at ${clock(state.build.at)}`];
 }
 
 /**

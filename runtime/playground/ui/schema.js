@@ -169,7 +169,7 @@ export class Schema {
     const variants = this.variants.map((variant) => variant.label).join(" | ");
     const choices = this.choices.length > 8 ? "" : this.choices.map(plain).join(" | ");
     const items = this.type === "array" && this.child("items").type;
-    const type = items ? `list of ${items}` : this.type === "object" && this.isMap ? "map" : this.type;
+    const type = items ? `list of ${items}s` : this.type === "object" && this.isMap ? "map" : this.type;
     const limits = limitWords.map(([key, words]) => this.text(key) && words.replace("_", () => this.text(key)));
     return [choices || variants || type || "any JSON", ...limits, this.isSecret && "secret"].filter(Boolean).join(", ");
   }
