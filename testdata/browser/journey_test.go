@@ -130,8 +130,12 @@ func TestIntegrationThousandTools(t *testing.T) {
 		return times.sort((a, b) => a - b)[2];
 	})(`+control("Search tools")+`)`))
 
+	p.click("Show more")
+	p.click("count150")
+	p.until(named("#tools h2", "count150"))
 	p.press("/")
-	p.press("shelf s987x" + kb.Enter)
+	p.until(control("Search tools") + " === document.activeElement")
+	p.write("Search tools", "shelf s987x"+kb.Enter)
 	p.see("1 of 1,000 tools")
 	p.until(named("#tools h2", "count987"))
 	p.click("Try it")

@@ -1,11 +1,14 @@
 // The searchable list of tools, beside the screens that are about one tool.
 
 import { fill, h, whenChanged } from "../ui/dom.js";
-import { badge, count, empty, loading } from "../ui/widgets.js";
+import { badge, button, count, empty, loading } from "../ui/widgets.js";
 import { linkTo } from "./app.js";
 
 /** @typedef {import("./app.js").App} App */
 /** @typedef {import("./app.js").Tool} Tool */
+
+// The list draws so many rows at a time, which keeps each keystroke of a search quick.
+const pageSize = 100;
 
 /**
  * Lets the arrow keys move through a list of links, and open each.
@@ -66,7 +69,10 @@ export function picker(root, app, screen, pane) {
     placeholder: "Search tools",
     "aria-keyshortcuts": "/",
     "aria-label": "Search tools",
-    oninput: drawList,
+    oninput: () => {
+      shown = pageSize;
+      drawList();
+    },
   });
   const list = h("ul", { class: "list" });
   const total = h("p", { class: "side-foot", role: "status" });
@@ -90,12 +96,20 @@ export function picker(root, app, screen, pane) {
     const isTyping = event.target instanceof Element && event.target.matches("input, textarea, select");
     if (event.key !== "/" || isTyping || !query.checkVisibility()) return;
     event.preventDefault();
+    query.focus();
     query.select();
   });
 
+  let shown = pageSize;
+  function showMore() {
+    shown += pageSize;
+    drawList();
+    list.querySelectorAll("a")[shown - pageSize]?.focus();
+  }
+
   function drawList() {
     const found = search([...app.tools.values()], query.value);
-    const rows = found.map((tool) => {
+    const rows = found.slice(0, shown).map((tool) => {
       const head = h(
         "span",
         { class: "entry-head" },
@@ -105,7 +119,13 @@ export function picker(root, app, screen, pane) {
       const about = h("span", { class: "entry-about" }, gist(tool));
       return h("li", {}, h("a", { href: linkTo(screen, tool.name), "data-key": tool.name }, head, about));
     });
-    fill(list, rows, rows.length === 0 && app.tools.size > 0 && h("li", { class: "list-none" }, "No tool matches."));
+    const more = found.length > shown && h("li", { class: "list-none" }, button("Show more", showMore));
+    fill(
+      list,
+      rows,
+      more,
+      rows.length === 0 && app.tools.size > 0 && h("li", { class: "list-none" }, "No tool matches."),
+    );
     markChosen(list, app.chosenTool);
     const tokens = found.reduce((sum, tool) => sum + tool.tokens, 0);
     const part = found.length < app.tools.size ? `${found.length.toLocaleString()} of ` : "";
