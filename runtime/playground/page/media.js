@@ -7,7 +7,10 @@ import { count, textBlock } from "../ui/widgets.js";
 export function mediaView({ mime_type: fullType = "", data = "", uri, name }) {
   const type = /^[\w.+-]+\/[\w.+-]+/.exec(fullType.toLowerCase())?.[0] ?? "";
   const bytes = atob(data);
-  const caption = [name, uri, type, data && count(bytes.length, "byte")].filter(Boolean).join(" · ");
+  // Each part is isolated, so that a name cannot turn the direction of those after it.
+  const caption = [name, uri, type, data && count(bytes.length, "byte")]
+    .filter(Boolean)
+    .flatMap((part, i) => [i > 0 && " · ", h("bdi", {}, part)]);
   return h(
     "figure",
     { class: "section" },
