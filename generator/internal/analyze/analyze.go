@@ -63,7 +63,12 @@ type packageState struct {
 
 func (p *packageState) scan(file *source.File) *directive.File {
 	if p.scanned[file] == nil {
-		p.scanned[file] = directive.Scan(p.fset, file.Syntax, p.diags)
+		diags := p.diags
+		if len(file.SyntaxErrors) > 0 && diags.Len() > 0 {
+			// The parser skips declarations after a syntax error, which has been reported. Sound directives would seem misplaced.
+			diags = diag.NewList(p.fset)
+		}
+		p.scanned[file] = directive.Scan(p.fset, file.Syntax, diags)
 	}
 	return p.scanned[file]
 }
