@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -141,4 +142,27 @@ func TestIntegrationThousandTools(t *testing.T) {
 	p.click("Try it")
 	p.click("Run")
 	p.see("987000")
+}
+
+func TestIntegrationCrashInANarrowWindow(t *testing.T) {
+	shop := newProject(t)
+	shop.save("tools.go", `package shop
+
+import "os"
+
+// Quit has a long form, and ends the process.
+//
+//toolgen:tool
+func Quit(a, b, c, d, e, f, g, h, i, j, k, l string) { os.Exit(3) }
+`)
+	url, _ := shop.dev("toolgen")
+	p := open(t, url)
+	p.do(chromedp.EmulateViewport(900, 600))
+	p.try("quit")
+	p.write("a", "x")
+	p.press(kb.Enter, chromedp.KeyModifiers(kb.ModifierCtrl))
+	p.see("the tools' process ended (exit status 3)")
+	p.until(named("button", "Copy as a command") + ".getBoundingClientRect().bottom <= innerHeight")
+	p.seeNo("Attempts")
+	p.inspect("narrow-crash")
 }

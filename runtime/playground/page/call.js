@@ -144,11 +144,13 @@ function handOver(app, call) {
  */
 function details(call, whole, choice) {
   const { command, test } = call;
+  // A process that ends in the middle of a call reports no count.
+  const isCounted = call.state !== "cancelled" && (call.state !== "failed" || call.attempts > 0);
   return [
     facts([
       ["Started", clock(call.started)],
       ["Time", !isOpen(call) && duration(call.millis)],
-      ["Attempts", !isOpen(call) && call.state !== "cancelled" && String(call.attempts)],
+      ["Attempts", !isOpen(call) && isCounted && String(call.attempts)],
       ["From", whole && call.from],
     ]),
     call.state === "running" && progress(call),

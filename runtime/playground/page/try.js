@@ -41,13 +41,22 @@ function workspace(app, first) {
   const panel = callPanel(app, false, (call) => {
     form.showMistakes(call.state === "bad_arguments" ? call.text : "");
     announce(`${name}: ${stateWords(call.state)}`);
+    queueMicrotask(reveal); // once the call is drawn
   });
   fill(
     panel.element,
     h("div", { class: "card" }, empty("No call yet", "Run the tool to see what the model would read.")),
   );
 
+  let isAwaited = false; // nothing has been typed since the last run
+  /** In a narrow window the result is below the form, where it could come unseen. */
+  function reveal() {
+    const isBelow = panel.element.getBoundingClientRect().top >= inputs.getBoundingClientRect().bottom;
+    if (isAwaited && isBelow) panel.element.scrollIntoView({ block: "nearest" });
+  }
+
   async function run() {
+    isAwaited = true;
     fill(trouble);
     try {
       panel.show(await app.request("calls", { tool: name, args: form.text }));
@@ -64,6 +73,9 @@ function workspace(app, first) {
     examples,
   );
   const inputs = h("div", { class: "card" }, form.element, trouble, actions);
+  inputs.addEventListener("input", () => {
+    isAwaited = false;
+  });
   inputs.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey) || event.repeat) return;
     event.preventDefault();
