@@ -54,7 +54,7 @@ func (s *Server) rebuild(ctx context.Context) {
 		}
 	})
 	for _, p := range problems {
-		fmt.Fprintln(s.config.Log, strings.TrimPrefix(p.Position.String()+": "+p.Message, ": "))
+		fmt.Fprintln(s.config.Log, strings.TrimPrefix(p.String()+": "+p.Message, ": "))
 	}
 	if b != nil {
 		runtime.ListsChanged()

@@ -106,7 +106,9 @@ func main() { missing() }
 	p.click("Run")
 	p.see("Hello")
 	shop.edit("words/words.go", `"Hello"`, `"Salut"`)
-	p.until(`document.body.innerText.includes("Salut") || (` + named("button", "Run") + `.click(), false)`)
+	// Calls go on while one process gives way to the next.
+	p.until(`document.body.innerText.includes("Salut") ||
+		(document.querySelector("#try .badge").textContent !== "Running" && ` + named("button", "Run") + `.click(), false)`)
 }
 
 func TestIntegrationThousandTools(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"time"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -52,7 +53,7 @@ func Start(ctx context.Context, cfg Config) (_ runtime.Source, err error) {
 		return nil, err
 	}
 	for _, old := range cfg.Replaces {
-		old.(*source).stopIfIdle()
+		defer old.(*source).makeWay()()
 	}
 	cfg = Config{Output: cfg.Output, Attempts: cfg.Attempts} // the rest need not stay in memory
 	c, definitions, err := startChild(ctx, program, cfg)
@@ -97,14 +98,25 @@ func (s *source) running(ctx context.Context) (*child, error) {
 	return c, err
 }
 
-func (s *source) stopIfIdle() {
+// makeWay holds back new calls until resume is called, and stops the child unless a call of its goes on for long.
+func (s *source) makeWay() (resume func()) {
 	s.lock <- struct{}{}
-	defer func() { <-s.lock }()
-	for range s.child.calls.Range {
-		return
+	for range 25 {
+		if s.child.isIdle() {
+			s.child.stop()
+			<-s.child.disconnected
+			break
+		}
+		time.Sleep(10 * time.Millisecond)
 	}
-	s.child.stop()
-	<-s.child.disconnected
+	return func() { <-s.lock }
+}
+
+func (c *child) isIdle() bool {
+	for range c.calls.Range {
+		return false
+	}
+	return true
 }
 
 func (s *source) Close() error {
