@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/toolgen-dev/toolgen/runtime/internal/inbox"
+	"github.com/toolgen-dev/toolgen/runtime/playground/inbox"
 	"github.com/toolgen-dev/toolgen/runtime/playground/ui"
 	"github.com/toolgen-dev/toolgen/runtime/store"
 )

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/runtime"
-	"github.com/toolgen-dev/toolgen/runtime/internal/inbox"
 	"github.com/toolgen-dev/toolgen/runtime/playground"
+	"github.com/toolgen-dev/toolgen/runtime/playground/inbox"
 	"github.com/toolgen-dev/toolgen/runtime/store/approvalhttp"
 	"github.com/toolgen-dev/toolgen/runtime/toolcli"
 )
