@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -67,10 +68,37 @@ func (b *devBuilder) load(ctx context.Context, output io.Writer) playground.Buil
 	refreshing.Go(func() { _ = b.sources.refresh(ctx) }) // the build meets the same error, and reports it
 
 	var build playground.Build
-	if err := b.build(ctx, output, &build); err != nil {
+	var printed lastLines
+	if err := b.build(ctx, io.MultiWriter(&printed, output), &build); err != nil {
 		build.Problems = append(problemsOf(err), build.Problems...)
+		// A program that ends as it starts, such as by a panic in init, gives its reason only in what it prints.
+		if text := printed.String(); text != "" {
+			build.Problems[0].Message += "\n\nWhile starting, the tools printed:\n" + text
+		}
 	}
 	return build
+}
+
+// lastLines keeps the end of what is written to it. It drops whole lines, as half a credential would not be masked.
+type lastLines struct {
+	mu   sync.Mutex
+	kept []byte
+}
+
+func (l *lastLines) Write(p []byte) (int, error) {
+	const most = 8 << 10
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	for l.kept = append(l.kept, p...); len(l.kept) > most; {
+		_, l.kept, _ = bytes.Cut(l.kept, []byte("\n"))
+	}
+	return len(p), nil
+}
+
+func (l *lastLines) String() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return string(bytes.TrimSpace(l.kept))
 }
 
 func (b *devBuilder) build(ctx context.Context, output io.Writer, build *playground.Build) error {

@@ -168,3 +168,23 @@ func Quit(a, b, c, d, e, f, g, h, i, j, k, l string) { os.Exit(3) }
 	p.seeNo("Attempts")
 	p.inspect("narrow-crash")
 }
+
+func TestIntegrationPanicAtStart(t *testing.T) {
+	shop := newProject(t)
+	shop.run("toolgen", "init")
+	shop.save("start.go", `package shop
+
+func init() {
+	for range 2000 {
+		println("connecting")
+	}
+	panic("no database")
+}
+`)
+	url, _ := shop.dev("toolgen")
+	p := open(t, url)
+	p.click("Problems")
+	p.see("the tools' process ended", "panic: no database", "start.go:7")
+	shop.edit("start.go", `panic("no database")`, "")
+	p.see("No problems")
+}
