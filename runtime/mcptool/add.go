@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/internal/together"
 	"github.com/toolgen-dev/toolgen/runtime/search"
 	"github.com/toolgen-dev/toolgen/runtime/store"
 )
@@ -84,8 +85,16 @@ func Add(server *mcp.Server, set *runtime.Toolset, config Config) error {
 		}
 		middleware = slices.Insert(middleware, 1, x.intercept)
 	}
-	server.AddReceivingMiddleware(middleware...)
+	server.AddReceivingMiddleware(slices.Insert(middleware, 0, withRoom)...)
 	return nil
+}
+
+// withRoom grows a request's stack while it has few frames to move.
+func withRoom(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {
+		together.GrowServerStack()
+		return next(ctx, method, req)
+	}
 }
 
 func toolNames(server *mcp.Server) (map[string]bool, error) {

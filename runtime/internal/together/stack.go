@@ -10,3 +10,11 @@ func GrowStack() {
 	var room [4 << 10]byte
 	runtime.KeepAlive(&room)
 }
+
+// GrowServerStack is [GrowStack] for the goroutine of an MCP request, which has the SDK's frames and the server's above the call's.
+//
+//go:noinline
+func GrowServerStack() {
+	var room [8 << 10]byte
+	runtime.KeepAlive(&room)
+}
