@@ -107,7 +107,7 @@ func (w *wireClient) send(method, body string, header ...string) *response {
 			req.Header.Set(header[i], header[i+1])
 		}
 	}
-	resp := must(http.DefaultClient.Do(req))
+	resp := must(http.DefaultClient.Do(req)) //nolint:bodyclose // the test reads on, and closes it at its end
 	w.t.Cleanup(func() { resp.Body.Close() })
 	if id := resp.Header.Get("Mcp-Session-Id"); id != "" {
 		w.session = id

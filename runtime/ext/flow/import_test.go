@@ -122,7 +122,7 @@ func TestAnImportKeepsAFileThatItCannotTakeWhole(t *testing.T) {
 		must(os.Stat(filepath.Join(dir, "flows.db")))
 	}
 	for statement, want := range map[string]string{
-		`UPDATE toolgen_versions SET version = 3`:  "version 3 of the format",
+		`UPDATE toolgen_versions SET version = 3`:   "version 3 of the format",
 		`UPDATE flow_steps SET step = '{"path":7}'`: "damaged",
 	} {
 		dir, _ := sampleDir(t, storeV2)
