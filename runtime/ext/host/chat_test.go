@@ -3,6 +3,7 @@ package host_test
 import (
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"strings"
@@ -21,7 +22,11 @@ func chatFile(t *testing.T, rest string) string {
 			Messages []struct{ Role, Content string }
 			Tools    []any
 		}
-		if err := json.NewDecoder(r.Body).Decode(&request); err != nil || r.URL.Path != "/v1/chat/completions" {
+		body, err := io.ReadAll(r.Body)
+		if err != nil { // a test has killed the client
+			return
+		}
+		if err := json.Unmarshal(body, &request); err != nil || r.URL.Path != "/v1/chat/completions" {
 			t.Errorf("%s: got %+v, %v", r.URL, request, err)
 			return
 		}
