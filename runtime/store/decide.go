@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/internal/conform"
@@ -105,8 +104,7 @@ func hasSecretInput(r Request, d runtime.Decision) bool {
 
 // decide adds decisions to the next commit, which comes once the worker has checked them.
 func (j *Job) decide(decisions ...runtime.Decision) {
-	before := j.record
-	before.Waits = slices.Clone(before.Waits)
+	before := j.record.snapshot()
 	for _, d := range decisions {
 		w := j.record.find(d.ID)
 		if hasSecretInput(w.Request, d) {
@@ -115,7 +113,7 @@ func (j *Job) decide(decisions ...runtime.Decision) {
 		if !w.isPending() {
 			continue
 		}
-		j.before, j.changed = &before, true
+		j.before, j.changed = before, true
 		w.Request, w.Answer = j.logDecision(w.Request, d), answerDigest(w.Request, d)
 		if j.close(w.Request); w.Step != "" {
 			j.resolve(*w, d)

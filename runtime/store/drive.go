@@ -28,7 +28,7 @@ func (j *Job) drive(ctx context.Context, worker Worker) (*Work, error) {
 			j.mu.Lock()
 			j.halted = nil
 			j.mu.Unlock()
-		case j.before != nil && (stop == nil || halted != nil), !j.stored && (stop == nil || halted != nil):
+		case (halted != nil || stop == nil) && (j.before != nil || !j.stored):
 			return nil, j.refuse(cmp.Or(err, halted))
 		case halted == nil && stop == nil && errors.Is(err, runtime.ErrBadDecision) && j.askAgain(err):
 		case halted != nil || stop == nil:

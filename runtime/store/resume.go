@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/store/internal/table"
@@ -44,9 +43,7 @@ func (s *Store) Resume(ctx context.Context, name string, p Pause, decisions []ru
 	}
 	j.decide(admitted...)
 	if j.before == nil && !j.record.Active { // for the context's approver to answer
-		before := j.record
-		before.Waits = slices.Clone(before.Waits)
-		j.before = &before
+		j.before = j.record.snapshot()
 		j.takeDecisions()
 		j.record.Decided = now()
 	}

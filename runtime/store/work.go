@@ -124,6 +124,13 @@ type wait struct {
 
 func (w wait) isPending() bool { return w.Decision == nil }
 
+// snapshot returns a copy that decisions on r leave as it is.
+func (r *workRecord) snapshot() *workRecord {
+	before := *r
+	before.Waits = slices.Clone(r.Waits)
+	return &before
+}
+
 func (r *workRecord) find(requestID string) *wait {
 	if i := slices.IndexFunc(r.Waits, func(w wait) bool { return w.Request.ID == requestID }); i >= 0 {
 		return &r.Waits[i]
