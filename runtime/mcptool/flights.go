@@ -27,7 +27,7 @@ const (
 type openQuestion struct {
 	elicitation
 	reply      chan *mcp.ElicitResult // has room for the one reply; nil says that nobody can be asked
-	candidates []*flight              // while its call is not known
+	candidates []*flight              // the calls that may have asked it
 }
 
 // flights are the requests that a source has under way.
@@ -133,10 +133,14 @@ func (all *flights) add(f *flight, session *mcp.ClientSession) {
 func (all *flights) land(f *flight) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	for _, q := range f.questions {
+	f.questions = slices.DeleteFunc(f.questions, func(q *openQuestion) bool {
+		// Questions that came together are paired with their calls by guess. This may be another's, whose answer is yet to come by way of f.
+		if all.held[f.id] != nil && slices.ContainsFunc(q.candidates, func(g *flight) bool { return g != f && slices.Contains(all.open, g) }) {
+			return false
+		}
 		q.reply <- &mcp.ElicitResult{Action: "cancel"}
-	}
-	f.questions = nil
+		return true
+	})
 	for _, q := range all.unplaced {
 		q.candidates = without(q.candidates, f)
 	}
