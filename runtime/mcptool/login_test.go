@@ -12,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	goruntime "runtime"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -152,7 +153,7 @@ func TestLoginAndLogout(t *testing.T) {
 
 	wantIn(t, run(t.Context(), set, "s__write", `{}`), "more scopes (write)", "toolrun login s")
 	logIn(t, g)
-	s.set(func() { wantIn(t, s.scopes, "read write") })
+	s.set(func() { wantIn(t, strings.Join(slices.Sorted(strings.FieldsSeq(s.scopes)), " "), "read write") })
 	wantIn(t, run(t.Context(), set, "s__write", `{}`), "got Bearer")
 
 	moved := g
