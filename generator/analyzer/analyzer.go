@@ -8,7 +8,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"go/ast"
 	"go/token"
 	"os"
@@ -53,15 +52,9 @@ func run(pass *analysis.Pass, tags []string) error {
 	if len(changes) == 0 {
 		return err
 	}
-	remedy := project.Invocation(ctx, dir)
-	if len(tags) > 0 {
-		remedy += " --tags " + strings.Join(tags, ",")
-	}
+	remedy := project.Remedy(ctx, dir, tags, []string{packages[0].Path})
 	for _, c := range changes {
-		pass.Report(analysis.Diagnostic{
-			Pos: anchor(pass), Category: string(c.State),
-			Message: fmt.Sprintf("%s is %s; run: %s %s", filepath.Base(c.Path), c.State, remedy, packages[0].Path),
-		})
+		pass.Report(analysis.Diagnostic{Pos: anchor(pass), Category: string(c.State), Message: c.Message(filepath.Base(c.Path), remedy)})
 	}
 	return nil
 }

@@ -63,19 +63,7 @@ func (a *app) check(ctx context.Context, warnings io.Writer, patterns []string) 
 	if changes = slices.DeleteFunc(changes, project.Change.IsPlaceholder); len(changes) == 0 {
 		return report{}, err
 	}
-	return report{changes: changes, fix: a.remedy(ctx, patterns)}, nil
-}
-
-// remedy returns the command that generates for the patterns.
-func (a *app) remedy(ctx context.Context, patterns []string) string {
-	words := []string{project.Invocation(ctx, "")}
-	if len(a.tags) > 0 {
-		words = append(words, "--tags", shellWord(strings.Join(a.tags, ",")))
-	}
-	for _, pattern := range patterns {
-		words = append(words, shellWord(pattern))
-	}
-	return strings.Join(words, " ")
+	return report{changes: changes, fix: project.Remedy(ctx, "", a.tags, patterns)}, nil
 }
 
 func (r report) verdict() error {

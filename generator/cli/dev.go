@@ -18,6 +18,7 @@ import (
 	"github.com/toolgen-dev/toolgen/generator/internal/diag"
 	"github.com/toolgen-dev/toolgen/generator/internal/project"
 	"github.com/toolgen-dev/toolgen/generator/internal/relay"
+	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 	"github.com/toolgen-dev/toolgen/runtime/playground"
 )
 
@@ -44,7 +45,7 @@ func (a *app) devCommand() *cobra.Command {
 	})
 	cmd.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) > 0 {
-			return fmt.Errorf("dev takes no arguments; for a package, write -p %s", shellWord(args[0]))
+			return fmt.Errorf("dev takes no arguments; for a package, write -p %s", spell.ShellWord(args[0]))
 		}
 		return nil
 	}

@@ -160,7 +160,7 @@ func (s site) advise(cmd *cobra.Command, written, toolgen, tool string) {
 		if filepath.IsLocal(dir) {
 			dir = "./" + dir
 		}
-		target, flag = " "+shellWord(dir), " -p "+shellWord(dir)
+		target, flag = " "+spell.ShellWord(dir), " -p "+spell.ShellWord(dir)
 	}
 	cmd.PrintErrf("Wrote %s. Next:\n\n\tgo generate%s\n\tgo mod tidy\n\t%s call%s %s name=World\n", written, target, toolgen, flag, tool)
 }

@@ -32,10 +32,7 @@ func writeText(cmd *cobra.Command, r report) error {
 		}
 	}
 	for _, c := range r.changes {
-		cmd.PrintErrf("%s is %s\n", relative(c.Path), c.State)
-	}
-	if r.fix != "" {
-		cmd.PrintErrln("To mend this, run:", r.fix)
+		cmd.PrintErrln(c.Message(relative(c.Path), r.fix))
 	}
 	return nil
 }
@@ -83,7 +80,7 @@ func (r report) problems(spell func(path string) string) []problem {
 		problems = append(problems, problem{"mistake", filepath.ToSlash(spell(d.Pos.Filename)), d.Pos.Line, d.Pos.Column, d.Message, ""})
 	}
 	for _, c := range r.changes {
-		message := fmt.Sprintf("%s is %s; run: %s", filepath.Base(c.Path), c.State, r.fix)
+		message := c.Message(filepath.Base(c.Path), r.fix)
 		problems = append(problems, problem{string(c.State), filepath.ToSlash(spell(c.Path)), firstLine(c), 1, message, string(patch(c))})
 	}
 	return problems

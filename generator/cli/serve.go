@@ -10,6 +10,7 @@ import (
 
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/generator/internal/relay"
+	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/toolcli"
 )
@@ -32,7 +33,7 @@ func (a *app) serveCommand() *cobra.Command {
 	})
 	cmd.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) > 0 {
-			return fmt.Errorf("serve takes no arguments; for a package, write -p %s", shellWord(args[0]))
+			return fmt.Errorf("serve takes no arguments; for a package, write -p %s", spell.ShellWord(args[0]))
 		}
 		return nil
 	}

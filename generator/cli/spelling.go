@@ -3,8 +3,6 @@ package cli
 import (
 	"os"
 	"path/filepath"
-	"regexp"
-	"strings"
 )
 
 // relative spells path from the working directory, unless that is longer, as it is for the module cache.
@@ -17,13 +15,4 @@ func relative(path string) string {
 		return rel
 	}
 	return path
-}
-
-var plainWord = regexp.MustCompile(`^[\w./,:@+-]+$`)
-
-func shellWord(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

@@ -12,10 +12,11 @@ func (a *app) noteStale(cmd *cobra.Command, c *catalog, patterns []string) {
 	if err != nil {
 		cmd.PrintErrln("warning: the generated code cannot be brought up to date:", err)
 	}
-	for _, change := range changes {
-		cmd.PrintErrf("warning: %s is %s\n", relative(change.Path), change.State)
+	if len(changes) == 0 {
+		return
 	}
-	if len(changes) > 0 {
-		cmd.PrintErrln("warning: this command follows the source, but your program is stale until you run:", a.remedy(cmd.Context(), patterns))
+	remedy := project.Remedy(cmd.Context(), "", a.tags, patterns)
+	for _, change := range changes {
+		cmd.PrintErrln("warning:", change.Message(relative(change.Path), remedy))
 	}
 }

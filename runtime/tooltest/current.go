@@ -26,7 +26,11 @@ func Current(t testing.TB, tags ...string) {
 	if err := watchSources(t, tagsFlag); err != nil {
 		t.Fatalf("cannot find the package's sources: %v", err)
 	}
-	check := command(t, append(toolgen(t), "check", tagsFlag)...)
+	words := append(toolgen(t), "check")
+	if len(tags) > 0 {
+		words = append(words, tagsFlag)
+	}
+	check := command(t, words...)
 	var report strings.Builder
 	check.Stderr = &report
 	if diff, err := check.Output(); err != nil {

@@ -28,6 +28,11 @@ type Change struct {
 	Have, Want []byte
 }
 
+// Message says what is wrong with the file, which it calls name, and gives the [Remedy].
+func (c Change) Message(name, remedy string) string {
+	return name + " is " + string(c.State) + "; run: " + remedy
+}
+
 // Placeholder stands in for an orphan that could not be removed. No build has it.
 const Placeholder = source.Header + `
 

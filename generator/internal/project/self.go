@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
+	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 )
 
 // The import paths of toolgen's module and of its command.
@@ -25,4 +26,16 @@ func Invocation(ctx context.Context, dir string) string {
 		return "go tool toolgen"
 	}
 	return "toolgen"
+}
+
+// Remedy returns the command that generates for the patterns in dir.
+func Remedy(ctx context.Context, dir string, tags, patterns []string) string {
+	words := []string{Invocation(ctx, dir)}
+	if len(tags) > 0 {
+		words = append(words, "--tags", spell.ShellWord(strings.Join(tags, ",")))
+	}
+	for _, pattern := range patterns {
+		words = append(words, spell.ShellWord(pattern))
+	}
+	return strings.Join(words, " ")
 }

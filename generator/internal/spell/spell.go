@@ -1,4 +1,4 @@
-// Package spell converts Go names to JSON names and suggests the name that a typo meant.
+// Package spell converts Go names to JSON names, quotes words for a shell, and suggests the name that a typo meant.
 package spell
 
 import (
