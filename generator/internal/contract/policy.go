@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -11,14 +12,39 @@ import (
 
 const always = "always"
 
-// safeguards compares what can keep a call from running.
+// gates are what can keep a call from running. Each gives a tool's setting, or "" if it has none.
+var gates = []struct {
+	name    string
+	setting func(*ir.Tool) string
+}{
+	{"approval", approval},
+	{"guard", func(tool *ir.Tool) string { return hookName(tool.Guard) }},
+	{"before hook", func(tool *ir.Tool) string { return hookName(tool.Before) }},
+}
+
+// SafeguardsHelp lists the changes to a tool's options that are breaking, for "toolgen diff --help".
+func SafeguardsHelp() string {
+	var b strings.Builder
+	for _, gate := range gates {
+		fmt.Fprintf(&b, "  %s dropped\n", gate.name)
+	}
+	for _, p := range runtime.Policies() {
+		var without, with runtime.Config
+		_ = p.Set(&with, p.Example()) // a policy takes its own example
+		if harm := p.Harm(&with, &without); harm != "" {
+			fmt.Fprintf(&b, "  %s dropped\n      %s\n", p.Key, harm)
+		}
+		if harm := p.Harm(&without, &with); harm != "" {
+			fmt.Fprintf(&b, "  %s added\n      %s\n", p.Key, harm)
+		}
+	}
+	return b.String()
+}
+
+// safeguards compares the gates.
 func (c *comparer) safeguards(old, now *ir.Tool) {
-	for _, gate := range [][3]string{
-		{"approval", approval(old), approval(now)},
-		{"guard", hookName(old.Guard), hookName(now.Guard)},
-		{"before hook", hookName(old.Before), hookName(now.Before)},
-	} {
-		switch name, was, is := gate[0], gate[1], gate[2]; {
+	for _, gate := range gates {
+		switch name, was, is := gate.name, gate.setting(old), gate.setting(now); {
 		case was == is:
 		case is == "":
 			c.report(true, "", "%s dropped", name)
