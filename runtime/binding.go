@@ -123,6 +123,9 @@ func lazySchema(schema json.RawMessage) func() *parsedSchema {
 // The arguments are made plain first, by t's input schema: wrappers that lose nothing
 // are undone, and null for an optional value is dropped. Defaults are not filled in.
 // Then validate, if not nil, checks them; its error goes to the model.
+//
+// With a nil validate, nothing is checked against the schema. Package schema makes a validator that refuses
+// arguments as a generated tool does.
 func NewTool(t Tool, validate func(args json.RawMessage) error, run func(ctx context.Context, args json.RawMessage) (Result, error)) *Tool {
 	if t.InputSchema == nil {
 		t.InputSchema = json.RawMessage(`{"type":"object","properties":{}}`)

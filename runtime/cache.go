@@ -12,8 +12,8 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/internal/conform"
 )
 
-// A CacheStore keeps results, as a [Config] may ask. It must be safe for concurrent use.
-// Entries are opaque and check themselves, and an error only costs a miss.
+// A CacheStore keeps results, as a [Config] may ask. It must be safe for concurrent use. Entries are opaque and
+// check themselves, and an error only costs a miss. Get and Set each get a context of 2 s.
 type CacheStore interface {
 	// Get returns the entry under key, or nil.
 	Get(ctx context.Context, key string) ([]byte, error)

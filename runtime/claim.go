@@ -15,6 +15,8 @@ import (
 )
 
 // A ClaimStore records which batches have been resumed. It must be safe for concurrent use.
+//
+// In a database, a claim is an insert under a unique key.
 type ClaimStore interface {
 	// Claim reports whether it is the first call with this id, among all processes that share the store.
 	// The record may be dropped after expires, unless that is the zero time.
@@ -31,8 +33,9 @@ var errOtherProcess = fmt.Errorf("%w: it was paused in another process or under 
 
 type claimedKey struct{}
 
-// Claimed returns a context which says that the caller alone holds stored, by means of its own such as a lock on
-// its row, and will never hand it out again. The batches in it may then be resumed with no claim store, whichever process paused them.
+// Claimed returns a context in which the batches in stored can be resumed with no claim store, whichever process
+// paused them. Use it if you make sure yourself that each stored batch is handed out only once, for example by
+// deleting its row.
 func Claimed(ctx context.Context, stored []byte) context.Context {
 	return context.WithValue(ctx, claimedKey{}, stored)
 }

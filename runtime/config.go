@@ -8,17 +8,53 @@ import (
 	"time"
 )
 
-// A Config holds a tool's run-time policies.
+// A Config holds a tool's run-time policies. Directives fill it in, and the host may change it.
 //
-// A nil or empty field is unset, and takes a Toolset's default. So zero can
-// override a default: Timeout: new(time.Duration(0)), or Retries: new(0).
+// A nil or empty field is unset, and takes the default of the nearest [Toolset] that has one. Fields are pointers
+// so that zero can override a default: Timeout: new(time.Duration(0)), or Retries: new(0).
+//
+// # Timeouts
+//
+// A call returns at its deadline even if the function ignores its context. Go cannot stop the function, so the
+// model is told that the work may still be running. Whatever the function returns later is dropped. See
+// [Tool.Abandoned].
+//
+// Time spent waiting for a person, for a turn in the batch or between attempts does not count. To bound the whole
+// call, give its context a deadline.
+//
+// # Retries
+//
+// After a timeout nobody knows whether the work was done. So only a ReadOnly or Idempotent tool is tried again,
+// even if the error is marked [Transient]. [OutcomeUnknown] says which errors count as such.
+//
+// Bad arguments, denials, panics and results that cannot be encoded are never retried. Each attempt gets freshly
+// decoded arguments.
+//
+// # Caching
+//
+// A successful result is cached under the tool's name, schemas and CacheTTL, the scope, the injected values and the
+// decoded arguments. So the order of keys and spelled-out defaults make no difference. A cached result still passes
+// guards, approval and hooks. Equal calls that are in flight in one process run once.
+//
+// Four rules keep a cache from giving a wrong answer:
+//
+//   - Cache is an error on a tool that is Destructive, or Idempotent and not ReadOnly.
+//   - A tool that takes a context, has a receiver or has an injected value may answer differently for each user. It
+//     is cached only within a scope, unless CacheShared is set. See [WithScope].
+//   - A method's results stay in memory, with that one Tool and its copies, until CacheID names its receiver. A
+//     tool from [NewTool] counts as a method.
+//   - A result is not cached if it is partial, or if the function itself read a value with [Provided].
+//
+// Entries carry a version and a checksum. A damaged entry, a full disk or a store that is down costs a cache miss,
+// and never fails the call.
 type Config struct {
 	// Timeout limits each attempt, and each hook. Zero means none.
 	Timeout *time.Duration
 
 	// Retries is how often a failed attempt is repeated. Unset, it is 5, for [Transient] errors only.
 	Retries *int
-	// RetryInterval is the first wait, 200 ms if unset. Each later one is about twice as long.
+	// RetryInterval is the first wait, 200 ms if unset. Waits double up to 30 s, and up to a quarter is added at
+	// random. A wait ends early if the context does.
 	RetryInterval *time.Duration
 	// RetryOn says which errors are retried. Unset, it is [RetryAny] if Retries is set.
 	RetryOn RetryOn
@@ -27,12 +63,17 @@ type Config struct {
 	// A tool that is known to write cannot have it, and only a ReadOnly one takes it from defaults.
 	Cache    *bool
 	CacheTTL *time.Duration
-	// CacheDir keeps them on disk, and CacheStore wherever it likes. The default is the process's memory.
+	// CacheDir keeps results in a folder, and CacheStore wherever it likes. The default is 32 MiB of memory for the
+	// whole process, with at most 8 MiB for an entry. The least recently used entries go first.
+	//
+	// Files in CacheDir are written atomically, and only their owner can read them. Nothing deletes them, and you may
+	// delete any of them at any time.
 	CacheDir   string
 	CacheStore CacheStore
 	// CacheShared says that every scope gets the same result.
 	CacheShared *bool
-	// CacheID identifies the receiver or service behind the tool. Such tools share entries only if it is set and equal.
+	// CacheID identifies the receiver or service behind the tool. Such tools share entries, on disk too, only if it is
+	// set and equal.
 	CacheID string
 
 	// Requires lists the permissions that the [Caller] must hold, all of them, to see or run the tool.
@@ -41,6 +82,9 @@ type Config struct {
 
 	// Approval says that a person must approve every call, or none. Unset, ApproveIf and the
 	// tool's own predicate decide: either can demand approval.
+	//
+	// False switches the tool's predicate off only when it is set on the tool itself, and not through [Defaults]. A
+	// predicate that did not demand approval is asked again once the user's input has come.
 	Approval  *bool
 	ApproveIf func(context.Context, Call) (bool, error)
 	// External says that the function never runs: the call pauses and the host supplies the result.
@@ -51,7 +95,11 @@ type Config struct {
 	Guard, Before func(context.Context, Call) error
 	After         func(context.Context, Call, Result, error)
 
-	// Sequential makes a call a barrier in its batch.
+	// Sequential makes a call start only when all earlier calls of its batch have ended. Later calls wait for it, even
+	// across a pause, and fail without running if it times out.
+	//
+	// It also fails without running after an earlier call that timed out and is not ReadOnly, since that call may still
+	// be writing. If such a call was in an earlier batch of the same scope, this lasts until its function returns.
 	Sequential *bool
 	// ShowResult sends the result to the user; the model gets a short acknowledgement.
 	ShowResult *bool

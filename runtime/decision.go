@@ -8,12 +8,15 @@ import (
 	"fmt"
 )
 
-// A Request is what a paused call waits for: approval, the user's input, both, or an external result.
+// A Request is what a paused call waits for: approval, the user's input, or an external result.
+//
+// Approval and input are asked for in one request. An external call that needs approval asks for the approval
+// first.
 type Request struct {
 	// ID is the call's id, made unique if the model repeated it. A [Decision] carries it back.
 	ID   string `json:"id"`
 	Tool string `json:"tool"`
-	// Args are the validated arguments, defaults included. Exactly these run.
+	// Args are the validated arguments, defaults included. Exactly these run. Secrets in them are not masked.
 	Args json.RawMessage `json:"args"`
 
 	// Approval says that the call needs a person's consent.
@@ -33,7 +36,8 @@ type Decision struct {
 	// By names who decided. A store logs it, and takes the context's [Caller] if it is empty.
 	By string `json:"by,omitempty"`
 
-	// Approve lets the call run, with Args in place of the model's arguments if they are set.
+	// Approve lets the call run, with Args in place of the model's arguments if they are set. Edited arguments are
+	// validated and guarded again. The model is not told of the edit.
 	Approve bool            `json:"approve,omitempty"`
 	Args    json.RawMessage `json:"args,omitempty"`
 	// Input holds the values that the request's InputSchema describes.
@@ -54,11 +58,12 @@ func Approve(id string) Decision { return Decision{ID: id, Approve: true} }
 // Deny returns the decision that refuses a call, with a reason for the model.
 func Deny(id, reason string) Decision { return Decision{ID: id, Deny: true, Reason: reason} }
 
-// An Approver answers a request while the call waits. It need not set the decision's ID.
+// An Approver answers a request while the call waits, under [Tool.Invoke] or in a toolset. It need not set the
+// decision's ID. An empty decision leaves the call paused, and an error fails the call.
 //
-// It is asked about one call of a batch at a time, and its time does not count towards a
-// timeout. If it fails, so does the call. After an answer that cannot be used it is asked
-// again, twice at most, with the request's Problem set.
+// It is asked about one call of a batch at a time. Its time does not count towards a timeout, so it should return
+// when its context ends. After an answer that cannot be used it is asked again, twice at most, with the request's
+// Problem set.
 type Approver func(context.Context, Request) (Decision, error)
 
 // WithApprover returns a context whose calls are answered by approver. With nil, they pause.

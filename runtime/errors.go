@@ -17,9 +17,13 @@ const (
 	NotFound     Kind = "not_found" // only of a resource; see [ErrNotFound]
 )
 
-// A CallError is the error of every call. Its text is fit for the model.
+// A CallError is the error of every call. Its text is fit for the model. [errors.Is] and [errors.As] reach the
+// function's own error through it.
 //
-// A function that relays a call made elsewhere may return one with no Tool, to keep its Kind.
+// The kind is [Timeout] when any deadline has passed: the tool's, the context's, or one inside the function, such
+// as its HTTP client's. For a [Panic], the model reads only "the tool panicked".
+//
+// A function that relays a call made elsewhere may return a CallError with no Tool, to keep its Kind.
 type CallError struct {
 	Kind Kind
 	Tool string
@@ -99,7 +103,8 @@ type doubtError struct{ error }
 
 func (e doubtError) Unwrap() error { return e.error }
 
-// Hint marks an error that tells the model how to try again. It counts towards an agent's limit on such tries.
+// Hint marks an error that tells the model how to try again. The runtime never retries it, and it counts towards an
+// agent's limit on such tries.
 func Hint(err error) error { return mark(err, MarkHint) }
 
 // Fatal marks an error that ends the whole batch, and an agent's run.

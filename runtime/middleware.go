@@ -17,6 +17,8 @@ type Handler func(ctx context.Context, call Call) (Result, error)
 // it is resumed. A resumed call keeps the arguments that were approved, and a paused one
 // stays paused whatever error the middleware returns for it. If a resumed call lacks an injected value,
 // it first comes through once as a call that stays paused, to see whether the middleware provides one.
+//
+// A new error keeps the old one's [Kind] and [Mark] only if it wraps the old one.
 type Middleware func(next Handler) Handler
 
 // A layer is one Toolset's middleware, composed once.

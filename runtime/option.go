@@ -53,9 +53,12 @@ func Prefix(prefix string) Option {
 	return Option{set: func(s *Toolset) { s.prefix = prefix }}
 }
 
-// Filter hides the tools for which keep returns false: they are not listed and cannot be called.
-// It is asked on each request, so it may go by the user in ctx. An agent asks at each step,
-// and ContextOf(ctx).Session() then has the conversation so far and the step's number.
+// Filter hides the tools for which keep returns false: they are not listed, suggested or run. It is asked on each
+// request, so it may go by the user in ctx.
+//
+// An agent asks at each step, and ContextOf(ctx).Session() then has the conversation so far and the step's number.
+// A call that has paused goes on at the step that made it. Each change to the listed tools invalidates the
+// provider's prompt cache.
 func Filter(keep func(ctx context.Context, tool *Tool) bool) Option {
 	return Option{set: func(s *Toolset) { s.filters = append(s.filters, keep) }}
 }
@@ -65,7 +68,12 @@ func Use(middleware ...Middleware) Option {
 	return Option{set: func(s *Toolset) { s.middleware = append(s.middleware, middleware...) }}
 }
 
-// Logger writes a record of each call, with secrets masked. The arguments are logged only at the debug level.
+// Logger writes a record as each call ends or pauses, with secrets masked. The record has tool, call_id, outcome,
+// duration, attempts and any error. It has the model's args only if the logger takes debug records. Results are
+// never logged.
+//
+// A success, a pause or a denial is logged as information. A panic is an error, with its value in panic and its
+// stack in stack. Any other failure is a warning.
 func Logger(logger *slog.Logger) Option {
 	return Option{set: func(s *Toolset) { s.logger = logger }}
 }
@@ -78,9 +86,17 @@ func Concurrency(limit int) Option {
 	return Option{set: func(s *Toolset) { s.concurrency = limit }}
 }
 
-// TextLimit cuts the text that the model reads for each call after so many bytes, and says so there.
-// A JSON object or array stays valid, with a note in each place where it lacks something.
-// The default is 100,000, and zero means no limit. The result itself is never cut.
+// TextLimit cuts the text that the model reads for each call after so many bytes, and says how much is missing. The
+// default is 100,000, and zero means no limit. The [Result] itself is never cut.
+//
+// A JSON object or array stays valid, with a note in each place where it lacks something. Lists lose their last
+// items, and small values beside them stay:
+//
+//	{"rows":[{"id":1},{"id":2},"[cut here: 998 of 1000 items are left out]"],"next":"page-2"}
+//
+// Media that is text follows the JSON, and shares the limit with it. The note of a partial result comes last.
+//
+// An agent lets its model read the rest. In a loop of your own, use [OnCut] for that.
 func TextLimit(bytes int) Option {
 	if bytes < 0 {
 		return Option{invalid: "the limit on text cannot be negative"}
@@ -88,8 +104,15 @@ func TextLimit(bytes int) Option {
 	return Option{set: func(s *Toolset) { s.textLimit = bytes }}
 }
 
-// Claims sets where resumed batches are recorded. The default is the process's memory, which refuses
-// a batch that another process paused, so hosts that restart or have replicas need a store, such as [DirClaims].
+// Claims sets where resumed batches are recorded. [Toolset.Resume] claims a batch before it runs anything, so a
+// second click or a repeated message runs nothing. Apart from retries, an approved call starts at most once.
+//
+// By default claims are in the process's memory. A batch that another process paused is then refused, unless all
+// its calls are denied. A host that restarts or has replicas must give them all the same store, such as
+// [DirClaims], or else use [Claimed].
+//
+// If the process dies after the claim, the batch stays claimed and its outcomes are lost. Package store prevents
+// that.
 func Claims(store ClaimStore) Option {
 	if store == nil {
 		return Option{invalid: "the claim store is nil"}
@@ -97,7 +120,9 @@ func Claims(store ClaimStore) Option {
 	return Option{set: func(s *Toolset) { s.claims = store }}
 }
 
-// PauseLifetime sets how long a paused batch can be resumed. The default, zero, is for ever.
+// PauseLifetime sets how long a paused batch can be resumed. Each new pause gets a full lifetime.
+//
+// The default, zero, is for ever. Claims must then be kept for ever too, and those in memory pile up.
 func PauseLifetime(lifetime time.Duration) Option {
 	if lifetime < 0 {
 		return Option{invalid: "the lifetime of a pause cannot be negative"}

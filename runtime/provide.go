@@ -12,18 +12,30 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/internal/identity"
 )
 
-// Provide returns a context that gives value to the inject parameters of type T.
-// For an interface, name the type: Provide[Mailer](ctx, smtpMailer).
+// Provide returns a context that gives value to the inject parameters of type T. A call that lacks such a value
+// fails. For an interface, name the type: Provide[Mailer](ctx, smtpMailer).
 //
-// The value is part of who is calling. A cached result is never shared with a call that has another,
-// and a paused call never goes on with another. Data is compared by its content, and
-// an object with a lock in it, such as a *sql.DB, by which object it is.
+// The value is part of who is calling. Calls with different values share no cached result, and a paused call
+// continues only with the values that it was made with. If the rules below do not suit a value, use [ProvideAs].
+//
+// Data, such as a string or a User struct, is compared by its content, behind pointers too. When a paused call
+// continues, times are ignored. So are changes behind the same pointer, as long as the names and ids there stay.
+//
+// A channel, or an object with a lock in it such as a *sql.DB, equals only itself. A closure equals only the one
+// from the same call of Provide. Results that are cached for such a value stay in memory. A call that paused in a
+// user's scope may continue with another such object, if the two have equal exported strings and equal fields such
+// as userID or claims.
+//
+// Only the first 10,000 parts of a value are compared as data. The rest counts as an object.
 func Provide[T any](ctx context.Context, value T) context.Context {
 	return &provider{Context: ctx, key: providedKey[T]{}, value: value}
 }
 
-// ProvideAs is [Provide] for a value that is to be compared by id alone: a user whose
-// token changes, or a value that says nothing of the caller, such as a pool or a request's logger.
+// ProvideAs is [Provide] for a value that is compared by id alone. Use it for:
+//
+//   - a value that changes while its owner does not, such as a user with a fresh token;
+//   - a value that says nothing of the caller, such as a request's id or logger, for which any fixed id will do;
+//   - an object or closure that stands for one of a tenant's users.
 func ProvideAs[T any](ctx context.Context, value T, id string) context.Context {
 	return &provider{Context: ctx, key: providedKey[T]{}, value: value, id: &id}
 }

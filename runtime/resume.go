@@ -12,18 +12,41 @@ import (
 
 // The reasons why a batch cannot be resumed. After any of them, nothing has run.
 var (
+	// ErrBatchDamaged says that the data is not a batch, or has changed since it was stored.
 	ErrBatchDamaged = errors.New("the batch is damaged")
-	ErrBatchForeign = errors.New("the batch belongs elsewhere") // to another caller, process, key or release, or to other tools
+	// ErrBatchForeign says that another caller, another key or a later release made the batch, that only
+	// another process can claim it, or that a change to its tool has stranded a call.
+	ErrBatchForeign = errors.New("the batch belongs elsewhere")
+	// ErrBatchExpired says that the [PauseLifetime], or the lifetime of the seal, has passed.
 	ErrBatchExpired = errors.New("the batch has expired")
+	// ErrBatchResumed says that the batch has been claimed.
 	ErrBatchResumed = errors.New("the batch has been resumed already")
-	ErrBadDecision  = errors.New("the decision does not answer its request")
+	// ErrBadDecision says that a decision is not the answer that its request waits for.
+	ErrBadDecision = errors.New("the decision does not answer its request")
 )
 
-// Resume goes on with a paused batch, and returns a new one as Run does. Calls that have
-// ended are kept. Calls without a decision go to the context's approver, or stay paused.
+// Resume continues a paused batch, and returns a new one as Run does. Calls that have ended are kept, and never run
+// again. Calls without a decision go to the context's approver, or stay paused. If the new batch is paused, store
+// it in place of the old one.
 //
-// A batch can be resumed once, with the scope and the provided values of the caller who made it. If Resume
-// returns no batch, nothing has run and b is not used up, so a decision that was refused can be corrected.
+// A batch can be resumed once: see [Claims]. If Resume returns no batch, nothing has run and b is not used up, so a
+// decision that was refused can be corrected.
+//
+// Give ctx the scope and the provided values of the requester, not the approver's. Resume refuses a call whose
+// injected value is missing or is someone else's, and [Provided] hides someone else's value from the function. In a
+// loop of your own, run the later turns in [Batch.ForRequester].
+//
+// # Changing a tool while calls are paused
+//
+// A paused call survives a release that adds an optional parameter, which takes its default. It also survives a new
+// description or result. The call is stranded if:
+//
+//   - its tool is gone,
+//   - its arguments are no longer valid, or one of them has another format, or
+//   - an argument that it left out has another default.
+//
+// A stranded call stays paused until it is denied. Any other decision on it gives [ErrBatchForeign]. The command
+// "toolgen diff" says when a change strands calls. To change what a parameter means, rename it.
 func (s *Toolset) Resume(ctx context.Context, b *Batch, decisions ...Decision) (*Batch, error) {
 	place := journal.Recording(ctx)
 	if err := b.checkResumable(ctx, place, s.keeper != nil); err != nil {

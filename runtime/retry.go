@@ -85,8 +85,11 @@ var brokenText = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`": EOF\b|unexpected EOF|broken pipe|connection (reset|broken|lost|was aborted)|forcibly closed|GOAWAY|stream error: `)
 })
 
-// OutcomeUnknown reports whether the work that failed with err may have taken effect all the same, or may yet:
-// after any timeout, after a broken connection that is not marked [Transient], and if err is marked [InDoubt].
+// OutcomeUnknown reports whether the work that failed with err may have taken effect all the same, or may yet. That
+// is so after a timeout, after a broken connection that is not marked [Transient], and if err is marked [InDoubt].
+//
+// A timeout is [context.DeadlineExceeded], an error whose Timeout method returns true, or an error whose text says
+// so, such as "timeout" or "status 504".
 func OutcomeUnknown(err error) bool {
 	if _, marked := errors.AsType[doubtError](err); marked {
 		return true

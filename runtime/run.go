@@ -18,6 +18,8 @@ import (
 // A call's failure is its outcome, for the model to read. Run itself fails only if a tool's
 // error is marked [Fatal] or ctx ends. It returns the batch even then, with the calls that
 // had not started failed. A fatal error also fails the calls that had paused.
+//
+// Calls that are running at a fatal error finish. Once ctx has ended, Run does not wait for any function.
 func (s *Toolset) Run(ctx context.Context, calls []Call) (*Batch, error) {
 	place := journal.Recording(ctx)
 	if s.keeper != nil && place == nil {

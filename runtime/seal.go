@@ -27,6 +27,8 @@ const (
 // Seal returns the batch as a token that can pass through an untrusted party, such as a browser or a
 // chat button. It is encrypted, authenticated and URL-safe, and [Unseal] takes it for lifetime.
 // The key is at least 32 random bytes.
+//
+// The cipher is AES-256-GCM. A seal does not say who may decide, so check that before you call [Toolset.Resume].
 func (b *Batch) Seal(key []byte, lifetime time.Duration) (string, error) {
 	if lifetime <= 0 {
 		return "", errors.New("a sealed batch needs a lifetime")
@@ -43,7 +45,8 @@ func (b *Batch) Seal(key []byte, lifetime time.Duration) (string, error) {
 	return base64.RawURLEncoding.EncodeToString(aead.Seal(slices.Clone(header), nil, content, header)), nil
 }
 
-// Unseal returns the batch in a token that [Batch.Seal] made with the same key.
+// Unseal returns the batch in a token that [Batch.Seal] made with the same key. To rotate keys, try the old key
+// when the new one gives [ErrBatchForeign].
 func Unseal(key []byte, token string) (*Batch, error) {
 	aead, keyID, err := sealer(key)
 	if err != nil {

@@ -69,8 +69,14 @@ type (
 	}
 )
 
-// MarshalJSON returns the batch as versioned JSON. It holds the model's arguments, secret ones too
-// until their call has ended, and the finished results. Of the values that the host provided, it holds only digests.
+// MarshalJSON returns the batch as versioned JSON, which later releases can read.
+//
+// It holds the scope, the model's arguments and the finished results. Secret arguments are in it until their call
+// has ended. It holds only digests of the values that the host provided, and nothing of those that the user
+// supplied.
+//
+// Its checksum covers content and not spelling, so a database may reorder the keys. The checksum only finds
+// accidents: whoever can write the stored batch can forge one. Use [Batch.Seal] against that.
 func (b Batch) MarshalJSON() ([]byte, error) {
 	stored := storedBatch{Version: batchFormat.Latest, ID: b.id, Scope: b.scope, Expires: b.expires, Process: b.process, Calls: []storedEntry{}}
 	for _, e := range b.entries {

@@ -11,6 +11,9 @@ import (
 // in [Context.Resumed]. Set the tool's MaySuspend, so that a host which cannot pause refuses it beforehand.
 //
 // The state is stored with the batch, so it must hold nothing that may not be.
+//
+// The host sees each request's id with this call's id and a slash before it. If the inner work refuses the
+// decisions, [AskAgain] gives the requests to suspend with next.
 func Suspend(state []byte, requests ...Request) error {
 	if len(requests) == 0 {
 		return Permanent(errors.New("the function suspended its call with no request to wait for"))

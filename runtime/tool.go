@@ -85,7 +85,9 @@ func (t *Tool) Timeout() time.Duration {
 var errUnbound = errors.New("the tool has no function; get it from generated code or NewTool")
 
 // Abandoned counts the calls that were given up at their deadline and are still running.
-// While a scope has 100, its further calls with a timeout fail at once.
+//
+// While one scope has 100 of them, its further calls of this tool fail at once if they have a timeout. All
+// anonymous scopes together may have 1,000.
 func (t *Tool) Abandoned() int {
 	if t.binding == nil {
 		return 0

@@ -1,8 +1,3 @@
-// Package agent is the loop between a model and its tools.
-//
-// What belongs to one request travels in its context, as it does for a single call:
-// [runtime.WithScope] names the user, [runtime.WithSession] the conversation and the host's
-// dependencies, [runtime.WithApprover] who answers pauses, and [WithEvents] who watches.
 package agent
 
 import (

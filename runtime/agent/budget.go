@@ -13,13 +13,25 @@ import (
 
 // A Budget bounds what the model reads of a conversation. The run's Messages and the history stay whole.
 //
-// Past the budget, old results are cleared, and the model can read them again. If that is not enough,
-// the oldest turns are left out, and the model is told. The user's latest prompt and the model's latest turn are always sent.
+// When the messages pass the budget, the agent shortens them in up to two steps:
+//
+// First it clears the oldest results, until half of the room is free. The model can read each again with
+// read_result. Results that the model has yet to read are cut to half the budget.
+//
+// If that cannot free a quarter of the room, it leaves out the oldest turns, and tells the model so. A turn goes
+// whole, with its reasoning, calls and results. The user's latest prompt and the model's latest turn are always
+// sent, even if they alone pass the budget.
+//
+// Until the next shortening, each request begins as the last did, so prompt caches stay warm. What was left out is
+// recorded in the [runtime.View] of the model's next message. It therefore holds across pauses, processes and runs,
+// and no summary is paid for twice.
 type Budget struct {
-	// Tokens bounds the messages of one request, as [runtime.EstimateTokens] counts them; instructions and tools come on top.
-	// Zero means 100,000, and a negative number no bound but the provider's.
+	// Tokens bounds the messages of one request; instructions and tools come on top. Three bytes count as a token, and
+	// an image as 1,600. Zero means 100,000, and the least is 1,000. A negative number leaves no bound but the
+	// provider's.
 	Tokens int
-	// Summarize has the model write a summary of the turns that are left out. That counts towards the run's usage and cost.
+	// Summarize has the model write a summary of the turns that are left out. That counts towards the usage and cost of
+	// that turn. If it fails, log/slog gets a warning and the run goes on.
 	Summarize bool
 }
 
@@ -39,8 +51,11 @@ func (b Budget) tokens() int {
 	return min(cmp.Or(b.Tokens, defaultBudget), math.MaxInt32)
 }
 
-// A TooLongError says that a request was more than the model can read. When a [Model] returns one,
-// the agent shortens the conversation and tries once more.
+// A TooLongError says that a request was more than the model can read.
+//
+// When a [Model] returns one, the agent shortens the conversation as for a [Budget], to half of its size or of the
+// provider's Limit, and tries once more. A second refusal ends the run. For a small model, set the budget to avoid
+// these refusals.
 type TooLongError struct {
 	// Limit is the tokens that the model takes, or zero if the provider did not say.
 	Limit int

@@ -63,6 +63,11 @@ func WithEvents(ctx context.Context, listen func(Event)) context.Context {
 }
 
 // WithAllEvents is [WithEvents] with the start and progress of each call, and with pauses.
+//
+// A call that is refused, cached or external has no start event. A pause is reported once the agent's store has it.
+//
+// A run that continues after a crash repeats the events since its last pause, except the start and progress of
+// calls that had ended.
 func WithAllEvents(ctx context.Context, listen func(Event)) context.Context {
 	return context.WithValue(ctx, eventsKey{}, &subscription{listen, true})
 }

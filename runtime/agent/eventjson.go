@@ -44,6 +44,18 @@ type (
 //
 // Later releases may add types and keys, and change none. An outcome has its result only if that is for the user,
 // by the policy show_result or stop, as any other may be large and have secret fields.
+//
+// Every event has type, agent and step. That of an agent which was called as a tool also has parent, such as
+// "c1/c4". The other keys are:
+//
+//   - text, for the type text.
+//   - usage, for the type usage, with input_tokens, cached_tokens and output_tokens.
+//   - call, for the types call, start, progress and outcome, with id, tool and args. If the arguments are not JSON,
+//     args is a string.
+//   - progress, for the type progress, with done and perhaps total and message.
+//   - outcome, for the type outcome, with the text that the model reads, the kind of any error in error, and
+//     perhaps result.
+//   - requests, for the type pause, with the ids that Resume takes. A stored run also has work.
 func (e Event) MarshalJSON() ([]byte, error) {
 	out := eventJSON{Type: e.Type, Agent: e.Agent, Parent: e.Parent, Step: e.Step, Text: e.Text, Usage: e.Usage, Requests: e.Requests, Work: e.Work}
 	if o := e.Outcome; o != nil {

@@ -9,8 +9,14 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
-// A History keeps the messages of conversations, apart for each owner: see [runtime.OwnerOf].
-// It must be safe for concurrent use. A [runtime.Message] can be stored with encoding/json.
+// A History keeps the messages of conversations, apart for each owner: see [runtime.OwnerOf]. It must be safe for
+// concurrent use. It must keep every field of a [runtime.Message], View included, as encoding/json does.
+//
+// An agent puts a session's messages before that session's next prompt, and appends a run's messages when the run
+// ends. After a crash of a stored run, Append may be called again with the same messages.
+//
+// Each run reads the whole conversation from a History of your own. The history of a Store reads only the messages
+// that are new to the process, and caches up to 64 MiB for that.
 type History interface {
 	// Messages returns a session's messages in order, or none for a new session.
 	Messages(ctx context.Context, session string) ([]runtime.Message, error)

@@ -7,6 +7,30 @@ import (
 )
 
 // A Model takes one turn of a conversation. It must be safe for concurrent use.
+//
+// # The providers' models
+//
+// The models in openaitool, anthropictool and geminitool behave alike. Each request begins as a copy of the model's
+// Params, and the agent's tools and messages are added. The reply is streamed if the run has a listener. Each tool
+// that is left out or is not strict is logged once, as a warning of log/slog.
+//
+// A provider's turn is kept in Message.Raw, and goes back with its reasoning, even after it was stored. A turn from
+// another provider or API is rebuilt from its text and calls, so a conversation can change models. The turns around
+// and after a masked secret are rebuilt too, since their reasoning may hold the secret and their signatures cover
+// it. Empty messages are dropped, the user's consecutive messages are joined, and a call with no result is answered
+// with an error.
+//
+// A request that is too long gives a [*TooLongError]. The models know the status 413, and the wordings of OpenAI,
+// Anthropic, Bedrock, Gemini, llama.cpp and vLLM. A stream that breaks off, or a reply that the provider's filter
+// stops, is an error.
+//
+// The text of an error never has an API key of 8 or more characters, or a URL's credentials. errors.As still finds
+// the SDK's own error, which holds the request and the response as they were.
+//
+// Media that is text follows a result's text. Links, media of a type that the provider does not take, and media
+// past its limits are only named there. The newest media is sent first. If the provider still refuses a request for
+// its media, as for a damaged image, the model sends it again with only the latest results' media, and then with
+// none.
 type Model interface {
 	// Generate returns the model's next message. Any error but a [*TooLongError] ends the run, so retrying is up to the Model.
 	Generate(ctx context.Context, prompt Prompt) (Reply, error)

@@ -66,13 +66,34 @@ func (r *Run) Requests() []runtime.Request {
 // prompt, the model goes on from there, as it may after a failure or a limit.
 //
 // Once the model has been asked, the Run is returned even with an error, unless that is [store.ErrInterrupted].
+//
+// The run ends when the model answers in text, or when a tool with the stop policy succeeds. An invented tool, bad
+// arguments, or a tool's error, panic or timeout does not end it: the model reads what went wrong. If a reply with
+// calls is cut off or malformed, none of its calls runs, and the model is told why.
+//
+// The run fails with:
+//
+//   - the error of one of its [Limits];
+//   - [ErrTruncated], if the answer is cut off;
+//   - the model's error, the context's, or a tool's error that is marked [runtime.Fatal];
+//   - [runtime.ErrNoOwner], if its memory, its history or a tool needs an owner and the context names none;
+//   - the error of a source of tools that cannot be opened at the start.
+//
+// If a source fails later in the run, the model loses those tools, and log/slog gets a warning.
 func (a *Agent) Run(ctx context.Context, prompt string, earlier ...runtime.Message) (*Run, error) {
 	return a.start(ctx, nil, prompt, earlier)
 }
 
-// Resume goes on with a paused run, and returns a new one. It refuses what [runtime.Toolset.Resume]
-// does, with the same errors; then it returns no Run, nothing has run and paused is not used up.
-// The calls that the model makes afterwards are bound to the run's caller too: see [runtime.Batch.ForRequester].
+// Resume continues a paused run, and returns a new one. It refuses what [runtime.Toolset.Resume] does, with the
+// same errors. It then returns no Run, nothing has run and paused is not used up.
+//
+// A run resumes once, in an agent of the same name and in the same scope. One that paused with no scope may also
+// resume in [runtime.Local], and then has that scope's memory and history. To resume in another process, the agent
+// needs a Store, or [runtime.Claims] among its Options. An agent that is called as a tool needs neither.
+//
+// No call runs with another injected value than the run's caller had. Resume refuses such a call if it is approved,
+// and the run stays paused. If the call is an inner agent's, Resume returns a new paused run whose request has a
+// Problem. A later call that needs the value ends the run with [ErrOtherCaller].
 func (a *Agent) Resume(ctx context.Context, paused *Run, decisions ...runtime.Decision) (*Run, error) {
 	return a.resume(ctx, nil, paused, decisions)
 }

@@ -14,12 +14,23 @@ import (
 
 // ToolSearch says when an agent defers its tools, and how the model finds them.
 //
-// The model reads no definition of a deferred tool. It gets the tool search_tools, and what that finds joins its tools
-// for the rest of the conversation. If the agent has a tool of that name, the search's name gains an underscore.
+// The model does not read the definition of a deferred tool. It gets the tool search_tools, and what that finds
+// joins its tools for the rest of the conversation. That lasts across pauses, restarts, later runs of the session
+// and a change of provider.
+//
+// A search finds only the tools that the toolset's filters and the caller's permissions allow. The toolset's
+// policies and middleware do not apply to the search itself. If the agent has a tool named search_tools, the search
+// is search_tools_.
+//
+// The ranking is the same for every provider, and no request holds a definition that has not been found. Where the
+// provider has its own form of tool search, its adapter uses that, which keeps the prompt cache. Otherwise a found
+// tool goes at the end of the tools, and the cache is kept up to that tool.
 type ToolSearch struct {
-	// Tokens bounds the definitions in one request, as [runtime.Tool.Tokens] counts them. Zero means 20,000.
-	// An agent whose tools pass it, or the model's [ToolLimit], defers all whose Config.Deferred is not false.
-	// Once found tools would pass either, those that have gone unused the longest must be searched for again.
+	// Tokens bounds the definitions in one request, as [runtime.Tool.Tokens] counts them. Zero means 20,000. An agent
+	// whose tools pass it, or the model's [ToolLimit], defers all whose Config.Deferred is not false.
+	//
+	// When found tools no longer fit, those that have gone unused the longest are dropped, and can be found again. Only
+	// tools that are never deferred, or one that is too large by itself, can take a request past the bound.
 	Tokens int
 	// Embed, if set, adds a ranking by meaning to that by words.
 	Embed search.Embedder

@@ -39,9 +39,11 @@ type storedResult struct {
 	Partial string          `json:"partial,omitempty"`
 }
 
-// MarshalJSON returns the run as versioned JSON. It holds the conversation, and while the run
-// is paused its secret arguments, but neither the instructions nor anything of the model's configuration.
-// Of a result that was cut for the model, it holds only what the model read: see [runtime.Outcome.Compact].
+// MarshalJSON returns the run as versioned JSON. It holds the conversation, and the secret arguments while the run
+// is paused. It holds neither the instructions nor any of the model's configuration, such as an API key.
+//
+// Of a result that was cut for the model, it holds only what the model read, so that outcome comes back with Text
+// and no Result.JSON. The results of show_result and stop tools stay whole.
 func (r Run) MarshalJSON() ([]byte, error) {
 	stored := storedRun{
 		Version: runFormat.Latest, Agent: r.agent, Session: r.session, Kept: r.kept, Typed: r.typed, Messages: compact(r.Messages), Earlier: r.earlier,

@@ -16,6 +16,9 @@ const promptSchema = `{"type":"object","properties":{"prompt":{"type":"string","
 
 // Tool returns the agent as a tool of its name, for another agent to call. Each call is a new
 // conversation, and its pauses reach the caller's host. It has no timeout, as the agent's limits bound it.
+//
+// The tool takes a prompt. Its shown results reach the caller's host too, and its events carry its own name. Its
+// tokens and cost count towards the caller's limits.
 func (a *Agent) Tool(description string) *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name: a.config.Name, Description: description, TakesContext: true, MaySuspend: a.mayPause(),

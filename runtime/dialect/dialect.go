@@ -1,8 +1,3 @@
-// Package dialect writes tools' definitions as one provider takes them.
-//
-// Each provider accepts its own part of JSON Schema, and refuses a whole request for one keyword outside it.
-// [Lower] keeps what the provider can be told, in order, and moves the rest into descriptions. The tool still
-// checks every call against its own schema.
 package dialect
 
 import (

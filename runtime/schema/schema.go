@@ -4,6 +4,8 @@
 // A schema is read in the draft that it names, or else as 2020-12. A reference may lead to a pointer, an anchor or an
 // "$id" in the same document; nothing is ever fetched. The formats date, date-time, email, hostname, ipv4, ipv6, uri and
 // uuid are checked, and so is base64 content. Any other format is only a note.
+//
+// A number keeps every digit, up to 1,000. A longer one is refused.
 package schema
 
 import (

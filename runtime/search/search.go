@@ -2,6 +2,13 @@
 //
 // It ranks by BM25F over each tool's name, description, parameters, enum values and examples.
 // Agents and MCP servers use it for the tools that they defer.
+//
+// Names are split into words, and words are stemmed, without case or accents. A word of the tool's name counts
+// twice, and one of a parameter counts half. A stem also matches, at half its weight, the stems that begin with it
+// or that it begins with. So "repo" finds "repository".
+//
+// A query that shares no word with a tool does not find it, unless the index has an [Embedder]. The two rankings
+// are then merged.
 package search
 
 import (

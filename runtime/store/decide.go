@@ -19,6 +19,9 @@ import (
 //
 // Of several decisions on one request exactly one wins, and the others get [ErrDecided]. Only if the winner's process
 // was cut off does their own decision, made again, go on with the work. The failure of the work itself is in the [Work], and is no error.
+//
+// A decision that does not fit its request changes nothing. In edited arguments, a *** that is left in place keeps
+// its secret.
 func (s *Store) Decide(ctx context.Context, d runtime.Decision) (*Work, error) {
 	request, err := s.Request(ctx, d.ID)
 	if err != nil {

@@ -10,6 +10,9 @@ import (
 )
 
 // An Entry is one line of the log. Entries are never changed, and only pruning removes them.
+//
+// The log has masked arguments and the text of errors, but no results. To query it in SQL, read the entries as JSON
+// from the column data of the table toolgen_log.
 type Entry struct {
 	Time  time.Time `json:"time"`
 	Event Event     `json:"event"`

@@ -13,6 +13,9 @@ import (
 )
 
 // A Request is a pause as the store has it. Its ID is unique in the store, and its Args are masked.
+//
+// It expires after the PauseLifetime of its toolset or flow engine. Its work then ends, and nothing more of it
+// runs. [Store.Serve], [Store.Stalled] and [Store.Prune] all see to that.
 type Request struct {
 	runtime.Request
 	// Call is the request's id within its batch, run or flow.

@@ -1,17 +1,3 @@
-// Package store keeps paused calls, agent runs and the record of who decided what, in the host's own database.
-//
-// Give a [Store] to a toolset with [Store.Keep], or to an agent in its Config. Each batch or run is then a piece of [Work]:
-// it is saved as it goes, each pause is a [Request] that any process can list and decide, and after a crash it goes on
-// without repeating a write.
-//
-// # For hosts
-//
-// [Store.Requests] lists what waits, and [Store.Decide] answers and goes on. [Store.Log] has what happened.
-// [Store.Serve] takes over from processes that have died.
-//
-// # For other kinds of work
-//
-// Agents and flows are built on [Store.Register], [Store.Start], [Runs] and [Job]. A host needs none of those.
 package store
 
 import (
@@ -42,12 +28,18 @@ type Config struct {
 	// OnEnd is told of work that has ended in [Store.Decide], [Store.Continue] or [Store.Recover], away from whoever began it.
 	OnEnd func(context.Context, *Work)
 
-	// Restore adds what work needs in order to go on away from whoever began it, such as values for [runtime.Provide].
-	// Its context has the requester's scope and caller. If it fails, the work waits for another try.
+	// Restore adds what work needs in order to go on away from whoever began it, such as values for [runtime.Provide],
+	// which are not stored. A call never runs with another caller's values.
+	//
+	// Its context has the requester's scope and caller, with the permissions that they had then. If it fails, the work
+	// waits for another try.
 	Restore func(context.Context) (context.Context, error)
 
 	// Lease is how long a process may be silent before another takes over its work. Zero means 15 s.
 	// The clocks of the processes should differ by much less.
+	//
+	// A process that has lost its lease can start no call, but a call that it had started may still be running. On
+	// Linux, a process on the same machine takes over from a dead one at once.
 	Lease time.Duration
 }
 
@@ -62,6 +54,8 @@ type Store struct {
 
 // Open returns the store in db, which is SQLite or PostgreSQL through any driver. It creates or upgrades its
 // tables, whose names begin with toolgen_, and changes nothing else. The caller closes db when done with the store.
+//
+// Replicas may call Open at the same time. Once the tables exist, they need no right to create tables.
 func Open(ctx context.Context, db *sql.DB, config Config) (*Store, error) {
 	tables, err := table.Open(ctx, db)
 	if err != nil {
@@ -92,8 +86,8 @@ var (
 	ErrExpired error = &aliasError{"it has expired", runtime.ErrBatchExpired}
 )
 
-// ErrInterrupted says that work has stopped halfway, as its context ended or its store failed. Do not start it anew:
-// it is kept, and [Store.Recover] or [Store.Continue] goes on with it.
+// ErrInterrupted says that work has stopped halfway, because the store failed or the context of a decision ended.
+// Do not start the work anew: it is kept, and [Store.Recover] or [Store.Continue] goes on with it.
 var ErrInterrupted = errors.New("the work was interrupted, and can be continued")
 
 // An aliasError is one of the runtime's errors, in words that fit a request.

@@ -1,6 +1,26 @@
 // Package anthropictool connects tools to Anthropic's official SDK.
 //
 // In your own loop, use [Tools]. For an agent, use [Model].
+//
+// # Results
+//
+// A failed call is marked with is_error. A result may have PNG, JPEG, GIF, WebP and PDF media: up to 3.9 MB an
+// image, and 100 files or 21 MB a request, before base64. An image may be 8,000 pixels a side, or 2,000 if there
+// are more than 20. In your own loop, those limits apply to each batch.
+//
+// # Thinking
+//
+// Claude's thinking is bound to the instructions, tools and messages before it. When one of them changes, a [Model]
+// leaves out the thinking up to there from then on, as Anthropic's guide allows. The last item of such a turn's Raw
+// is a digest for this purpose, and is never sent.
+//
+// In your own loop, change nothing that has been sent, or set the API's drop_block.
+//
+// # Unfinished replies
+//
+// A reply that stops with pause_turn counts as cut off. A stream that ends with message_stop but gives no reason
+// counts if every call is whole. In your own loop such a stream is an error, since the SDK's accumulator cannot
+// tell.
 package anthropictool
 
 import (

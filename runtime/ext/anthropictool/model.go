@@ -19,11 +19,16 @@ type Model struct {
 	// Params is the start of every request. Set its thinking and the like before the model's first use.
 	// MaxTokens, which the API requires, begins as 8192.
 	Params anthropic.MessageNewParams
-	// PromptCache says whether requests are marked for the prompt cache. If it is nil, those are that have tools,
-	// unless Params has marks of its own.
+	// PromptCache says whether requests are marked for the prompt cache. If it is nil, a request is marked if it has
+	// tools, unless Params has marks of its own.
+	//
+	// Anthropic charges a quarter more to write its cache, and about a tenth to read it. So marking saves money from a
+	// run's first tool call on, and a run that makes none pays up to a quarter more for its input. Set it to true for a
+	// brisk chat without tools, and to false if calls are rare.
 	PromptCache *bool
-	// ToolSearch says whether an agent's deferred tools go by the API's deferred loading, which keeps the prompt cache.
-	// If it is nil, they do for Claude. Otherwise, or once the server has refused that, found tools join the others.
+	// ToolSearch says whether the tools that an agent finds go by the API's defer_loading and tool_reference, which
+	// keep the prompt cache. If it is nil, they do when the model's name is one of Claude's, so set it for a deployment
+	// with a name of your own. Otherwise, or once the server has refused that form, found tools join the others.
 	ToolSearch *bool
 
 	client anthropic.Client

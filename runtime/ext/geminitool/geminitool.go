@@ -1,6 +1,12 @@
 // Package geminitool connects tools to Google's official SDK for Gemini.
 //
 // In your own loop, use [Tools]. For an agent, use [Model].
+//
+// A failed call is marked with the key "error". A result may have PNG, JPEG, WebP and PDF media: up to 7 MB an
+// image, and 900 files or 14 MB a request, before base64. In your own loop, those limits apply to each batch.
+//
+// A reply that ends with MALFORMED_FUNCTION_CALL, MALFORMED_RESPONSE or UNEXPECTED_TOOL_CALL is malformed, so an
+// agent's model tries again. Gemini caches prompts without being asked.
 package geminitool
 
 import (

@@ -20,8 +20,10 @@ import (
 type ResponsesModel struct {
 	// Params is the start of every request. Set its reasoning effort and the like before the model's first use.
 	Params responses.ResponseNewParams
-	// ToolSearch says whether an agent's deferred tools go by the API's tool_search, which keeps the prompt cache.
-	// If it is nil, they do for OpenAI's hosted GPT models. Otherwise, or once the server has refused that, found tools join the others.
+	// ToolSearch says whether the tools that an agent finds go in the output of the API's tool_search, which keeps the
+	// prompt cache. If it is nil, they do when the model's name is that of one of OpenAI's hosted GPT models, so set it
+	// for a deployment with a name of your own. Otherwise, or once the server has refused that form, found tools join
+	// the others.
 	ToolSearch *bool
 
 	client openai.Client

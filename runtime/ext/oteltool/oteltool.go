@@ -3,6 +3,18 @@
 // Each call is a span named "execute_tool NAME" and a point in the histogram
 // gen_ai.execute_tool.duration. The conventions are still in development, and
 // this package follows them as they change.
+//
+// The span has these attributes:
+//
+//   - gen_ai.operation.name and gen_ai.conversation.id
+//   - gen_ai.tool.name, gen_ai.tool.type, gen_ai.tool.description and gen_ai.tool.call.id
+//   - error.type, which is the kind of the call's error
+//   - toolgen.outcome, which is that kind or "ok"
+//
+// The histogram has gen_ai.tool.name, gen_ai.tool.type and error.type.
+//
+// A pause ends its span without an error, and the call is measured when it is resumed. A tool name that the model
+// invents is recorded as _OTHER. Arguments, results and error texts are recorded only with CaptureContent.
 package oteltool
 
 import (

@@ -30,6 +30,9 @@ CREATE TABLE messages (id INTEGER PRIMARY KEY, scope TEXT NOT NULL, session TEXT
 CREATE INDEX messages_by_session ON messages (scope, session, id);`
 
 // Open opens the file at path, and creates it if need be.
+//
+// Facts are searched with FTS5. Processes that share the file take turns to write, by means of an empty file beside
+// it whose name ends in -queue.
 func Open(path string) (*Store, error) {
 	db, err := sqlite.Open(context.Background(), path, "agent memory", version1)
 	if err != nil {

@@ -15,6 +15,15 @@ import (
 //
 // The page sends what a browser sends by itself, so authenticate should go by a cookie, basic authentication or a proxy's header.
 // Anyone whom it refuses gets the status 401, and a page that asks them to sign in. Only the scripts and styles need no sign-in.
+//
+// The page shows each request's arguments as fields, who asked, and when it expires. A person can approve, edit,
+// deny with a reason, give input or an external result, and settle a call that may have taken effect. A request
+// that someone else decides says so within seconds. The page works on a phone.
+//
+// A request does not hold its tool's schema, so the form for an edit has only the arguments that the call has.
+// Others can be added as JSON.
+//
+// Requests from other sites cannot decide, and the page cannot be framed.
 func Inbox(st *store.Store, authenticate func(*http.Request) (Access, error)) http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/", Handler(st, authenticate))

@@ -25,6 +25,18 @@ import (
 // Agents starts and follows runs of the agents that [ServeAgents] has. It needs neither their models nor their tools.
 //
 // A run is found by its id and the scope of the context. If there is none, the error is [store.ErrNotFound].
+//
+// If a pause expires, the run fails, and the agent's History gets the messages so far. The answer of a typed agent
+// is the JSON in the result's Output.
+//
+// Other Temporal clients can query "requests", and send the update "decide" with a list such as
+//
+//	[{"id": "1:call_1", "approve": true, "by": "bob"}]
+//
+// Whoever can reach the workflow can give any name, so restrict that in Temporal.
+//
+// Conversations, decisions and callers are in the workflow's history, secrets included. Encrypt them with the
+// client's data converter. Requests have the real arguments, and are not listed in an agent's Store.
 type Agents struct {
 	client    client.Client
 	taskQueue string

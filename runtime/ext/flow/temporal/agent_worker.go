@@ -43,6 +43,24 @@ type Steppable interface{ Stepper() agent.Stepper }
 // The task queue must be theirs alone, and not that of flows.
 //
 // Each turn of a model and each call is an activity. An agent that is called as a tool takes all its turns within that call.
+//
+// Such an inner agent saves its turns in heartbeats, and goes on from there after a crash. Every step gets the
+// requester's scope, caller and session id. Add provided values, dependencies and a listener for events in
+// [AgentOptions.Restore].
+//
+// # When a worker dies
+//
+// After the HeartbeatTimeout, another worker takes its turns again. It also repeats calls of read-only or
+// idempotent tools, with the same [runtime.IdempotencyKey].
+//
+// Any other call that had started pauses the run with a [runtime.Inquiry]. A worker that is only cut off from the
+// server ends the call's context, so check that the call has stopped before you answer.
+//
+// # Limits
+//
+// A run continues as new when the server suggests it, or at 10,000 events or 10 MiB of history. It fails, and names
+// the limit, if the conversation passes 2 MB as JSON. The calls of a turn carry at most 3 MB of it at once, so
+// fewer calls run together in a large conversation.
 func ServeAgents(ctx context.Context, c client.Client, taskQueue string, options AgentOptions, agents ...Steppable) error {
 	if len(agents) == 0 {
 		return errors.New("there are no agents to serve")
