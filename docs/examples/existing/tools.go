@@ -1,5 +1,4 @@
-// Package existing makes an MCP server of the helpdesk service: TENANT=acme go tool toolgen serve.
-package existing
+package main
 
 import (
 	"errors"
@@ -18,7 +17,7 @@ type Tenant string
 //toolgen:param arg.Limit min=1 max=100 default=20
 //toolgen:result omit=tenant_id,staff_note
 
-//toolgen:use helpdesk.Service include=Close*,Reopen* idempotent
+//toolgen:use helpdesk.Service include=Close*,Reopen* approval
 //toolgen:param tenantID inject=Tenant
 
 //toolgen:provide

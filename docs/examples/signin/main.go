@@ -1,4 +1,7 @@
-// Signin serves a tool to callers who sign in with the OAuth issuer at ISSUER.
+// Signin serves a tool to callers who sign in with OAuth. Start the issuer first:
+//
+//	go run ./issuer &
+//	go run .
 package main
 
 import (
@@ -6,7 +9,6 @@ import (
 	"log"
 	"log/slog"
 	"net/http"
-	"os"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -16,7 +18,7 @@ import (
 )
 
 func main() {
-	mux, err := routes(os.Getenv("ISSUER"), "http://127.0.0.1:8080/mcp")
+	mux, err := routes("http://127.0.0.1:9000", "http://127.0.0.1:8080/mcp")
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -38,12 +40,14 @@ func routes(issuerURL, ownURL string) (*http.ServeMux, error) {
 	if err != nil {
 		return nil, err
 	}
-	mux, handler := http.NewServeMux(), mcptool.Handler(server, mcptool.HTTPConfig{Issuer: issuer})
+	handler := mcptool.Handler(server, mcptool.HTTPConfig{Issuer: issuer})
+	mux := http.NewServeMux()
 	mux.Handle("/mcp", handler)
 	mux.Handle("/.well-known/", handler)
 	return mux, nil
 }
 
+// provideClerk does for this program what the toolgen commands do with clerkOf.
 func provideClerk(next runtime.Handler) runtime.Handler {
 	return func(ctx context.Context, call runtime.Call) (runtime.Result, error) {
 		clerk, err := clerkOf(runtime.CallerOf(ctx))

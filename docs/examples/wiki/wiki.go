@@ -12,6 +12,8 @@ import (
 
 var pages sync.Map // of texts, by number
 
+func init() { pages.Store(1, "# Welcome") }
+
 // Page is one page of the wiki.
 //
 //toolgen:resource uri=wiki://page/{id} mime=text/markdown

@@ -29,13 +29,13 @@ func Example() {
 	client := must(mcp.NewClient(&mcp.Implementation{Name: "reader"}, nil).Connect(ctx, near, nil))
 	defer client.Close()
 
-	wiki.Save(1, "# Welcome")
-	page := must(client.ReadResource(ctx, &mcp.ReadResourceParams{URI: "wiki://page/1"})).Contents[0]
+	wiki.Save(2, "# Holidays")
+	page := must(client.ReadResource(ctx, &mcp.ReadResourceParams{URI: "wiki://page/2"})).Contents[0]
 	fmt.Println(page.MIMEType, page.Text)
 	review := must(client.GetPrompt(ctx, &mcp.GetPromptParams{Name: "review", Arguments: map[string]string{"draft": "Hello.", "tone": "kind"}}))
 	fmt.Println(review.Messages[0].Content.(*mcp.TextContent).Text)
 	// Output:
-	// text/markdown # Welcome
+	// text/markdown # Holidays
 	// Review this draft, and be kind:
 	//
 	// Hello.
