@@ -10,6 +10,7 @@ import (
 //
 // A server first reads the resource as each subscriber, and tells only those who get it, or who got it
 // last time and find it gone. The URI must be spelled as the client spelled it, and the client be one of this process.
+// A client whose token has expired is not told.
 func ResourceChanged(ctx context.Context, uri string) {
 	if scope := ScopeOf(ctx); uri != "" && scope != "" {
 		Change{URI: uri, Scope: scope}.Announce()
@@ -18,6 +19,7 @@ func ResourceChanged(ctx context.Context, uri string) {
 
 // SharedResourceChanged is [ResourceChanged] for a resource that several scopes read.
 // It tells the subscribers of any scope, if the resource reads differently for them than it last did.
+// A resource that includes the time of day always does.
 func SharedResourceChanged(uri string) {
 	if uri != "" {
 		Change{URI: uri}.Announce()
@@ -38,7 +40,8 @@ type Change struct {
 
 var watchers sync.Map // whose keys are of type *func(Change)
 
-// Announce repeats in this process a change that another has announced.
+// Announce repeats in this process a change that another has announced. With replicas, publish each Change to the
+// others, and call Announce there.
 func (c Change) Announce() {
 	for watch := range watchers.Range {
 		(*watch.(*func(Change)))(c)

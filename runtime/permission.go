@@ -9,6 +9,15 @@ import (
 )
 
 // A PermissionError is the cause of a [Denied] call whose [Caller] lacks a permission that the tool requires.
+//
+// A tool requires every permission that is named in its directive, in its package's or toolset's defaults, and in
+// tools.yaml. None of these can lift another's. A caller who lacks one does not see the tool, and a call by name is
+// denied before any guard, approval or cache. Over MCP's HTTP transport, that is a 403 with an insufficient_scope
+// challenge.
+//
+// An agent's tools and a flow's nodes run as the same caller, and each is checked as it runs. Stored work and a
+// flow's run keep the caller who began them, with the permissions that they had then. An approver lends none of
+// their own. Without a store, [Toolset.Resume] checks the caller in its own context.
 type PermissionError struct {
 	// Required are all that the tool requires, and Missing those of them that the caller lacks.
 	Required, Missing []string

@@ -6,15 +6,29 @@ import (
 	"slices"
 )
 
-// A Resource says where MCP clients read a function's result.
+// A Resource says where MCP clients read a function's result. The result's type decides what they get, and its
+// media type unless MIMEType is set:
+//
+//   - A string is text, as text/plain.
+//   - A []byte is bytes, as application/octet-stream. It is text if MIMEType is a type of text.
+//   - An io.Reader is read to its end, and its type is guessed from its start.
+//   - Each [Media], alone or in a [Result], is one part, under its own type if it has one.
+//   - Any other value is JSON, as application/json.
+//
+// The client is told "not found" for [ErrNotFound], a nil pointer, and false from a function that returns (T,
+// bool).
 type Resource struct {
-	// URI is fixed, or a template whose variables are the function's arguments.
+	// URI is fixed, or a template whose variables are the JSON names of the function's arguments. Each value is
+	// percent-decoded and converted to its argument's type. A value with a ".." segment is refused.
+	//
+	// If several resources match a URI, a fixed one wins, and then the template with the most fixed text.
 	URI string
 	// MIMEType is the media type of the contents. If it is empty, each result gives its own.
 	MIMEType string
 }
 
-// A PromptMessage is one of the messages that a prompt returns. Its Role is [RoleUser] if unset, or [RoleAssistant].
+// A PromptMessage is one of the messages that a prompt returns. Its Role is [RoleUser] if unset, or
+// [RoleAssistant]. A prompt that returns a string gives one message from the user.
 type PromptMessage struct {
 	Role  Role    `json:"role,omitempty"`
 	Text  string  `json:"text,omitempty"`
@@ -50,7 +64,9 @@ func (t *Tool) section() section {
 func (t *Tool) ForModel() bool { return t.section() == toolSection }
 
 // Resources returns the resources of s and of the toolsets among its sources, or nil if there are none.
-// They are a toolset of their own with the options of s, apart from its store, so s neither lists nor runs them.
+//
+// They form a toolset of their own, so s neither lists nor runs them, and no agent or provider sees them. The
+// defaults, filters and middleware of s apply to them, but its store keeps none of their calls.
 func (s *Toolset) Resources() *Toolset { return s.apart[resourceSection] }
 
 // Prompts is like [Toolset.Resources], for prompts.

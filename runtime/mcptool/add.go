@@ -20,9 +20,13 @@ import (
 
 // Config sets up [Add].
 type Config struct {
-	// Key seals a call that waits for the user while the client holds it. It is at least 32 random bytes.
-	// The default is one in the toolset's store. With no store it is made anew by each Add, and replicas need the same
-	// key and toolsets that share [runtime.Claims]; or else a call goes on only in the process that paused it.
+	// Key protects the paused calls of stateless clients, and is at least 32 random bytes. Such a client holds a
+	// paused call itself, encrypted and bound to the caller, the tool, the arguments and an expiry. The default is
+	// a key in the toolset's store, or a new one if there is no store.
+	//
+	// Replicas without a store need the same Key, and toolsets that share [runtime.Claims]. Otherwise only the
+	// process that paused a call can resume it, so that it never runs twice. Set [runtime.PauseLifetime] too, or
+	// the claims are kept for ever.
 	Key []byte
 	// Logger gets what clients are not told: a panic's value and stack, and why tools are missing from a list.
 	// The default is [slog.Default].
@@ -40,10 +44,40 @@ type Config struct {
 	TaskLifetime time.Duration
 }
 
-// Add makes server offer the tools, resources and prompts of set, beside any that it has. It fails if a name or a URI is taken.
+// Add makes server offer the tools, resources and prompts of set, beside any that it has, and under its middleware.
+// It fails if a name or a URI is taken. It lists the server's tools to find out, so it also fails if middleware
+// that is already there refuses tools/list.
 //
-// Each request sees the tools that set has for its caller at that time. Sources
-// open with the first request that needs them, and closing set is left to the host.
+// Each request sees the tools that set has for its caller at that time, sorted by name. Sources open with the first
+// request that needs them, and one that fails is logged and left out. Closing set is left to you.
+//
+// Any transport of the SDK works, but [Handler], [Serve] and [ServeStdio] add what this package describes, such as
+// tasks for 2025-11-25 clients.
+//
+// # Calls
+//
+// Requests run in no fixed order, except that one caller's sequential tools run one at a time in each process. A
+// call's context ends when the client cancels it, or when a stateless HTTP client hangs up. Progress is sent if the
+// request has a progress token, and a report that does not rise is dropped.
+//
+// The policies readonly, idempotent and destructive become the tool's hints. Without them, clients assume the
+// worst. The policies show_result and stop have no effect.
+//
+// # Results
+//
+// A result is sent as text. It is also sent as structuredContent if it is an object, or if the tool has an output
+// schema. Up to 2025-11-25, a value that is not an object is wrapped as {"result": …}, and so is its schema.
+//
+// Only the text is cut at [runtime.TextLimit]. A partial result has a second text block that says what is missing.
+// Each [runtime.Media] becomes an image, audio or an embedded resource, or a link if it has no data.
+//
+// A value that an imported or hand-written output schema marks as secret is sent as "***". If that secret is inside
+// a union, the tool is listed with no output schema.
+//
+// # Errors
+//
+// Bad arguments, an error, a denial, a timeout and a panic all give a result with isError, in which credentials are
+// masked. A tool that is unknown or filtered out gives the protocol error -32602, with the nearest name.
 func Add(server *mcp.Server, set *runtime.Toolset, config Config) error {
 	s := &service{server: server, set: set, logger: cmp.Or(config.Logger, slog.Default())}
 	s.dropped = slices.Clone(config.DropKeys)

@@ -11,9 +11,13 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/internal/clip"
 )
 
-// LogCalls returns middleware that writes a line for each request for a tool, a resource or a prompt, refused ones too:
-// its name, caller, outcome and duration. It never logs arguments or results. A task gets a second line when it ends.
-// Add it to the server after [Add].
+// LogCalls returns middleware that writes a line for each request for a tool, a resource or a prompt, refused ones
+// too. The line has the name, caller, outcome, duration and any error, but never arguments or results. Add it to
+// the server after [Add].
+//
+// The outcome is "ok" or "error", or "pending" if the call has become a task or a question for a stateless client.
+// A task gets a second line when it ends, which may say "cancelled". If someone else's decision ended the task,
+// that line is written when its client next asks.
 func LogCalls(logger *slog.Logger) mcp.Middleware {
 	return func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, req mcp.Request) (mcp.Result, error) {

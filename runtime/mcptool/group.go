@@ -18,15 +18,17 @@ import (
 
 // A Group is an MCP server whose tools are imported. It has exactly one of Command and URL.
 type Group struct {
-	// ID goes before the name of each tool: "git" gives "git__status".
+	// ID goes before the name of each tool: "git" gives "git__status". It may have letters, digits, _ and -.
 	ID string
 
-	// Command is a program and its arguments: a server that speaks over standard input and output.
+	// Command is a program and its arguments: a server that speaks over standard input and output. The program is
+	// looked up on this process's PATH. Closing the source ends it, and on Unix its process group.
 	Command []string
 	// URL is the address of a server that speaks streamable HTTP.
 	URL string
 
-	// Env is the environment of Command, beside the few variables that any program needs, such as PATH and HOME.
+	// Env is the environment of Command. It inherits only HOME, LANG, LC_ALL, LOGNAME, PATH, SHELL, TERM, TMPDIR,
+	// TZ, USER and their equivalents on Windows, so pass on a proxy's or a registry's variables yourself.
 	Env map[string]string
 	// Dir is the working directory of Command. The default is this process's.
 	Dir string
@@ -44,12 +46,15 @@ type Group struct {
 	// OAuth, if set, gets the tokens for URL. HTTPClient's transport makes those requests too, without Headers.
 	OAuth *OAuth
 
-	// Resources adds the tools <ID>__list_resources and <ID>__read_resource, if the server has resources.
+	// Resources adds two read-only tools, if the server has resources. <ID>__list_resources returns a page of them,
+	// with the templates on the first page. <ID>__read_resource returns the text at a URI, or else its parts as
+	// [runtime.Media]. If the server has a tool of either name, the added one ends in "_".
 	Resources bool
 	// NoElicitation tells the server that there is nobody to ask, so that it never pauses a call.
 	NoElicitation bool
 
-	// StartTimeout limits connecting, and listing the tools. The default is 30 s.
+	// StartTimeout limits connecting, and listing the tools. The default is 30 s, which may be too short for a
+	// launcher that must first download its server.
 	StartTimeout time.Duration
 }
 
@@ -58,12 +63,56 @@ type ClientInfo struct{ Name, Version string }
 
 // Import returns the tools of g as a source. It checks g, and connects to nothing yet.
 //
-// The server's word that a tool is read-only or idempotent is not taken. A call that may have run is
-// sent again only if the host has set [runtime.Config.ReadOnly] or Idempotent on its copy of the tool.
+// The source connects on first use, and all callers share that connection. It lists the tools again when the server
+// announces a change, after it reconnects, and when the list is a minute old.
 //
-// A question of the server suspends its call. The [runtime.Request] has an InputSchema with the server's fields, its message
-// as "description", and "x-elicitation" set to "form" or "url". With "url" there are no fields, and "x-url" is the page to visit.
-// Input or Approve accepts, and Deny declines. As any server may ask and few do, the tools do not have MaySuspend set.
+// # Arguments and results
+//
+// Arguments are validated against the server's schema before anyone is asked to approve them. Three things are left
+// to the server: a $ref to another document, which is never fetched, a pattern that Go cannot compile, and a schema
+// that is itself invalid. Large integers stay exact in both directions.
+//
+// The result is the structured content, or else the text. Structured content must fit the output schema, except for
+// "format". Other content becomes [runtime.Media], and so does text that says more than the structured content. The
+// model reads that text, and any embedded text resources, after the result. Progress is passed on. The server
+// cannot ask for sampling or roots.
+//
+// # Questions
+//
+// A question from the server suspends its call. Answer it like any other [runtime.Request]. The request's
+// InputSchema has the server's message as "description", and "x-elicitation" says which kind it is:
+//
+//   - "form": the schema has the server's fields. Accept with Input. Defaults are filled in, and an answer that
+//     does not fit is asked for again.
+//   - "url": "x-url" is a page for the user to visit, which is never opened for them. Approve when they are done.
+//
+// Deny declines, and the model reads what the server makes of that. A call fails after 25 rounds of questions. The
+// tools do not have MaySuspend set, because any server may ask and few do.
+//
+// A stateless server's question is stored with the batch. Any process can answer it, for as long as the server
+// accepts its own state back. A server with sessions keeps the call open, so the answer must reach the same process
+// within 15 minutes, or sooner if the server gives up. Otherwise the call fails, and says that it may have run in
+// part.
+//
+// Over stdio, a server with sessions does not say which call a question belongs to. While calls of several scopes
+// or callers are under way, its questions are refused, so that nobody sees another's. Among one caller's parallel
+// calls, a question waits until the others have ended or asked too. Questions and calls are then paired in order.
+//
+// # Failures
+//
+// A call that may have run is never sent again, whatever Retries says, unless you set ReadOnly or Idempotent in the
+// [runtime.Config] of your copy of the tool. Of the server's own hints, only "destructive" is believed.
+//
+//   - If the server cannot start, the error says what to install, or quotes its standard error. Other sources still
+//     work, and the next use tries again.
+//   - If it never answers, the toolset's first use waits for StartTimeout, and each later try for at most 3 s.
+//   - If it answers with an HTTP error, the error quotes the start of the answer, without the request's
+//     credentials.
+//   - If it has died or restarted between calls, the source reconnects and the call goes through.
+//   - If it dies during a call, that call fails and says that it may have run.
+//   - If it hangs, the call times out. A process that then ignores a ping for 2 s is replaced.
+//   - If it sends a malformed reply, that call fails. A line that belongs to no call, such as a banner, is skipped.
+//   - If it repeats a cursor, the listing fails.
 func Import(g Group) (runtime.Source, error) {
 	g, err := g.prepared()
 	if err != nil {

@@ -13,7 +13,8 @@ import (
 
 // HTTPConfig says who may call a server over HTTP. The zero value lets in only programs on this machine.
 type HTTPConfig struct {
-	// Issuer makes the server an OAuth resource server; see [NewIssuer]. A caller's scope is the issuer's URL, "#" and their subject.
+	// Issuer has callers sign in with OAuth; see [NewIssuer]. A caller's scope is the issuer's URL, "#" and their
+	// subject, so their sessions, paused calls and memory outlast a token.
 	Issuer *Issuer
 	// Verify checks the bearer token of each request; see [Tokens]. The UserID that it returns is the
 	// caller's scope. With no UserID, each token has a scope of its own. Its Scopes are the
@@ -22,16 +23,25 @@ type HTTPConfig struct {
 	// AuthenticatedElsewhere says that a gateway or middleware in front has authenticated
 	// every request, so that callers from other machines are let in with no Verify.
 	AuthenticatedElsewhere bool
-	// Origins are the web pages that may call beside the server's own, such as "https://app.example.com".
+	// Origins are the web pages that may call beside the server's own, such as "https://app.example.com". They get
+	// CORS headers, and other pages get 403. On a loopback address, a page under any other host name counts as
+	// foreign, which defeats DNS rebinding.
 	Origins []string
-	// MaxRequestBytes limits a request. The default is 4 MiB.
+	// MaxRequestBytes limits a request. The default is 4 MiB, and a larger one gets 413.
+	//
+	// A stateless client must send a paused call back within this limit, and that takes several times the size of
+	// its arguments. If it would not fit, the call fails and nobody is asked. The default leaves about 800 KiB for
+	// the arguments, and less under "toolgen serve".
 	MaxRequestBytes int64
-	// MaxSessions limits the open sessions, by default to 10,000. MaxSessionsPerCaller limits those of one
-	// token, user or scope, by default to 100. At either limit, a new session takes the place of the
-	// one that its caller has left idle the longest, and is refused if there is none.
+	// MaxSessions limits the open sessions, by default to 10,000. MaxSessionsPerCaller limits those of one token,
+	// user or scope, by default to 100. Anonymous callers count as one, and have only the first limit.
+	//
+	// At either limit, a new session replaces the one that its caller has left idle the longest. If there is none,
+	// the request gets 503 for MaxSessions and 429 for MaxSessionsPerCaller.
 	MaxSessions, MaxSessionsPerCaller int
-	// RateLimit is how many requests each caller may make in a minute; further ones get 429. All whom nothing
-	// names count as one. The default is 600 with an Issuer, and otherwise no limit, which a negative number gives too.
+	// RateLimit is how many requests each caller may make to this process in a minute. Further ones get 429.
+	// Anonymous callers count as one. The default is 600 with an Issuer, and otherwise no limit. A negative number
+	// means no limit.
 	RateLimit int
 	// TLS has [Serve] speak HTTPS.
 	TLS *tls.Config
@@ -52,11 +62,23 @@ const (
 	httpGrace   = 10 * time.Second
 )
 
-// Handler serves streamable HTTP to clients of both generations, at whatever path it is given.
-// Each call sees the values in the context of its own request. With an Issuer, give it "/.well-known/" too, for the metadata.
+// Handler serves streamable HTTP to clients of both generations, at whatever path it is given. With an Issuer, give
+// it "/.well-known/" too, where clients learn how to sign in.
 //
-// It refuses a request from a foreign web page, one that is too large, and one whose token is refused.
-// With no Issuer, Verify or AuthenticatedElsewhere, it also refuses one that comes from another machine or through a proxy.
+// Each call sees the values in the context of its own request, not those of the request that opened the session. A
+// session is bound to its caller, and ends after an idle hour. A DELETE ends it at once, and cancels its calls and
+// open questions.
+//
+// A response stays open while a call runs, and in a session also while the user is asked. The WriteTimeout of your
+// [http.Server] must allow for that, and middleware must let the response be flushed.
+//
+// With no Issuer, Verify or AuthenticatedElsewhere, a request gets 403 unless it is local:
+//
+//   - It comes over a Unix socket, or from loopback with a loopback Host.
+//   - It shows no sign of a proxy. The signs are HTTP/1.0, and headers such as Forwarded, X-Forwarded-For,
+//     X-Real-IP and Via.
+//
+// A relay that leaves no such sign, such as an SSH tunnel, cannot be told from a local program.
 func Handler(server *mcp.Server, config HTTPConfig) http.Handler {
 	limit := cmp.Or(config.MaxRequestBytes, mcp.DefaultMaxRequestBodyBytes)
 	sdk := func(options mcp.StreamableHTTPOptions) http.Handler {

@@ -21,7 +21,8 @@ import (
 type IssuerConfig struct {
 	// URL is the issuer, exactly as its tokens spell it in iss. It is https, or http on loopback.
 	URL string
-	// Audience is this server's address as clients know it, such as "https://mcp.example.com/mcp". A token must have it in aud.
+	// Audience is this server's address as clients know it, such as "https://mcp.example.com/mcp". A token must
+	// have it in aud. It too is https, or http on loopback.
 	Audience string
 	// PermissionsClaim names the claim that lists a caller's permissions, in an array or separated by spaces.
 	// The default is "scope". Dots lead into objects, as in "realm_access.roles".
@@ -32,10 +33,18 @@ type IssuerConfig struct {
 	Logger *slog.Logger
 }
 
-// An Issuer is the OAuth authorization server with which callers sign in. Its access tokens must be signed JWTs.
+// An Issuer is the OAuth authorization server with which callers sign in.
 //
-// Its keys are fetched for the first token, again after five minutes, and at once for a token that they do not
-// fit, at most once a second. While it is down, the last keys serve until they are an hour old. Any other token gets 503.
+// Each request's access token must be a signed JWT with a sub claim. Its signature, iss, aud, exp and nbf are
+// checked. Opaque tokens are refused, and so are tokens that are bound to a key, as with DPoP. The issuer is not
+// asked about each token, so a revoked one works until it expires.
+//
+// Tools get the token's subject, permissions and claims from [runtime.CallerOf], and a store keeps those with
+// unfinished work. The token itself is never logged, stored, given to a tool or sent to another server.
+//
+// The issuer's keys are found by OpenID or OAuth discovery. They are fetched for the first token, again after five
+// minutes, and at once for a token that they do not fit, at most once a second. While the issuer is down, the last
+// keys serve until they are an hour old. Any other token gets 503.
 type Issuer struct {
 	url, claim string
 	audience   *url.URL

@@ -17,11 +17,14 @@ import (
 	"golang.org/x/oauth2"
 )
 
-// Login signs a person in to g's server, with the authorization code grant and PKCE. It calls open with the address that
-// they must visit, and waits until their browser comes back to a port on loopback, or ctx ends.
+// Login signs a person in to g's server, with the authorization code grant and PKCE. It calls open with the address
+// that they must visit, and waits until their browser comes back to a port on loopback, or ctx ends.
 //
-// The tokens are kept in a file that only this user can read. Every group with the same ID, URL and client uses and renews
-// them, in any process and also if it is open already.
+// The tokens are kept unencrypted, in a file that only this user can read. Every group with the same ID, URL and
+// client uses them, in any process and also if it is open already. Processes take turns to renew them.
+//
+// A cached result belongs to its login. It goes unused after a logout, another login, or a renewal that replaces
+// the refresh token.
 func Login(ctx context.Context, g Group, open func(address string) error) error {
 	g, err := g.forLogin()
 	if err != nil {

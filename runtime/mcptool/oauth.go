@@ -19,10 +19,12 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/internal/secret"
 )
 
-// OAuth says how a group gets its tokens. With a ClientSecret and no RedirectURL it is a service, which gets its own
-// with the client credentials grant. Otherwise it acts for the person who has used [Login], and the zero value will do.
+// OAuth says how a group gets its tokens. With a ClientSecret and no RedirectURL it is a service, which gets its
+// own with the client credentials grant and keeps them in memory. Otherwise it acts for the person who has used
+// [Login], and the zero value will do.
 //
-// Either way the group has one identity, which all its callers share.
+// Either way the group has one identity, which all its callers share. Every address must be https, or on loopback.
+// An access token is sent only to the server's origin, and is masked if the server repeats it.
 type OAuth struct {
 	// ClientID and ClientSecret are those of a client that is registered already. With no ClientID, Login registers one.
 	// The https address of a client ID metadata document is a ClientID too.
@@ -44,7 +46,8 @@ type OAuth struct {
 	Dir string
 }
 
-// ErrLoginNeeded is in the error of a listing or a call that the server refused, and that [Login] may put right.
+// ErrLoginNeeded is in the error of a listing or a call if there is no login, or if it has ended or lacks a scope.
+// The next [Login] asks for the missing scope too.
 var ErrLoginNeeded = errors.New("it needs a login")
 
 // tokenTimeout limits a request to the authorization server.

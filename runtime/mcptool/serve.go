@@ -13,9 +13,11 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime"
 )
 
-// Serve serves [Handler] at /mcp and / until ctx ends, and closes listener. Calls that are under way then have
-// ten seconds to finish. Calls see the values of ctx, but not its scope or caller, which every caller would share.
-// /healthz answers anyone with 200.
+// Serve serves [Handler] at /mcp and / until ctx ends, and closes listener. Calls that are under way then have ten
+// seconds to finish. Calls see the values of ctx, but not its scope or caller, which every caller would share.
+//
+// A client has ten seconds to send a request's header, and a minute for all of it. GET /healthz answers anyone with
+// 200, even while the issuer is down.
 //
 // Unless listener is on a loopback address or a Unix socket, config needs Issuer, Verify or AuthenticatedElsewhere.
 func Serve(ctx context.Context, server *mcp.Server, listener net.Listener, config HTTPConfig) error {

@@ -18,13 +18,16 @@ import (
 // stdioGrace is short, as clients signal a server about two seconds after they close its input.
 const stdioGrace = 2 * time.Second
 
-// ServeStdio serves the one client that writes to in and reads from out, until in or ctx ends.
-// Requests that are under way then have two seconds to finish.
+// ServeStdio serves the one client that writes to in and reads from out, until in or ctx ends. Requests that are
+// under way then have two seconds to finish. Calls see the values of ctx. If in is standard input, the client is
+// the program's one user: see [runtime.AsOperator].
 //
-// If out is standard output, whatever else the program prints there goes to standard error meanwhile.
-// If in is standard input, the client is the program's one user: see [runtime.AsOperator].
+// If out is standard output, whatever else the program prints there goes to standard error meanwhile. On Unix the
+// file descriptor itself is redirected, which also covers C code and loggers that were made earlier. On Windows, or
+// if out only wraps standard output, just the variable [os.Stdout] changes.
 //
-// A line that is no message is answered with an error, and the next one is read.
+// A message may have 32 MiB. A line that is not a message is answered with an error, and the next one is read.
+// JSON-RPC batches, which only 2025-03-26 had, are refused.
 func ServeStdio(ctx context.Context, server *mcp.Server, in io.Reader, out io.Writer) error {
 	out, restore := stdout.Reserve(in, out)
 	defer restore()

@@ -1,7 +1,11 @@
-// Package uritemplate reads the addresses of resources, for the generator and for MCP servers alike.
+// Package uritemplate parses and matches the URI templates of MCP resources, for the generator and for servers
+// alike.
 //
-// It takes the part of RFC 6570 that can be matched without doubt: {name} within one segment,
-// {+name} across several, and at the end {?a,b} for a query whose keys may come in any order, or not at all.
+// It supports the part of RFC 6570 that can be matched unambiguously:
+//
+//   - {name} matches within one path segment.
+//   - {+name} matches one segment or more.
+//   - {?a,b}, at the end, matches a query with any of these keys, in any order.
 package uritemplate
 
 import (

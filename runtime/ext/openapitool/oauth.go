@@ -17,6 +17,9 @@ import (
 )
 
 // An OAuthClient gets access tokens by the client credentials grant. ID and Secret are required.
+//
+// It fetches a token at the first call, and again shortly before that expires. After a 401, the request is sent
+// once more with a new token.
 type OAuthClient struct {
 	ID, Secret string
 	// TokenURL replaces that of the security scheme's clientCredentials flow.

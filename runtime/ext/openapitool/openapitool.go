@@ -1,4 +1,3 @@
-// Package openapitool makes a tool of each operation in a Swagger 2.0 or OpenAPI 3.0, 3.1 or 3.2 document.
 package openapitool
 
 import (
@@ -20,28 +19,43 @@ type Config struct {
 	// ID goes before the name of each operation: "pets" gives "pets__listPets".
 	ID string
 
-	// Spec is the path of the document, in JSON or YAML. A $ref may name another file, but is never fetched.
+	// Spec is the path of the document, which is JSON or YAML of up to 64 MiB.
+	//
+	// Any part of it may be a $ref to a pointer, an $anchor, an $id, $self or a local file. Nothing is fetched, so
+	// save a remote file and refer to it by its path. Only the parts that the chosen operations need are read, so
+	// excluding an operation avoids a broken reference in it. A description that is a $ref is left out.
 	Spec string
-	// FS holds those files, if the operating system does not.
+	// FS holds those files, as for an embedded document. The default is the operating system.
 	FS fs.FS
-	// RefRoot is the folder that holds every file that a $ref may name. The default is the folder of Spec, or all of FS.
+	// RefRoot is the folder that holds every file that a $ref may name, so that a downloaded document cannot quote
+	// your other files to the model. Symbolic links are followed. The default is the folder of Spec, or all of FS.
 	RefRoot string
 
-	// BaseURL replaces the document's servers.
+	// BaseURL replaces the document's servers, or Swagger's host and basePath together. The default is the first
+	// server, with its variables' defaults.
 	BaseURL string
 
 	// Include, unless it is empty, keeps only the operations that fit one of its patterns. Exclude then drops some.
 	// A pattern is an operation's name, "tag:NAME" or "METHOD /path", and * in it stands for any text.
+	// A pattern that fits no operation is an error.
 	Include, Exclude []string
 
-	// Credentials are by the names of the document's security schemes: a key, a token, or "user:password".
+	// Credentials are by the names of the document's security schemes. The value is the key for apiKey, and
+	// "user:password" for basic. For bearer, oauth2 and openIdConnect it is an access token.
+	//
+	// An operation gets the credentials for the first of its security requirements that they meet, and none under
+	// "security: []". If neither it nor the document states a requirement, it gets them all.
+	//
+	// If the server repeats a credential, that is replaced with "***". In an error or a header, this applies to one
+	// of at least 4 characters, and in a result to one of at least 12.
 	Credentials map[string]string
 	// OAuth holds, by the same names, the clients that get their own access tokens and renew them.
 	OAuth map[string]OAuthClient
 	// Headers go with every request. The model sees no parameter that they, or Credentials, supply.
 	Headers map[string]string
 
-	// MaxResponseBytes is the most that a response may hold. The default is 1 MiB.
+	// MaxResponseBytes is the most that a response may hold. The default is 1 MiB. A larger response fails the
+	// call, with an error that says that the request succeeded.
 	MaxResponseBytes int64
 	// HTTPClient makes the requests, those for tokens too. The default is [http.DefaultClient].
 	// No redirect to another scheme, host or port is followed.
@@ -51,6 +65,12 @@ type Config struct {
 var validID = regexp.MustCompile(`^[A-Za-z0-9_-]+$`)
 
 // Import reads the document and returns its operations as tools, sorted by path. It sends no request.
+//
+// A tool is named <ID>__<operationId>, with "_" for characters that providers refuse. Without an operationId,
+// DELETE /pets/{id} becomes <ID>__delete_pets_id.
+//
+// GET, HEAD, OPTIONS and QUERY are marked read-only, and PUT and DELETE idempotent. Every write but POST is marked
+// destructive. No tool needs approval unless you ask for it.
 func Import(config Config) ([]*runtime.Tool, error) {
 	if !validID.MatchString(config.ID) {
 		return nil, fmt.Errorf("id: want letters, digits, _ and -, got %q", config.ID)
