@@ -1,4 +1,6 @@
-MODULES := . runtime/ext docs/examples testdata/bench testdata/browser testdata/libraries testdata/tokens
+MODULES := . $(sort $(patsubst %/go.mod,%,$(shell find runtime/ext docs testdata -name go.mod)))
+# The others hold only tests and examples.
+PUBLISHED := $(foreach module,$(filter . runtime/%,$(MODULES)),$(if $(findstring /internal/,$(module)),,$(module)))
 GOLANGCI_LINT ?= golangci-lint
 FUZZTIME ?= 30s
 comma := ,
@@ -6,13 +8,17 @@ comma := ,
 # Runs a command in each module, and stops at the first failure.
 each = @set -e; for module in $(MODULES); do echo "$$module: $(1)"; (cd $$module && $(1)); done
 
-.PHONY: demo quick test race fuzz integration lint lint-web vet generate check bench rehearse release dist
+.PHONY: demo use quick test race fuzz integration lint lint-web vet generate check bench rehearse release dist .bin/toolgen
 
 demo:
 	cd docs/examples && go generate ./weather
 	cd docs/examples && go tool toolgen list ./weather ./notes
 	cd docs/examples && go tool toolgen call -p ./weather get_weather city=Berlin unit=celsius
 	cd docs/examples && go tool toolgen call -p ./notes notes_add text="buy milk"
+
+# Points the module in the folder IN at this clone.
+use:
+	@.ci/use '$(IN)' $(PUBLISHED)
 
 # The core's packages, without the scripts that compile programs.
 quick:
@@ -49,19 +55,21 @@ lint-web:
 vet:
 	$(call each,go build -o /dev/null ./... && go vet -tags integration$(comma)rehearsal ./...)
 
+# The modules of runtime/ext take toolgen from the PATH, as a tool line would pass its requirements on to their users.
+.bin/toolgen:
+	go build -o $@ ./cmd/toolgen
+generate check: export PATH := $(CURDIR)/.bin:$(PATH)
+
 # Refreshes generated code, golden files and reference pages.
-generate:
+generate: .bin/toolgen
 	$(call each,go generate ./...)
 	UPDATE=1 go test ./generator/...
-	cd runtime/ext && UPDATE=1 go test ./builtin ./cmd/toolrun
+	UPDATE=1 go test -C runtime/ext/builtin .
+	UPDATE=1 go test -C runtime/ext/cmd/toolrun .
 
 # Fails if generated code is stale, or a go.mod is untidy.
-check:
-	go run ./cmd/toolgen check ./...
-	cd runtime/ext && go tool toolgen check ./...
-	cd docs/examples && go tool toolgen check ./...
-	cd testdata/bench && go tool toolgen check ./...
-	cd testdata/libraries && go tool toolgen check ./...
+check: .bin/toolgen
+	$(call each,toolgen check ./...)
 	$(call each,go mod tidy -diff)
 
 bench:
@@ -73,7 +81,7 @@ rehearse:
 
 # These take VERSION=vX.Y.Z; see docs/releasing.md.
 release:
-	.ci/release '$(VERSION)' $(MODULES)
+	.ci/release '$(VERSION)' '$(PUBLISHED)' '$(MODULES)'
 
 dist:
 	.ci/dist '$(VERSION)'

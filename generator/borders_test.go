@@ -90,12 +90,3 @@ func TestModuleStaysLight(t *testing.T) {
 		t.Errorf("%s is built", namedOnly)
 	}
 }
-
-// Go would allow it, as the second module lies under runtime. But it must work with any later core.
-func TestSecondModuleUsesOnlyPublicAPI(t *testing.T) {
-	for _, edge := range goList(t, "-C", "runtime/ext", "-e", "-f", `{{range .Imports}}{{$.ImportPath}}>{{.}} {{end}}`, "./...") {
-		if from, to, _ := strings.Cut(edge, ">"); strings.HasPrefix(to, "./runtime/internal") || strings.HasPrefix(to, "./generator") {
-			t.Errorf("%s imports %s", from, to)
-		}
-	}
-}

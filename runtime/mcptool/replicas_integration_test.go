@@ -36,7 +36,7 @@ func wantMade(t *testing.T, event clientEvent, path string) {
 // toolrun is the second module's, as the core links no SQL driver.
 func TestTypeScriptClientWithAStore(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "toolrun")
-	output(t, exec.Command("go", "build", "-C", "../ext", "-o", program, "./cmd/toolrun"))
+	output(t, exec.Command("go", "build", "-C", "../ext/cmd/toolrun", "-o", program))
 	t.Run("approves across a restart and replicas", func(t *testing.T) { approveAcrossReplicas(t, program) })
 	t.Run("waits for another person", func(t *testing.T) { waitForAnotherPerson(t, program) })
 }

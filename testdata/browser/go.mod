@@ -14,7 +14,7 @@ require (
 
 require (
 	github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875 // indirect
-	github.com/toolgen-dev/toolgen v0.1.0
+	github.com/toolgen-dev/toolgen v0.2.0
 )
 
 replace github.com/toolgen-dev/toolgen => ../..

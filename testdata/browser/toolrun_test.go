@@ -17,7 +17,7 @@ import (
 )
 
 var buildToolrun = sync.OnceValues(func() ([]byte, error) {
-	return exec.Command("go", "build", "-C", "../../runtime/ext", "-ldflags=-s -w", "-o", programs, "./cmd/toolrun").CombinedOutput()
+	return exec.Command("go", "build", "-C", "../../runtime/ext/cmd/toolrun", "-ldflags=-s -w", "-o", programs).CombinedOutput()
 })
 
 // scriptedModel answers a prompt with a sum, the sum's result with a write, and that with the number of messages so far.

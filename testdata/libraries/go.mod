@@ -14,7 +14,7 @@ require (
 	github.com/oapi-codegen/nullable v1.2.0
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3
 	github.com/shopspring/decimal v1.6.0
-	github.com/toolgen-dev/toolgen v0.1.0
+	github.com/toolgen-dev/toolgen v0.2.0
 	google.golang.org/genproto/googleapis/api v0.0.0-20260819154853-08b0e4226688
 	google.golang.org/grpc v1.83.2
 	google.golang.org/protobuf v1.36.12

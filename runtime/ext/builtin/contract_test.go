@@ -11,7 +11,7 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin"
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/calltest"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/calltest"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 

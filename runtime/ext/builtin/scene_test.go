@@ -15,7 +15,7 @@ import (
 
 	"github.com/emersion/go-smtp"
 
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/calltest"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/calltest"
 )
 
 // A scene is the folder and the loopback servers on which one tool is tried.

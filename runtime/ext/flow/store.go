@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 
+	_ "modernc.org/sqlite" // the driver that package sqlite opens
+
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/driver"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/embedded"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/sqlite"

@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"strings"
 
+	_ "modernc.org/sqlite" // the driver that package sqlite opens
+
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/sqlite"
 )

@@ -45,7 +45,7 @@ func measure(ctx context.Context, binary string, rounds int) error {
 	defer os.RemoveAll(dir)
 	if binary == "" {
 		binary = filepath.Join(dir, "toolrun.exe")
-		if out, err := exec.CommandContext(ctx, "go", "build", "-C", "../../runtime/ext", "-o", binary, "./cmd/toolrun").CombinedOutput(); err != nil {
+		if out, err := exec.CommandContext(ctx, "go", "build", "-C", "../../runtime/ext/cmd/toolrun", "-o", binary).CombinedOutput(); err != nil {
 			return fmt.Errorf("%w: %s", err, out)
 		}
 	}

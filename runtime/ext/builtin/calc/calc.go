@@ -13,7 +13,7 @@
 // and dicts, and a positional argument after a starred one are refused.
 package calc
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 import (
 	"context"

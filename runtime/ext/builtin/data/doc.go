@@ -30,4 +30,4 @@
 // group, and its node fails past 16 MiB.
 package data
 
-//go:generate go tool toolgen
+//go:generate toolgen

@@ -24,7 +24,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime"
 )
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 // Config says which server sends the mail, and as whom.
 type Config struct {

@@ -44,7 +44,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/rootdir"
 )
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 // Config configures the file tools.
 type Config struct {

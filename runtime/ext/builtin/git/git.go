@@ -27,7 +27,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/whole"
 )
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 const maxOutputBytes = 50_000
 

@@ -27,7 +27,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/httpcall"
 )
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 // Config says which GitHub to use, and as whom.
 type Config struct {

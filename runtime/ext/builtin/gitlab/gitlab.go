@@ -26,7 +26,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/service"
 )
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 // Config says which GitLab to use, and as whom.
 type Config struct {

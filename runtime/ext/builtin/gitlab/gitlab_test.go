@@ -11,9 +11,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/toolgen-dev/toolgen/runtime"
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/calltest"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/forge"
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/service/servicetest"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/calltest"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/servicetest"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 	"github.com/toolgen-dev/toolgen/runtime/tooltest"
 )

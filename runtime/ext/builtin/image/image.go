@@ -6,7 +6,7 @@
 // The tool is tested against a local stand-in, and has not been run against a live model.
 package image
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 import (
 	"cmp"

@@ -7,7 +7,7 @@
 // caller has the same keys: those of a program that serves one person, as toolrun's own commands do.
 package kv
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 import (
 	"cmp"

@@ -9,7 +9,7 @@
 // without persistence, or fails over, may forget them.
 package lock
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 import (
 	"cmp"

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/calltest"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/calltest"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/servertest"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )

@@ -22,7 +22,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/rootdir"
 )
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 const (
 	defaultChars  = 20_000

@@ -11,7 +11,7 @@
 // at noeviction, or a batch could be resumed twice. Cluster and Sentinel are not supported.
 package redis
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 import (
 	goredis "github.com/redis/go-redis/v9"

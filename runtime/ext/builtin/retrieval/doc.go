@@ -23,4 +23,4 @@
 // returned, and is deleted at the next write.
 package retrieval
 
-//go:generate go tool toolgen
+//go:generate toolgen

@@ -10,8 +10,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/toolgen-dev/toolgen/runtime"
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/calltest"
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/retrieval"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/calltest"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/servertest"
 )
 

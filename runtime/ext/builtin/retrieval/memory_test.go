@@ -15,7 +15,7 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/agent"
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/calltest"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/calltest"
 	"github.com/toolgen-dev/toolgen/runtime/mcptool"
 	"github.com/toolgen-dev/toolgen/runtime/toolcli"
 	"github.com/toolgen-dev/toolgen/runtime/tooltest"

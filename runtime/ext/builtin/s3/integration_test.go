@@ -11,7 +11,7 @@ import (
 	"github.com/minio/minio-go/v7/pkg/credentials"
 
 	"github.com/toolgen-dev/toolgen/runtime"
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/calltest"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/calltest"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/servertest"
 )
 

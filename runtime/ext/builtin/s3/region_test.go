@@ -9,7 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/calltest"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/calltest"
 )
 
 var calls = map[string]object{"s3_list": {}, "s3_get": {"key": "a"}, "s3_put": {"key": "a", "content": "x"}}

@@ -15,7 +15,7 @@
 // only against a server that imitates it.
 package s3
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 import (
 	"cmp"

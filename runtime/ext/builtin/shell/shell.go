@@ -37,7 +37,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/whole"
 )
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 const maxOutputBytes = 30_000
 

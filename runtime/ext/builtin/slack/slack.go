@@ -23,7 +23,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/service"
 )
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 // Config says which bot posts, and where.
 type Config struct {

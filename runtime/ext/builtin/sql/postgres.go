@@ -14,7 +14,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/toolgen-dev/toolgen/runtime"
-	"github.com/toolgen-dev/toolgen/runtime/ext/internal/postgres"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/postgres"
 )
 
 type postgresServer struct{ config *pgconn.Config }

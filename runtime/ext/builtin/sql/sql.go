@@ -15,7 +15,7 @@
 // and binary values are hexadecimal after \x.
 package sql
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 import (
 	"cmp"

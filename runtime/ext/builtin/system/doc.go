@@ -7,4 +7,4 @@
 // current_time has the IANA zone database built in, for hosts that lack one.
 package system
 
-//go:generate go tool toolgen
+//go:generate toolgen

@@ -26,7 +26,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/service"
 )
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 // Config says which bot sends, and to whom.
 type Config struct {

@@ -8,7 +8,7 @@
 // short. A look at a URL or key that gets no answer is given up after 10 s, and made again.
 package wait
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 import (
 	"context"

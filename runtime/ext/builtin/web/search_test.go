@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/toolgen-dev/toolgen/runtime"
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/calltest"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/calltest"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 

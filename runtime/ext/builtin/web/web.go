@@ -20,7 +20,7 @@
 // All three are tested against local stand-ins, and have not been run against the live services.
 package web
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 import (
 	"cmp"

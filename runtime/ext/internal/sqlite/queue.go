@@ -15,7 +15,8 @@ const patience = 30 * time.Second
 //
 // It is the database's connector and its driver, which is how [Transact] finds it.
 type queue struct {
-	driver.Connector
+	sqlite driver.Driver
+	uri    string
 	// writing is full while a transaction of this database is under way, or is the next to begin.
 	writing chan struct{}
 	// nextPath names a file that is locked by the process whose turn is next. A process that has just
@@ -25,7 +26,9 @@ type queue struct {
 
 func (q *queue) Driver() driver.Driver { return q }
 
-func (q *queue) Open(name string) (driver.Conn, error) { return q.Connector.Driver().Open(name) }
+func (q *queue) Open(name string) (driver.Conn, error) { return q.sqlite.Open(name) }
+
+func (q *queue) Connect(context.Context) (driver.Conn, error) { return q.sqlite.Open(q.uri) }
 
 // awaitNext waits until no other process is ahead. Call giveWay once the transaction has begun.
 // Order is all that depends on the lock, so where it cannot be had, as in a read-only folder, the writer goes on without.

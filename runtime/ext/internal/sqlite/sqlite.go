@@ -1,4 +1,7 @@
 // Package sqlite opens the files that toolgen's own stores keep.
+//
+// A package that uses it also imports modernc.org/sqlite, which registers the driver. Were it imported here,
+// every user of this module would require it.
 package sqlite
 
 import (
@@ -9,8 +12,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-
-	modernc "modernc.org/sqlite"
 
 	"github.com/toolgen-dev/toolgen/runtime/store/migrate"
 )
@@ -42,12 +43,18 @@ func open(path, options string) (*sql.DB, error) {
 	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600); err == nil {
 		file.Close()
 	}
-	// The rollback journal stays, as switching to WAL does not wait for other processes.
-	connector, err := modernc.NewConnector(URI(path, "_pragma=busy_timeout(30000)&_pragma=foreign_keys(1)&_txlock=immediate"+options))
+	registered, err := sql.Open("sqlite", "") // only for its driver: it makes no connection
 	if err != nil {
 		return nil, err
 	}
-	return sql.OpenDB(&queue{connector, make(chan struct{}, 1), path + "-queue"}), nil
+	defer registered.Close()
+	return sql.OpenDB(&queue{
+		sqlite: registered.Driver(),
+		// The rollback journal stays, as switching to WAL does not wait for other processes.
+		uri:      URI(path, "_pragma=busy_timeout(30000)&_pragma=foreign_keys(1)&_txlock=immediate"+options),
+		writing:  make(chan struct{}, 1),
+		nextPath: path + "-queue",
+	}), nil
 }
 
 // URI names the file at an absolute path to the driver, whatever characters the path has.

@@ -11,7 +11,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 func init() {
 	openAPI := registry.Define("openapi", "A tool for each operation of an OpenAPI document.", openAPIConfigSchema(), openAPIConfigFromJSON, newOpenAPI)

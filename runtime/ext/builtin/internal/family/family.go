@@ -1,7 +1,7 @@
 // Package family registers the tools of a built-in family, each as a type of its own name.
 package family
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 import (
 	"context"

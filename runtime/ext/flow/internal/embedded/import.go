@@ -13,6 +13,8 @@ import (
 
 	"github.com/gofrs/flock"
 
+	_ "modernc.org/sqlite" // the driver that package sqlite opens
+
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow/internal/driver"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/sqlite"

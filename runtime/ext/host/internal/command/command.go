@@ -19,7 +19,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/toolcli"
 )
 
-const modulePath = "github.com/toolgen-dev/toolgen/runtime/ext"
+const modulePath = "github.com/toolgen-dev/toolgen/runtime/ext/host"
 
 const rootHelp = `Run the tools, agents and flows of a YAML file.
 

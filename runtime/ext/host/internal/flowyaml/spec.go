@@ -1,6 +1,6 @@
 package flowyaml
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 import (
 	"encoding/json"

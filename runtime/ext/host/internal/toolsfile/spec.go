@@ -2,7 +2,7 @@ package toolsfile
 
 import "time"
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 // The parts of the file. Each is decoded alone, so that a mistake in one hides none in another.
 // Their comments are what an editor shows.

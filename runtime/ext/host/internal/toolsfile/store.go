@@ -1,6 +1,7 @@
 package toolsfile
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -11,10 +12,11 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
+	_ "modernc.org/sqlite" // the driver that package sqlite opens
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/yamldoc"
-	"github.com/toolgen-dev/toolgen/runtime/ext/internal/postgres"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/pgaddress"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/sqlite"
 	"github.com/toolgen-dev/toolgen/runtime/store"
 )
@@ -53,7 +55,7 @@ func (f *File) loadStore(node *yamldoc.Node) {
 		return
 	}
 	var err error
-	if s.server, err = postgres.Parse(s.DSN); err != nil {
+	if s.server, err = pgaddress.Parse(s.DSN, pgx.ParseConfig); err != nil {
 		f.doc.Errorf(node.Get("dsn"), "%v; for SQLite, leave dsn out", err)
 	}
 }
@@ -93,6 +95,8 @@ func (f *File) openStore(ctx context.Context) (*store.Store, error) {
 
 func (s *fileStore) connect(stateDir string) (*sql.DB, error) {
 	if s.server != nil {
+		s.server.ConnectTimeout = cmp.Or(s.server.ConnectTimeout, pgaddress.ConnectTimeout)
+		s.server.RuntimeParams["client_encoding"] = "UTF8"
 		db := stdlib.OpenDB(*s.server)
 		db.SetMaxOpenConns(maxConnections)
 		return db, nil

@@ -6,7 +6,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 
-//go:generate go tool toolgen
+//go:generate toolgen
 
 // Greeter is the type's config, and the tool's receiver.
 //

@@ -10,7 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 
 	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/lazydb"
-	"github.com/toolgen-dev/toolgen/runtime/ext/internal/postgres"
+	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/postgres"
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/sqlite"
 	"github.com/toolgen-dev/toolgen/runtime/store/migrate"
 )

@@ -1,4 +1,4 @@
-package builtin_test
+package builtinflow
 
 import (
 	stdsql "database/sql"
@@ -13,9 +13,10 @@ import (
 	"testing"
 
 	"github.com/toolgen-dev/toolgen/runtime"
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/calltest"
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/internal/service/servicetest"
+	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/calltest"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/servicetest"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 

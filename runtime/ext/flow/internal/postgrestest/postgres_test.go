@@ -1,14 +1,18 @@
 //go:build integration
 
-package flow_test
+// Package postgrestest_test runs flows on PostgreSQL. It is a module of its own, so that package flow's users require no pgx.
+package postgrestest_test
 
 import (
 	"bufio"
 	"context"
 	"database/sql"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"sync"
 	"testing"
 	"time"
@@ -41,10 +45,25 @@ func TestIntegrationPostgres(t *testing.T) {
 	t.Run("a replica takes over the timer of one that was killed", func(t *testing.T) { takeOverTimer(t, empty(t)) })
 }
 
-func napping(t *testing.T, l *till) *flow.Flow {
-	return build(t, flow.Definition{Nodes: []flow.Node{
-		flow.ToolNode{Tool: l.tool("reserve", false)}, flow.TimerNode{Name: "nap", Duration: 3 * time.Second}, flow.ToolNode{Tool: l.tool("ship", false)},
-	}})
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// napping returns a flow that waits between two tools, each of which adds its name to ran.
+func napping(t *testing.T, ran *[]string) *flow.Flow {
+	node := func(name string) flow.Node {
+		definition := runtime.Tool{Name: name, InputSchema: []byte(`{"type":"object"}`)}
+		return flow.ToolNode{Tool: runtime.NewTool(definition, nil, func(context.Context, json.RawMessage) (runtime.Result, error) {
+			*ran = append(*ran, name)
+			return runtime.TextResult(name + " done"), nil
+		})}
+	}
+	return must(flow.New(t.Context(), flow.Definition{Name: "main", Nodes: []flow.Node{
+		node("reserve"), flow.TimerNode{Name: "nap", Duration: 3 * time.Second}, node("ship"),
+	}}))
 }
 
 // TestIntegrationNappingProcess is the replica that takeOverTimer kills.
@@ -59,17 +78,18 @@ func TestIntegrationNappingProcess(t *testing.T) {
 			fmt.Println(p.Message)
 			<-t.Context().Done() // so that it is killed before it wakes, however slow the machine
 		}
-	}), napping(t, new(till)), "one", nil))
+	}), napping(t, new([]string)), "one", nil))
 }
 
 func takeOverTimer(t *testing.T, dsn string) {
 	var (
-		l       till
+		ran     []string
 		serving sync.WaitGroup
 	)
 	st, _ := openPostgres(t, dsn)
-	f, ended := napping(t, &l), make(chan *store.Work, 1)
-	second := replica(st, store.Config{OnEnd: func(_ context.Context, w *store.Work) { ended <- w }}, f)
+	f, ended := napping(t, &ran), make(chan *store.Work, 1)
+	second := st.With(store.Config{OnEnd: func(_ context.Context, w *store.Work) { ended <- w }})
+	flow.NewEngine(second).Register(f)
 	ctx, stop := context.WithTimeout(t.Context(), time.Minute)
 	defer serving.Wait()
 	defer stop()
@@ -78,19 +98,27 @@ func takeOverTimer(t *testing.T, dsn string) {
 	first := exec.CommandContext(ctx, os.Args[0], "-test.run=^TestIntegrationNappingProcess$")
 	first.Env = append(os.Environ(), "FLOW_TEST_VICTIM="+dsn)
 	stdout := must(first.StdoutPipe())
-	is(t, first.Start(), nil)
+	if err := first.Start(); err != nil {
+		t.Fatal(err)
+	}
 	t.Log(must(bufio.NewReader(stdout).ReadString('\n')))
 	wake := must(flow.NewEngine(st).Status(ctx, "one")).Steps[1].Until
-	_, err := flow.NewEngine(st).Resume(ctx, f, "one")
-	is(t, err, flow.ErrHeld)
-	is(t, first.Process.Kill(), nil)
+	if _, err := flow.NewEngine(st).Resume(ctx, f, "one"); !errors.Is(err, flow.ErrHeld) {
+		t.Errorf("resuming a run that is held gave %v", err)
+	}
+	if err := first.Process.Kill(); err != nil {
+		t.Fatal(err)
+	}
 	_ = first.Wait() // which reports the kill
 
 	select {
 	case work := <-ended:
-		equal(t, work.Output, `"ship done"`)
-		equal(t, l.effects, []string{"ship"})
-		equal(t, !wake.IsZero() && !time.Now().Before(wake), true)
+		if work.Output != `"ship done"` || !slices.Equal(ran, []string{"ship"}) {
+			t.Errorf("the second replica ran %q, and ended with %s", ran, work.Output)
+		}
+		if wake.IsZero() || time.Now().Before(wake) {
+			t.Errorf("the run ended before its timer, at %v", wake)
+		}
 	case <-ctx.Done():
 		t.Fatal("nobody took the run over")
 	}

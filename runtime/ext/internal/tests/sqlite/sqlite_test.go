@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	_ "modernc.org/sqlite" // the driver that package sqlite opens
+
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/sqlite"
 )
 

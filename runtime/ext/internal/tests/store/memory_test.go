@@ -83,7 +83,7 @@ func agentsMemory(t *testing.T, st *store.Store) {
 // sampleMemory opens a copy of the file in sqlitememory's first format.
 func sampleMemory(t *testing.T) *sqlitememory.Store {
 	dir := t.TempDir()
-	is(t, os.CopyFS(dir, os.DirFS("../../sqlitememory/testdata")), nil)
+	is(t, os.CopyFS(dir, os.DirFS("../../../sqlitememory/testdata")), nil)
 	file := must(sqlitememory.Open(filepath.Join(dir, "v1.db")))
 	t.Cleanup(func() { file.Close() })
 	return file

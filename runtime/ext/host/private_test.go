@@ -1,6 +1,6 @@
 //go:build unix
 
-package rootdir_test
+package host_test
 
 import (
 	"encoding/json"

@@ -9,24 +9,21 @@ import (
 	"io"
 	"net"
 	"strings"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/pgaddress"
 )
 
 // Parse reads a URL or a string of key=value pairs. Its error never repeats the text, which may hold a password.
 func Parse(dsn string) (*pgx.ConnConfig, error) {
-	if dsn == "" {
-		return nil, errors.New("PostgreSQL needs a dsn, such as postgres://user:password@host:5432/database")
-	}
-	config, err := pgx.ParseConfig(dsn)
+	config, err := pgaddress.Parse(dsn, pgx.ParseConfig)
 	if err != nil {
-		return nil, errors.New("dsn is not valid, or names a file that cannot be read; write postgres://user:password@host:5432/database, with signs in the password percent-encoded")
+		return nil, err
 	}
-	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, 10*time.Second)
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, pgaddress.ConnectTimeout)
 	config.RuntimeParams["client_encoding"] = "UTF8"
 	return config, nil
 }
