@@ -1,8 +1,8 @@
 // Service takes refunds for approval over HTTP, and keeps them across restarts.
 //
-//	MANAGER_PASSWORD=secret service 127.0.0.1:8080
+//	MANAGER_PASSWORD=secret go run ./service
 //
-// The inbox is at /approvals/, for the user "manager".
+// The inbox is at /approvals/, for the user "manager". The data is in shop.db, in the current folder.
 package main
 
 import (
@@ -10,6 +10,7 @@ import (
 	"crypto/subtle"
 	"database/sql"
 	"errors"
+	"flag"
 	"fmt"
 	"log"
 	"net/http"
@@ -22,19 +23,18 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/store/approvalhttp"
 )
 
-//go:generate go tool toolgen
-
-// Refund pays an order back.
-//
-//toolgen:tool approval
-func Refund(ctx *runtime.Context, order int) string {
-	return fmt.Sprintf("Order %d is refunded, as %s approved.", order, ctx.ApprovedBy())
+func main() {
+	addr := flag.String("addr", "127.0.0.1:8080", "the address to listen on")
+	flag.Parse()
+	log.Fatal(serve(context.Background(), *addr))
 }
 
-func main() { log.Fatal(serve(context.Background(), os.Args[len(os.Args)-1])) }
-
 func serve(ctx context.Context, addr string) error {
-	db, err := sql.Open("sqlite", "shop.db")
+	db, err := sql.Open("sqlite", "file:shop.db?_pragma=busy_timeout(5000)")
+	if err != nil {
+		return err
+	}
+	shop, err := newShop(ctx, db)
 	if err != nil {
 		return err
 	}
@@ -42,22 +42,35 @@ func serve(ctx context.Context, addr string) error {
 	if err != nil {
 		return err
 	}
-	set, err := runtime.NewToolset(Tools(), st.Keep("shop"))
+	set, err := runtime.NewToolset(shop.Tools(), st.Keep("shop"))
 	if err != nil {
 		return err
 	}
 	go st.Serve(ctx)
 
-	http.Handle("/approvals/", http.StripPrefix("/approvals", askForPassword(approvalhttp.Inbox(st, manager))))
-	http.HandleFunc("POST /refund", func(w http.ResponseWriter, r *http.Request) { // stands for a model's call
-		batch, err := set.Run(runtime.WithScope(r.Context(), "customer-42"), []runtime.Call{{Name: "refund", Args: []byte(`{"order":7}`)}})
+	inbox := askForPassword(approvalhttp.Inbox(st, manager))
+	http.Handle("/approvals/", http.StripPrefix("/approvals", inbox))
+	http.Handle("POST /refund", requestRefund(set))
+	http.HandleFunc("GET /refunds", shop.countRefunds)
+	log.Printf("the inbox is at http://%s/approvals/", addr)
+	return http.ListenAndServe(addr, nil)
+}
+
+// requestRefund stands for a handler in which a model calls a tool for a signed-in customer.
+func requestRefund(set *runtime.Toolset) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		ctx := runtime.WithScope(r.Context(), "customer-42")
+		batch, err := set.Run(ctx, []runtime.Call{{Name: "refund", Args: []byte(`{"order":7}`)}})
 		if err != nil {
 			http.Error(w, "try again later", http.StatusServiceUnavailable)
 			return
 		}
-		fmt.Fprintln(w, batch.Work())
-	})
-	return http.ListenAndServe(addr, nil)
+		if batch.Paused() {
+			fmt.Fprintln(w, "waiting for approval:", batch.Work())
+			return
+		}
+		fmt.Fprintln(w, batch.Outcomes()[0].Text)
+	}
 }
 
 // manager stands for the service's own sign-in.

@@ -31,7 +31,7 @@ func once(t *testing.T, method, path, body string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	service := exec.CommandContext(t.Context(), self, free.Addr().String())
+	service := exec.CommandContext(t.Context(), self, "-addr", free.Addr().String())
 	service.Env, service.Stderr = append(os.Environ(), "MANAGER_PASSWORD=secret"), os.Stderr
 	if err := service.Start(); err != nil {
 		t.Fatal(err)
@@ -57,12 +57,14 @@ func once(t *testing.T, method, path, body string) string {
 
 func TestApprovalAcrossRestarts(t *testing.T) {
 	t.Chdir(t.TempDir())
-	id := once(t, "POST", "/refund", "") + "-1"
+	id := strings.TrimPrefix(once(t, "POST", "/refund", ""), "waiting for approval: ") + "-1"
 	for _, step := range [][4]string{
+		{"GET", "/refunds", "", "refunds paid: 0"},
 		{"GET", "/approvals/", "", "<title>Approvals</title>"},
 		{"GET", "/approvals/requests", "", `"id":"` + id + `","tool":"refund","args":{"order":7}`},
 		{"POST", "/approvals/requests/" + id, `{"approve": true}`, "Order 7 is refunded, as the manager approved."},
 		{"POST", "/approvals/requests/" + id, `{"approve": true}`, "decided already"},
+		{"GET", "/refunds", "", "refunds paid: 1"},
 	} {
 		if got := once(t, step[0], step[1], step[2]); !strings.Contains(got, step[3]) {
 			t.Fatalf("%s %s gave %s, want %s", step[0], step[1], got, step[3])

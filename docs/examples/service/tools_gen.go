@@ -12,15 +12,15 @@ import (
 // If this does not compile, the toolgen module is older than the generator that wrote this file.
 const _ = codec.Format1
 
-// Tools returns the package's functions as tools, in source order. Each call makes new ones.
-func Tools() []*runtime.Tool {
+// Tools returns the methods of Shop as tools, in source order. Each call makes new ones.
+func (s *Shop) Tools() []*runtime.Tool {
 	return []*runtime.Tool{
-		RefundTool(),
+		s.RefundTool(),
 	}
 }
 
-// RefundTool returns [Refund] as the tool refund.
-func RefundTool() *runtime.Tool {
+// RefundTool returns [Shop.Refund] as the tool refund.
+func (s *Shop) RefundTool() *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name:        "refund",
 		Description: "refund pays an order back.",
@@ -30,25 +30,24 @@ func RefundTool() *runtime.Tool {
 		OutputSchema: codec.Schema(`{"type": "string"}`),
 		TakesContext: true,
 		Config:       runtime.Config{Approval: new(true)},
-	}, runtime.Binding[*refundArgs]{
-		Origin: "github.com/toolgen-dev/toolgen/docs/examples/service.Refund",
-		Decode: codec.Arguments(func(d *codec.Decoder, args *refundArgs) {
-			for o := d.Object(refundArgsFields); o.Next(); {
+	}, runtime.Binding[*shopRefundArgs]{
+		Decode: codec.Arguments(func(d *codec.Decoder, args *shopRefundArgs) {
+			for o := d.Object(shopRefundArgsFields); o.Next(); {
 				switch o.Key {
 				case "order":
 					args.order = codec.Int[int](d)
 				}
 			}
 		}),
-		Run: func(ctx context.Context, args *refundArgs) (runtime.Result, error) {
-			result := Refund(runtime.ContextOf(ctx), args.order)
-			return codec.Result(nil, func(e *codec.Encoder) { codec.WriteString(e, &result) })
+		Run: func(ctx context.Context, args *shopRefundArgs) (runtime.Result, error) {
+			result, err := s.Refund(runtime.ContextOf(ctx), args.order)
+			return codec.Result(err, func(e *codec.Encoder) { codec.WriteString(e, &result) })
 		},
 	})
 }
 
-type refundArgs struct {
+type shopRefundArgs struct {
 	order int
 }
 
-var refundArgsFields = []codec.Field{{Name: "order", Required: true}}
+var shopRefundArgsFields = []codec.Field{{Name: "order", Required: true}}
