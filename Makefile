@@ -63,7 +63,7 @@ generate check: export PATH := $(CURDIR)/.bin:$(PATH)
 # Refreshes generated code, golden files and reference pages.
 generate: .bin/toolgen
 	$(call each,go generate ./...)
-	UPDATE=1 go test ./generator/...
+	UPDATE=1 go test ./generator/... ./runtime/dialect
 	UPDATE=1 go test -C runtime/ext/builtin .
 	UPDATE=1 go test -C runtime/ext/cmd/toolrun .
 
