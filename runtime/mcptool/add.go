@@ -34,6 +34,13 @@ type Config struct {
 	// Search lists search_tools and call_tool in place of the tools that are marked as deferred, or if none is,
 	// of all whose Config.Deferred is not false. Middleware that is added before Add sees a call under the real tool's name,
 	// and that which is added later under call_tool.
+	//
+	// search_tools takes a query and a limit, which is 5 by default and at most 50. It gives {"tools": [{"name",
+	// "description", "inputSchema"}]}, best first.
+	//
+	// call_tool takes a name and arguments, and runs that tool as a call by its own name would. Approvals, tasks, the
+	// store and the log show the real tool. A deferred tool that has one of these two names is run through call_tool
+	// like any other.
 	Search bool
 	// Embed, if set, adds a ranking by meaning to that search.
 	Embed search.Embedder
