@@ -66,6 +66,7 @@ generate: .bin/toolgen
 	UPDATE=1 go test ./generator/... ./runtime/dialect
 	UPDATE=1 go test -C runtime/ext/builtin .
 	UPDATE=1 go test -C runtime/ext/cmd/toolrun .
+	UPDATE=1 go test -C testdata/libraries/typetables .
 
 # Fails if generated code is stale, or a go.mod is untidy.
 check: .bin/toolgen
