@@ -10,9 +10,9 @@ import (
 )
 
 func TestDirectivesPageIsCurrent(t *testing.T) {
-	const path = "../docs/directives.md"
-	want := "# Directives\n\n<!-- Made from the generator's table by `make generate`. -->\n\n" +
-		"`toolgen help directives` prints the same. [Writing tools](tools.md) shows them in use.\n\n" + directive.Reference()
+	const path = "../docs/reference/directives.md"
+	want := "<!-- Generated from the table in generator/internal/directive by `make generate`. Do not edit. -->\n\n# Directives\n\n" +
+		"This page lists every directive and option, and `toolgen help directives` prints the same. [Writing tools](tools.md) is the place to start.\n\n" + directive.Reference()
 	if os.Getenv("UPDATE") == "1" {
 		if err := os.WriteFile(path, []byte(want), 0o666); err != nil {
 			t.Fatal(err)

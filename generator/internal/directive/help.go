@@ -3,37 +3,54 @@ package directive
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
 
-const syntaxText = "A directive is a comment line that begins with `//toolgen:KIND`, with no spaces, and goes on with flags " +
-	"and `key=value` pairs. A value is a bare word, a Go string in double quotes, or raw text in backquotes. " +
-	"`flag=false` turns a flag off. Repeat a directive to spread its options over several lines. " +
-	"A duration has a unit, as in `500ms` or `10m`."
+var syntaxNotes = []string{
+	"A directive is a comment line that begins with `//toolgen:KIND`, with no spaces. Flags and `key=value` pairs follow. " +
+		"A value is a bare word, a Go string in double quotes, or raw text in backquotes. A duration has a unit, as in `500ms` or `10m`. " +
+		"`flag=false` turns a flag off. Repeat a directive to spread its options over several lines.",
+	"A directive that could have no effect is an error, such as `defaults` on a type that has no tools. " +
+		"A type that other packages can use may still carry directives for their tools.",
+}
 
 const helpWidth = 80
 
 // Help returns the text of "toolgen help directives".
 func Help() string {
 	var b strings.Builder
-	writeWrapped(&b, "", syntaxText)
+	writeParagraphs(&b, "", syntaxNotes)
 	for _, spec := range table {
 		fmt.Fprintf(&b, "\n%s\n", spec.usage())
 		writeWrapped(&b, "  ", spec.summary())
-		if len(spec.options) > 0 {
-			b.WriteByte('\n')
+		b.WriteByte('\n')
+		for line := range strings.SplitSeq(spec.example, "\n") {
+			b.WriteString(strings.TrimRight("    "+strings.ReplaceAll(line, "\t", "    "), " ") + "\n")
 		}
+		writeParagraphs(&b, "  ", spec.notes)
 		for _, o := range spec.options {
-			fmt.Fprintf(&b, "  %s\n", o.usage())
+			fmt.Fprintf(&b, "\n  %s\n", o.usage())
 			meaning := o.summary() + "."
 			if o.initial != "" {
 				meaning += " Default: " + o.initial + "."
 			}
+			if o.example != "" {
+				meaning += " Example: " + o.key + "=" + o.example
+			}
 			writeWrapped(&b, "      ", meaning)
+			writeParagraphs(&b, "      ", o.notes)
 		}
 	}
-	return b.String()
+	return strings.TrimPrefix(b.String(), "\n")
+}
+
+func writeParagraphs(b *strings.Builder, indent string, paragraphs []string) {
+	for _, paragraph := range paragraphs {
+		b.WriteByte('\n')
+		writeWrapped(b, indent, paragraph)
+	}
 }
 
 func writeWrapped(b *strings.Builder, indent, markdown string) {
@@ -50,22 +67,36 @@ func writeWrapped(b *strings.Builder, indent, markdown string) {
 
 // Reference returns the directives' reference as Markdown, with headings at level 2.
 func Reference() string {
-	var b strings.Builder
-	fmt.Fprintf(&b, "## Syntax\n\n%s\n", syntaxText)
+	var contents, sections []string
 	for _, spec := range table {
-		fmt.Fprintf(&b, "\n## `%s`\n\n%s\n", spec.usage(), spec.summary())
-		if len(spec.options) > 0 {
-			b.WriteString("\n| Option | Meaning | Default |\n|---|---|---|\n")
+		contents = append(contents, fmt.Sprintf("[%s](#toolgen%[1]s)", spec.kind))
+		sections = append(sections, spec.reference()...)
+	}
+	return strings.Join(slices.Concat([]string{strings.Join(contents, " · "), "## Syntax"}, syntaxNotes, sections), "\n\n") + "\n"
+}
+
+// reference returns the blocks of a kind's section.
+func (k kindSpec) reference() []string {
+	blocks := []string{"## `" + k.kind.spelled() + "`", "```text\n" + k.example + "\n```", "`" + k.usage() + "`", k.summary()}
+	if blocks = append(blocks, k.notes...); len(k.options) == 0 {
+		return blocks
+	}
+	rows := []string{"| Option | Meaning | Default | Example |", "|---|---|---|---|"}
+	var details []string
+	for _, o := range k.options {
+		initial, example := o.initial, ""
+		if o.value.flag {
+			initial = cmp.Or(initial, "off")
 		}
-		for _, o := range spec.options {
-			initial := o.initial
-			if o.value.flag {
-				initial = cmp.Or(initial, "off")
-			}
-			fmt.Fprintf(&b, "| `%s` | %s | %s |\n", strings.ReplaceAll(o.usage(), "|", `\|`), o.summary(), initial)
+		if o.example != "" {
+			example = "`" + o.key + "=" + o.example + "`"
+		}
+		rows = append(rows, fmt.Sprintf("| `%s` | %s | %s | %s |", strings.ReplaceAll(o.usage(), "|", `\|`), o.summary(), initial, example))
+		if o.notes != nil {
+			details = slices.Concat(details, []string{"### `" + o.key + "`"}, o.notes)
 		}
 	}
-	return b.String()
+	return slices.Concat(blocks, []string{strings.Join(rows, "\n")}, details)
 }
 
 func (k kindSpec) usage() string {
@@ -101,9 +132,6 @@ func (k kindSpec) summary() string {
 		summary += fmt.Sprintf(" Takes the options of `%s`.", k.inherits.spelled())
 	case k.inherits != "":
 		summary += fmt.Sprintf(" Takes the options of `%s`, except %s.", k.inherits.spelled(), series(personal, "and"))
-	}
-	if len(k.needs) > 1 {
-		summary += " One of the options is enough for a type that travels one way."
 	}
 	return summary
 }

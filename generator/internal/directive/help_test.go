@@ -1,6 +1,7 @@
 package directive_test
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"testing"
@@ -29,8 +30,7 @@ func TestDocumentedOptionsAreAccepted(t *testing.T) {
 		"union":    "package p\n//toolgen:union @\ntype T any",
 		"map":      "package p\n//toolgen:map a.T @",
 	}
-	samples := strings.NewReplacer("[", "", "]", "", "DURATION", "1s", "uri=URI", "uri=a://b", "mime=TYPE", "uri=a://b mime=a/b", "=NAME", "=a", "=N", "=1")
-	rows := regexp.MustCompile("(?m)^(?:## `//toolgen:(\\w+)|\\| `([^`]+)` \\| [^|]+ \\| [^|]* \\|$)").FindAllStringSubmatch(directive.Reference(), -1)
+	rows := regexp.MustCompile("(?m)^(?:## `//toolgen:(\\w+)|\\| `([^`]+)` \\| [^|]+ \\| [^|]* \\| (?:`([^`]+)`)? \\|$)").FindAllStringSubmatch(directive.Reference(), -1)
 	if want := strings.Count(directive.Reference(), "\n| `") + strings.Count(directive.Reference(), "\n## `"); len(rows) != want || want == 0 {
 		t.Fatalf("%d of %d headings and rows are well formed", len(rows), want)
 	}
@@ -44,10 +44,28 @@ func TestDocumentedOptionsAreAccepted(t *testing.T) {
 		if !strings.Contains(directive.Help(), "\n  "+usage+"\n") {
 			t.Errorf("the help lacks %s", usage)
 		}
-		option, _, _ := strings.Cut(samples.Replace(usage), "|")
+		if strings.Contains(usage, "=") && row[3] == "" {
+			t.Errorf("%s has no example", usage)
+		}
+		option := cmp.Or(row[3], usage)
 		if strings.HasPrefix(option, "prefix=") && home == homes["defaults"] {
 			home = "package p\n//toolgen:defaults @\ntype T int"
+		} else if strings.HasPrefix(option, "mime=") {
+			option += " uri=a://b"
 		}
 		scanClean(t, strings.Replace(home, "@", option, 1))
+	}
+}
+
+func TestEachDirectiveHasAnExampleThatIsAccepted(t *testing.T) {
+	examples := regexp.MustCompile("(?s)\n## `(//toolgen:\\w+)`\n\n```text\n(.*?)\n```").FindAllStringSubmatch(directive.Reference(), -1)
+	if want := strings.Count(directive.Reference(), "\n## `"); len(examples) != want {
+		t.Fatalf("%d of %d directives have an example", len(examples), want)
+	}
+	for _, example := range examples {
+		if !strings.Contains(example[2], example[1]) {
+			t.Errorf("the example of %s does not use it", example[1])
+		}
+		scanClean(t, "package p\n\n"+example[2]+"\n")
 	}
 }

@@ -23,7 +23,7 @@ func TestMistakesInALine(t *testing.T) {
 		"‸tol":                               "did you mean //toolgen:tool?",
 		"‸Tool":                              "did you mean //toolgen:tool?",
 		"‸approval":                          "did you mean //toolgen:tool approval?",
-		"‸":                                  "the kinds are tool, resource",
+		"‸":                                  "the kinds are tool, param",
 		"‸ tool":                             "no space after the colon; write //toolgen:tool",
 		"tool ‸aproval":                      `did you mean "approval"?`,
 		"tool ‸Approval":                     `did you mean "approval"?`,

@@ -15,16 +15,19 @@ const (
 
 var noLintSpec = kindSpec{
 	kind: NoLint, places: callables | onPackage, where: "above a tool or the package clause",
-	meaning: "Silences these rules of `toolgen lint`. With a value, only for the parameters that the advice names so.",
+	meaning: "Silences these rules of `toolgen lint`. With a value, it silences a rule only for those parameters, named as the advice names them.",
+	example: `//toolgen:tool
+//toolgen:nolint unbounded=ids
+func Fetch(ids []int) []Order`,
 	options: []optionSpec{
-		{key: Undescribed, value: flagOr(paths), meaning: "A parameter has no comment, and neither has its type. Enums and the fields inside a parameter need none"},
+		{key: Undescribed, value: flagOr(paths), meaning: "A parameter has no comment, and neither has its type. Enums and the fields inside a parameter need none", example: "city"},
 		{key: Alike, value: flag, meaning: "Two tools of a package have nearly the same description"},
 		{key: Heavy, value: flag, meaning: "The definition takes more than about 1,500 tokens, and the tool is not `deferred`"},
 		{key: Unbounded, value: flagOr(paths), meaning: "A tool that lists or searches returns a slice and has no parameter such as `limit`, " +
-			"or a `destructive` tool takes a list with no `maxlen`"},
+			"or a `destructive` tool takes a list with no `maxlen`", example: "ids,filter.tags"},
 		{key: Unhinted, value: flag, meaning: "The name is like `DeleteUser` or `RevokeKey`, but the tool is marked neither `destructive` nor `readonly`"},
-		{key: Identity, value: flagOr(paths), meaning: "The model chooses whom the call is for, through a value such as `userID`, `tenantID` or `isAdmin` at any depth"},
-		{key: Credential, value: flagOr(paths), meaning: "The model supplies a value such as `password` or `apiKey`, at any depth"},
+		{key: Identity, value: flagOr(paths), meaning: "The model chooses whom the call is for, through a value such as `userID`, `tenantID` or `isAdmin` at any depth", example: "user_id"},
+		{key: Credential, value: flagOr(paths), meaning: "The model supplies a value such as `password` or `apiKey`, at any depth", example: "password"},
 	},
 }
 

@@ -21,15 +21,19 @@ var sharedWithTools = []string{
 var resourceSpec = kindSpec{
 	kind: Resource, places: onFunc | onMethod, where: "where `//toolgen:tool` does", inherits: Tool, inheritsOnly: sharedWithTools, needs: []string{"uri"},
 	meaning: "Makes it a resource, which MCP clients read and no model calls.",
+	example: `//toolgen:resource uri=wiki://page/{id} mime=text/markdown
+func Page(id int) (string, error)`,
 	options: []optionSpec{
-		{key: "uri", value: valueType{syntax: "URI", check: checkURI}, meaning: "Its address, in which `{name}`, `{+path}` and `{?a,b}` stand for parameters"},
-		{key: "mime", value: valueType{syntax: "TYPE", check: checkMediaType}, meaning: "Media type of its contents", initial: "by the result's type"},
+		{key: "uri", value: valueType{syntax: "URI", check: checkURI}, meaning: "Its address, in which `{name}`, `{+path}` and `{?a,b}` stand for parameters", example: "wiki://page/{id}"},
+		{key: "mime", value: valueType{syntax: "TYPE", check: checkMediaType}, meaning: "Media type of its contents", initial: "by the result's type", example: "image/png"},
 	},
 }
 
 var promptSpec = kindSpec{
 	kind: Prompt, places: onFunc | onMethod, where: "where `//toolgen:tool` does", inherits: Tool, inheritsOnly: sharedWithTools,
 	meaning: "Makes it a prompt, which the user of an MCP client picks. It returns a string or `[]runtime.PromptMessage`.",
+	example: `//toolgen:prompt
+func Review(draft string) string`,
 }
 
 func checkURI(value string) error {

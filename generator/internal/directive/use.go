@@ -10,14 +10,33 @@ import (
 
 var useSpec = kindSpec{
 	kind: Use, subject: targetSubject, places: inUse, where: "in a comment block of its own, anywhere in a file", inherits: Tool, inheritsAll: true,
-	meaning: "Makes tools of code that you cannot edit. `TARGET` is `pkg.Func`, `pkg.Type.Method`, or `pkg.Type` for all its exported methods. " +
-		"`pkg` is the name of an import, or an import path, and is left out for the package's own code. " +
-		"The `param`, `result` and `example` lines of the block belong to it.",
+	meaning: "Makes tools of code that you do not edit. `TARGET` is `pkg.Func`, `pkg.Type.Method`, or `pkg.Type` for all its exported methods.",
+	example: `//toolgen:use db.Queries include=Get*,List* readonly
+//toolgen:param tenantID inject=Tenant`,
+	notes: []string{
+		"`pkg` is the name of an import, or a whole import path such as `k8s.io/client-go/kubernetes/typed/core/v1`. " +
+			"Leave it out for your own package's code, such as a generated file. For a generic type, declare an alias of an instance and name the alias.",
+		"The `param`, `result` and `example` lines of the block belong to it. Several blocks may name one function, each with its own `name=`.",
+		"The description is the target's doc comment. A target with no comment is described by its names, as in \"List orders (db.Queries.ListOrders).\" " +
+			"A hook is looked for among the functions of your package first, and then among the receiver's methods.",
+		"For a whole type, a `param` line or an `omit` path applies to the methods that have such a parameter or field. It is an error if none has. " +
+			"If the block injects `tenantID` and another method takes the same value as `arg.TenantID`, that method is an error until it has a line too.",
+	},
 	options: []optionSpec{
-		{key: "include", value: globs, meaning: "Takes only the methods of a type whose Go names match, as in `Get*,List*`", initial: "all"},
-		{key: "exclude", value: globs, meaning: "Leaves out the methods of a type whose Go names match"},
-		{key: "prefix", value: toolName, meaning: "Put before the names of the tools"},
-		{key: "func", value: function, meaning: "Name of the function that takes the receiver and returns its tools", initial: "the type's name and `Tools`"},
+		{
+			key: "include", value: globs, meaning: "Takes only the methods whose Go names match", initial: "all, promoted ones included", example: "Get*,List*",
+			notes: []string{
+				"A `*` stands for any text. A pattern that matches no method is an error.",
+				"`Close`, `Shutdown`, `Stop` and `Disconnect` are left out if they take at most a context and return at most an error, " +
+					"because one call would break the other tools. To have one, write its exact name, as in `include=*,Stop`, or give it a `use` of its own.",
+			},
+		},
+		{key: "exclude", value: globs, meaning: "Leaves out the methods whose Go names match", example: "Delete*"},
+		{key: "prefix", value: toolName, meaning: "Put before the names of the tools", example: "orders_"},
+		{
+			key: "func", value: function, initial: "the type's name and `Tools`", example: "QueueTools",
+			meaning: "Name of the function that takes the receiver and returns its tools. You need it when two types share a name, as `s3.Client` and `sqs.Client` do",
+		},
 	},
 }
 
