@@ -21,20 +21,27 @@ import (
 // An Engine runs flows and keeps their runs. It is safe for concurrent use.
 // Engines come from [NewEngine], [Open] and package temporal. The interface may gain methods, so a wrapper must embed one.
 //
-// A run and its id belong to the scope that started it ([runtime.WithScope]). Run and Resume put its requests to the
-// context's [runtime.Approver], and report a line for each step to its listener ([runtime.WithProgress]).
+// A run belongs to the scope that started it ([runtime.WithScope]). Two users may choose the same id, and neither finds
+// the other's run. Only the empty scope and [runtime.Local] share their ids.
+//
+// Run and Resume pass requests to the context's [runtime.Approver], and hold the run while it answers. With no approver,
+// they return a [Paused] run once nothing else in it can move within five seconds. They report a line for each step to the
+// context's listener ([runtime.WithProgress]).
 type Engine interface {
 	// Run takes a run of f as far as it can go: to its end, or until it pauses for a decision. For "" it makes up an id.
-	// If there is a run of that id, it goes on with that, and input must be empty or the same as before.
+	// If there is a run of that id, it continues that run. The flow must be the same, and input the same or empty.
 	//
 	// Invalid input, and a run that has failed or been aborted, give a [*runtime.CallError]; the latter comes with its Run.
 	// After any other error, the end of ctx included, the run is kept and can go on.
 	Run(ctx context.Context, f *Flow, id string, input json.RawMessage) (*Run, error)
 	// Resume answers some of a run's requests, or none, and goes on as Run does.
-	// A request whose answer is of no use stays open, with its Problem set.
+	// A request whose answer cannot be used stays open, with its Problem set. So does a call that no longer fits
+	// its tool or its caller's values: deny it, or fix the cause and answer again.
 	// On an [Embedded] engine the decisions are logged, and one that the store's rule refuses gives its ErrNotAllowed.
 	Resume(ctx context.Context, f *Flow, id string, decisions ...runtime.Decision) (*Run, error)
-	// Retry goes on with a run that has failed, from the node that did, as Run does. Nodes that had ended do not run again.
+	// Retry continues a failed run at the node that failed. That node gets one more attempt, and asks for its approval
+	// again. Nodes that had ended do not run again. The run asks before it repeats a write that the failure interrupted,
+	// that panicked, or whose result was refused.
 	Retry(ctx context.Context, f *Flow, id string) (*Run, error)
 	// Status returns a run as it stands.
 	Status(ctx context.Context, id string) (*Run, error)
@@ -52,8 +59,12 @@ type Engine interface {
 
 // The reasons why a run is refused. Nothing of it is lost.
 var (
-	ErrNoRun   = errors.New("there is no such run")
-	ErrHeld    = errors.New("another process or call is working on the run")
+	ErrNoRun = errors.New("there is no such run")
+	// ErrHeld comes from an [Embedded] engine. A process that has died holds its runs until its lease in the store ends.
+	ErrHeld = errors.New("another process or call is working on the run")
+	// ErrChanged means that nodes, edges, expressions, messages or the rules of the flow's own schemas have changed.
+	// Display names, descriptions, a schema's layout, error messages, retries, callbacks, an agent's instructions and
+	// the tools themselves may all change.
 	ErrChanged = errors.New("the flow's definition has changed since the run began")
 )
 

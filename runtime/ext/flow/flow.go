@@ -30,6 +30,10 @@ var flowName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_-]{0,63}$`)
 
 // New checks a definition. It lists the tools of its agents and looks up those given by name, but calls none.
 //
+// It finds unknown names, cycles, nodes that can never run, required inputs with no source or with several, and types that
+// cannot fit. It also finds an expression that reads a node which has not run by then, or a property that a schema does
+// not list. A value that has no schema is checked during the run.
+//
 // The error has a line for every mistake, which begins with its path as a YAML file would spell it,
 // such as nodes[2].input_map.city.
 func New(ctx context.Context, d Definition) (*Flow, error) {

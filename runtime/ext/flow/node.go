@@ -27,8 +27,16 @@ type outline struct {
 	body                     *Body
 }
 
-// A ToolNode calls a tool, and its output is the tool's result. The run pauses whenever the call does.
-// A result that is only a part fails the node: see [runtime.Context.Partial].
+// A ToolNode calls a tool under the tool's own policies. Its output is the tool's result, without media.
+// The run pauses whenever the call does.
+//
+// The node needs the whole result. A built-in tool gives it up to 100,000 items and 16 MiB, and fails past that, or if it
+// would have to drop or alter binary data. An OpenAPI operation's binary response fails the node too. A limit in the
+// node's own input still holds, and a search still gives only its best results.
+//
+// A tool of your own that shortens results should ask [runtime.Context.WantsWhole], and call [runtime.Context.Partial]
+// when it leaves something out. An MCP server's tool is shortened as that server sees fit, and fails the node only if the
+// server reports an error.
 type ToolNode struct {
 	// Name is by default the tool's.
 	Name, DisplayName, Description string
@@ -38,6 +46,7 @@ type ToolNode struct {
 	ToolName string
 
 	// The schemas take the place of the tool's in the flow's checks, and values are validated against them.
+	// If OutputSchema is not a string's, a text result that holds JSON is read as that JSON.
 	InputSchema, OutputSchema json.RawMessage
 	InputMap                  []Assignment
 	ErrorHandler              ErrorHandler
@@ -51,15 +60,24 @@ type ToolNode struct {
 type ErrorHandler struct {
 	// Message is put before the cause.
 	Message string
-	// MaxRetries, if set, replaces the tool's own retries. What the runtime never retries, it does not either.
+	// MaxRetries, if set, replaces the tool's own retries. One approval covers them all. Denials, bad arguments, panics,
+	// permanent errors and calls whose outcome is unknown are never retried.
 	MaxRetries *int
-	// RetryInterval is the wait before each retry.
+	// RetryInterval is the wait before each retry. It survives a restart, as a [TimerNode] does.
 	RetryInterval time.Duration
-	// To names the node to go on with, in place of those that the node's edges lead to.
+	// To names the node to continue at, or [End], in place of those that the node's edges lead to. The cause is in
+	// flow.NODE.error. A timeout or a broken connection goes there too, with no retry and no question about the outcome.
 	To string
 }
 
 // An AgentNode has an agent answer a message, in a new conversation. The run pauses whenever the agent does.
+//
+// An [Embedded] engine saves the agent's progress at each turn and each call's outcome. After a crash the agent continues
+// from there, with its approvals. The run asks only about a call that was interrupted, under an id such as
+// "helper/call_1:unknown-1". On Temporal the whole node is one call, which counts as a write if any of its tools may write.
+//
+// If the node fails after the agent has called a tool that writes, the run asks before it retries.
+// Running the node again begins a new conversation.
 type AgentNode struct {
 	// Name is by default the agent's.
 	Name, DisplayName, Description string
@@ -74,8 +92,8 @@ type AgentNode struct {
 	ErrorHandler              ErrorHandler
 }
 
-// A BranchNode goes on with the first case that holds, and its output is that case's To.
-// If none does, its other edges are taken.
+// A BranchNode goes to the first case that is true, and its output is that case's To.
+// If none is true, its other edges are taken.
 type BranchNode struct {
 	Name, DisplayName, Description string
 
@@ -89,7 +107,7 @@ type Case struct{ When, To string }
 type ForEachNode struct {
 	Name, DisplayName, Description string
 
-	// Items is an expression.
+	// Items is an expression that gives a list. Nil counts as an empty one.
 	Items string
 	// Parallel is how many items may be under way at once. By default each waits for the one before.
 	Parallel int
@@ -100,7 +118,7 @@ type ForEachNode struct {
 type LoopNode struct {
 	Name, DisplayName, Description string
 
-	// Max is required: the loop ends after so many passes, whatever Until says.
+	// Max is required: the loop ends after so many passes, whatever Until says. That is not a failure.
 	Max int
 	// Until, if set, is an expression that ends the loop after a pass. It can name the body's nodes.
 	Until string
@@ -128,6 +146,7 @@ type InputNode struct {
 	// Prompt may have expressions between {{ and }}. It is the "prompt" of the request's Args.
 	Prompt string
 	// OutputSchema describes the object that the person supplies. Without it, the node asks for approval.
+	// The answer is checked as the input of a [Definition] is.
 	OutputSchema json.RawMessage
 	// ErrorHandler can have no retries.
 	ErrorHandler ErrorHandler

@@ -51,9 +51,10 @@ func (p program) Mask(step driver.Step, r runtime.Request) json.RawMessage {
 type taskKey struct{}
 
 // IdempotencyKey returns a text that names the node of a run that ctx belongs to, or "" outside a flow. No two scopes share one.
-// It stays the same when the node is retried, or runs again after a crash. A [ToolNode]'s call has it as its id too.
+// It stays the same across retries, crashes and workers.
 //
-// In a call it is [runtime.IdempotencyKey]. So for an agent's, the node's key is followed by a slash and a digest of the tool and its arguments.
+// In a call it equals [runtime.IdempotencyKey]. For a [ToolNode] it is RUN/PATH, which is the call's id too.
+// An agent's call adds a slash and a digest of the tool and its arguments.
 func IdempotencyKey(ctx context.Context) string {
 	if task, ok := ctx.Value(taskKey{}).(driver.Task); ok {
 		return cmp.Or(runtime.IdempotencyKey(ctx), task.Key())

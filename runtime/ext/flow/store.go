@@ -18,7 +18,29 @@ import (
 // An Embedded is the [Engine] that needs no server of its own. It runs flows in this process, and keeps their runs in a [store.Store].
 //
 // A run moves during a call to Run or Resume, whose context its tools get, or in the store's Decide, Recover and Serve.
-// It moves in one of them at a time, among all the processes that share the store. Each pause is a [store.Request].
+// It moves in one of them at a time, among all the processes that share the store. A run whose context has ended is left
+// for Serve to continue, so call Abort to end it.
+//
+// # Requests
+//
+// Each pause is also a [store.Request], with an id of its own, the run's id in Run, and masked arguments. Any process that
+// has registered the flow can decide it by that id. The store's rule on who may decide also holds for Resume and for an approver.
+//
+// The store's log has each request and decision. It also has the start and the outcome of each call that waited for a
+// decision, or that an agent made.
+//
+// # Timers
+//
+// Run, Resume and a flow that is called as a tool wait for their timers. The store's Decide and Serve do not wait for one
+// that is more than five seconds away. They leave the run in the state [Running], and Serve wakes it when it is due.
+//
+// # What is stored
+//
+// A run that is done or aborted keeps only its output, its steps' states, its requests and its log. A failed run also keeps
+// its input and its nodes' outputs, for a retry, even if a denial made it fail. Pruning the store removes all three kinds,
+// and frees their ids.
+//
+// The process that runs a tool does not store the values of its ask parameters. After a crash, they are asked for again.
 type Embedded struct {
 	engine
 	embedded *embedded.Backend
@@ -55,7 +77,10 @@ func newEmbedded(st *store.Store, release func() error, options ...Option) *Embe
 }
 
 // Open returns an [Embedded] engine with a store of its own: the SQLite file toolgen.db in dir, which it creates if need be.
-// That is also toolrun's store, if dir is its state_dir.
+// That is also toolrun's store, if dir is its state_dir. The folder must be on a local disk. The file is private to the
+// user, and is not encrypted.
+//
+// Open also calls [Embedded.Import] on dir, with no flows registered. toolrun imports from its state_dir too.
 func Open(ctx context.Context, dir string) (Engine, error) {
 	db, err := sqlite.OpenStore(dir)
 	if err != nil {

@@ -14,11 +14,13 @@ import (
 )
 
 // Tool returns the flow as a tool of its name, for an agent, an MCP client, a callback or another flow's node.
-// Each call is a run on engine, whose pauses reach the caller's host. It has no timeout and no retries.
+// Each call is a run on engine, whose pauses reach the caller as any tool's do. It has no timeout and no retries.
 //
-// As a node, its run has the id RUN/PATH, so after a crash or on a retry it goes on where it was.
-// Until the outer run has ended, it is resumed and aborted only through that one.
-// A call of a stored batch or agent goes on with its run after a crash too, and its pauses are listed only as its caller's.
+// As a node of another flow, it is a run of its own with the id RUN/PATH. After a crash or on a retry, that run continues
+// where it was and repeats nothing. While the outer run is unfinished, resume and abort only the outer run. Aborting it
+// does not end the nested run, which can then be resumed or aborted by itself.
+//
+// A call from a stored batch or agent also continues its run after a crash. The store lists each pause once, as the caller's.
 func (f *Flow) Tool(engine Engine) *runtime.Tool {
 	return runtime.Bind(runtime.Tool{
 		Name: f.name, Description: f.description, InputSchema: f.input.raw, OutputSchema: f.output.raw, TakesContext: true, MaySuspend: f.mayPause, Durable: true,

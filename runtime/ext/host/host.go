@@ -1,7 +1,7 @@
 // Package host is toolrun as a library: it loads a tools.yaml, and runs toolrun's commands over one.
 //
-// The file's tools come from registry.Default. This package adds MCP servers and OpenAPI documents to it;
-// import the built-in tools and your own plugins beside it.
+// The file's tools come from registry.Default. This package adds the types mcp and openapi to it, and the presets for MCP
+// servers. Import the packages of any other types that the file names: runtime/ext/builtin, and your own plugins.
 package host
 
 import (
@@ -21,6 +21,7 @@ func Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 }
 
 // A File is a loaded tools.yaml. It is safe for concurrent use.
+// Its toolset and its agents do not keep their calls in the file's store, as toolrun's commands do.
 type File struct{ file *toolsfile.File }
 
 // Load reads and checks the file at path. It starts no server and calls no model.

@@ -1,6 +1,7 @@
 // Package registry creates tools by name from configuration, as tools.yaml does.
 //
 // A plugin is a package that calls [Register] from init. Import it into your own build of toolrun.
+// To write a plugin in another language, write an MCP server.
 package registry
 
 import (
@@ -36,7 +37,11 @@ type Type struct {
 }
 
 // Define returns a type whose configuration is a C. For a struct Config marked //toolgen:type, pass
-// ConfigSchema() and ConfigFromJSON, which refuse unknown keys. build must not connect to anything yet.
+// ConfigSchema() and ConfigFromJSON, which apply its defaults and checks, and refuse unknown keys.
+//
+// The function build runs whenever a file is loaded, so it must not connect to anything. If it cannot name its tools without
+// connecting, it returns a [Remote]. To say which calls cannot be undone, it returns an [Irreversible]. An error that begins
+// with a key, as in "greeting: too long", is reported at that key's line.
 func Define[C any](name, summary string, schema json.RawMessage, decode func([]byte) (C, error), build func(Env, C) (runtime.Source, error)) Type {
 	return Type{Name: name, Summary: summary, ConfigSchema: schema, create: func(env Env, data []byte) (runtime.Source, error) {
 		config, err := decode(data)

@@ -1,10 +1,3 @@
-// Package temporal runs flows and agents on Temporal. For agents, see [Agents] and [ServeAgents].
-//
-// A flow's run is a workflow of the flow's name and the run's id, which in a user's scope has a suffix.
-// Calls of tools, agents and models are activities, timers are Temporal's, and a pause waits for an update or a signal named "decide", whose argument is a list of
-// [runtime.Decision]. So a run moves on whether or not anybody waits for it, as long as a worker runs [Serve].
-//
-// Inputs, outputs and decisions, secret ones too, are in the workflow's history.
 package temporal
 
 import (

@@ -31,8 +31,10 @@ const started = "started"
 // stopTimeout is how long the calls under way may go on when a worker stops, so that few outcomes are left unknown.
 const stopTimeout = 10 * time.Second
 
-// Serve is a worker for flows, those that they call included, until ctx ends. Tools get the values of ctx.
-// It then waits for the callbacks that are due, a minute at most, and by default 10 s for the calls under way.
+// Serve is a worker for flows, those that they call included, until ctx ends. Tools get the values of ctx, and the
+// run's scope. Callbacks run on the worker, outside the workflow's history.
+//
+// When ctx ends, it waits up to a minute for the callbacks that are due, and by default 10 s for the calls under way.
 //
 // While runs of an older definition are open, pass that as well: each run goes to the one that it began with.
 func Serve(ctx context.Context, c client.Client, taskQueue string, options worker.Options, flows ...*flow.Flow) error {
