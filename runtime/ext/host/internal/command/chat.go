@@ -12,16 +12,24 @@ import (
 )
 
 const chatHelp = `Talk to one of the file's agents: the first, unless --agent names another.
+A file with a model and no agents has one agent, with every tool.
 
-With a PROMPT, the agent answers it and the command ends. With none, each line
-of standard input is the next message of one conversation, until the line /exit
-or the end of the input. The model's words go to standard output as they come,
-and each call is shown on standard error.
+With a PROMPT, the agent answers it and the command ends. Without one, each line
+of standard input is the next message, until /exit or the end of the input.
+The store keeps the conversation. Pass the same --session to continue it, with
+the results of any requests that were decided in the meantime.
+
+The model's words go to standard output as they arrive, and so do the results of
+show_result and stop tools. Each call and the start of its result go to standard
+error, with secret arguments masked.
 
 A call that cannot be undone needs approval, unless its tool has the policy
-approval: false. Approval and input are asked for if standard input is a terminal.
-With nobody to ask the run is kept, the exit code is 3, and "approvals" goes on
-with it. The same --session goes on with a conversation.`
+approval: false. The agent asks for approval and input on the terminal. Without
+a terminal the run is saved, the exit code is 3, and "approvals" continues it.
+
+If the model fails or a limit is reached, the exit code is 1. On a terminal the
+conversation continues after a failure or a pause, and the model is told that a
+paused call has not run.`
 
 func (p *program) chatCommand() *cobra.Command {
 	var (
@@ -59,7 +67,7 @@ func (p *program) chatCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&name, "agent", "", "the `name` of the agent")
-	cmd.Flags().StringVar(&session, "session", "", "the `id` of a conversation to go on with, or to begin")
+	cmd.Flags().StringVar(&session, "session", "", "the `id` of a conversation to begin or continue")
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "approve every call without asking")
 	return cmd
 }

@@ -2,6 +2,7 @@
 package command
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,9 +24,24 @@ const modulePath = "github.com/toolgen-dev/toolgen/runtime/ext/host"
 
 const rootHelp = `Run the tools, agents and flows of a YAML file.
 
-Results go to standard output and everything else to standard error.
-Exit 0: done. 1: the call or run failed. 2: a mistake in the command or the
-file. 3: paused, with nobody to ask.`
+The file is tools.yaml, unless -f names another. Results go to standard output,
+and everything else to standard error.
+
+The exit code is 0 on success, and 1 if the call or run failed. It is 2 for a
+mistake in the command or the file, and 3 if the work paused with nobody to ask.`
+
+// What toolrun adds to the help of the commands that it shares.
+const (
+	listNote = `If an MCP server cannot be reached, the other tools are still listed, and the
+exit code is 2.`
+
+	callNote = `No other tool's server is started. If the tool may pause, the call is kept in
+the file's store.`
+
+	serveNote = `If the file has the key store, every call is kept in that store. Without the
+key, calls are kept only if the file has an MCP server or a tool that may pause,
+and --claims is not given.`
+)
 
 // Run runs the toolrun command in args, which follow the program's name, and returns the exit code.
 // Ending ctx stops it cleanly.
@@ -58,12 +74,19 @@ func (p *program) commands() *cobra.Command {
 	root := &cobra.Command{Use: "toolrun", Long: rootHelp, Version: toolcli.Version(modulePath), SilenceErrors: true, SilenceUsage: true}
 	root.PersistentFlags().StringVarP(&p.path, "file", "f", "tools.yaml", "the `path` of the file")
 	_ = root.MarkPersistentFlagFilename("file", "yaml", "yml", "json") // the flag exists
-	root.AddCommand(p.initCommand(), p.checkCommand(), toolcli.List(p.list), p.schemaCommand(), p.callCommand(), p.serveCommand())
+	root.AddCommand(p.initCommand(), p.checkCommand(), withNote(toolcli.List(p.list), listNote), p.schemaCommand())
+	root.AddCommand(withNote(p.callCommand(), callNote), withNote(p.serveCommand(), serveNote))
 	flows := p.flowCommand()
 	flows.PersistentPreRun = func(cmd *cobra.Command, _ []string) { cmd.SetContext(toolcli.AsUser(cmd.Context())) }
 	root.AddCommand(p.chatCommand(), flows, p.approvalsCommand(), toolcli.Prune(p.existingStore), typesCommand())
 	root.AddCommand(p.loginCommand(), p.logoutCommand(), dev.Command(&p.path))
 	return root
+}
+
+// withNote adds a paragraph to the help of a command that toolrun shares with other programs.
+func withNote(cmd *cobra.Command, note string) *cobra.Command {
+	cmd.Long = cmp.Or(cmd.Long, cmd.Short+".") + "\n\n" + note
+	return cmd
 }
 
 // schemaCommand is toolcli's, but takes the names of tools, and then starts only the servers that may have them.

@@ -24,18 +24,44 @@ import (
 const (
 	flowHelp = `Run the file's flows.
 
-Runs are kept under the file's state_dir, and move on while run or resume is
-working on them. With --temporal they are kept there, and workers move them on.`
+Runs are kept in the file's store, and advance while "flow run" or "flow resume"
+is working on them. With --temporal they are kept on that server, and workers
+advance them. The connection to Temporal does not use TLS.
+
+The exit code is 1 for invalid input, or for a run that failed or was
+interrupted. It is 2 if the command was refused, and 3 if the run is paused.`
 
 	flowRunHelp = `Run a flow and print its output as JSON.
 
 The input is one JSON object, key=value pairs as for "call", or - to read JSON
-from standard input. Each node has a line of progress on standard error. The
-same --id goes on with an unfinished run. If the run has ended, nothing runs:
-the command says so, and prints the output from then.
+from standard input. Each node prints a line of progress on standard error.
 
-A run that waits for a person asks if standard input is a terminal. With nobody
-to ask it stops there, the exit code is 3, and "flow resume" goes on with it.`
+If a run with the same --id is unfinished, it continues. If it has ended,
+nothing runs: the command says so, and prints that run's output.
+
+A run that needs a person asks on the terminal. Without a terminal it pauses,
+the exit code is 3, and "flow resume" continues it. The same goes for a flow
+that you start with "call", which prints the run's id when it pauses.`
+
+	flowRetryHelp = `Continue a failed run at the node that failed.
+
+That node gets one more attempt, and asks for its approval again. Nodes that had
+ended do not run again. The run asks before it repeats a call that may have
+taken effect.`
+
+	flowListHelp = `List the id, flow and state of each run that has not ended.
+
+A run belongs to a scope, which keeps one user's runs apart from another's. This
+lists the runs that toolrun's own commands started, such as one that "chat" left
+paused. --all also lists the others, such as one whose MCP client hung up.`
+
+	flowStatusHelp = `Show a run's steps, and the requests that it waits for.
+
+A run that was interrupted shows as running until it is resumed.`
+
+	flowAbortHelp = `End an unfinished run for good.
+
+Another process that is working on the run notices within a second.`
 )
 
 // A flowProgram is the flow commands, with the flags that they share.
@@ -116,7 +142,7 @@ func newRunID() string { return strings.ToLower(rand.Text()[:12]) }
 
 func (p *flowProgram) retryCommand() *cobra.Command {
 	var yes bool
-	cmd := p.command("retry ID", "Go on with a run that has failed, from the node that did", 1, 1, func(cmd *cobra.Command, f *toolsfile.File, words []string) error {
+	cmd := p.command("retry ID", "Continue a failed run at the node that failed", 1, 1, func(cmd *cobra.Command, f *toolsfile.File, words []string) error {
 		run, draft, err := f.FindRun(cmd.Context(), words[0])
 		if err != nil {
 			return err
@@ -125,6 +151,7 @@ func (p *flowProgram) retryCommand() *cobra.Command {
 			return f.Engine().Retry(ctx, draft, run.ID)
 		})
 	})
+	cmd.Long = flowRetryHelp
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "approve every request without asking")
 	return cmd
 }
@@ -151,6 +178,7 @@ func (p *flowProgram) listCommand() *cobra.Command {
 		}
 		return errors.Join(err, table.Flush())
 	})
+	cmd.Long = flowListHelp
 	cmd.Flags().BoolVar(&all, "all", false, "list the runs of every scope, with the flag that reaches each")
 	return cmd
 }
@@ -164,12 +192,13 @@ func (p *flowProgram) statusCommand() *cobra.Command {
 		}
 		return console.New(f, cmd, false).Status(cmd.Context(), run, asJSON)
 	})
+	cmd.Long = flowStatusHelp
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
 	return cmd
 }
 
 func (p *flowProgram) abortCommand() *cobra.Command {
-	return p.command("abort ID", "End a run for good", 1, 1, func(cmd *cobra.Command, f *toolsfile.File, words []string) error {
+	cmd := p.command("abort ID", "End a run for good", 1, 1, func(cmd *cobra.Command, f *toolsfile.File, words []string) error {
 		// A run can be aborted even if no worker tells its state, or the file has its flow no more.
 		var draft *flow.Flow
 		if run, err := f.Glance(cmd.Context(), words[0]); err == nil {
@@ -180,6 +209,8 @@ func (p *flowProgram) abortCommand() *cobra.Command {
 		}
 		return f.Engine().Abort(cmd.Context(), draft, words[0])
 	})
+	cmd.Long = flowAbortHelp
+	return cmd
 }
 
 func (p *flowProgram) graphCommand() *cobra.Command {

@@ -16,12 +16,15 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/toolsfile"
 )
 
-const flowResumeHelp = `Go on with a run, and print its output as JSON.
+const flowResumeHelp = `Continue a run, and print its output as JSON.
 
-The flags answer one request. It need not be named if it is the only one, and
-the run has had no answer of that kind before.
+The flags answer one request, which "flow status" shows. A call whose outcome is
+unknown takes --again, --result or --deny.
 
-A call whose outcome is unknown takes --again, --result or --deny.`
+You can leave REQUEST out if it is the only open one, and the run has had no
+answer of that kind before. This keeps a command that is sent twice from
+answering two requests. For the same reason, a request whose id was answered
+before is shown with a number, as in helper/call@2.`
 
 // An answer is what the flags of resume say.
 type answer struct {
@@ -34,7 +37,7 @@ func (p *flowProgram) resumeCommand() *cobra.Command {
 		a   answer
 		yes bool
 	)
-	cmd := p.command("resume ID [REQUEST]", "Go on with a run, and answer what it waits for", 1, 2, func(cmd *cobra.Command, f *toolsfile.File, words []string) error {
+	cmd := p.command("resume ID [REQUEST]", "Continue a run, and answer its request", 1, 2, func(cmd *cobra.Command, f *toolsfile.File, words []string) error {
 		run, draft, err := f.FindRun(cmd.Context(), words[0])
 		if err != nil {
 			return err
@@ -52,7 +55,7 @@ func (p *flowProgram) resumeCommand() *cobra.Command {
 	cmd.Flags().BoolVar(&a.deny, "deny", false, "deny the request")
 	cmd.Flags().BoolVar(&a.again, "again", false, "run a call whose outcome is unknown once more")
 	cmd.Flags().StringVar(&a.reason, "reason", "", "the `text` that says why it is denied")
-	cmd.Flags().StringVar(&a.input, "input", "", "the `JSON` that it asks the user for")
+	cmd.Flags().StringVar(&a.input, "input", "", "the `JSON` answer to a request for input")
 	cmd.Flags().StringVar(&a.result, "result", "", "the `JSON` result of an external call, or of one whose outcome is unknown")
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "approve every request without asking")
 	for _, other := range []string{"approve", "input", "result"} {

@@ -29,6 +29,7 @@ func (p *program) initCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:               "init",
 		Short:             "Write a file to start from",
+		Long:              "Write a tools.yaml with a few tools and an agent. An existing file is never replaced.",
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -57,10 +58,17 @@ func writeNew(path, text string) error {
 	return errors.Join(err, file.Close())
 }
 
+const checkHelp = `Report all of the file's mistakes, each with its line and column.
+
+The exit code is 2 if there are any. No server is started, no model is called
+and no store is opened. So the names and arguments of an MCP server's tools are
+not checked.`
+
 func (p *program) checkCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:               "check",
-		Short:             "Report the file's mistakes, with no server started and no model called",
+		Short:             "Report the file's mistakes",
+		Long:              checkHelp,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -15,11 +15,17 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 
+const typesHelp = `List the types that a file can name, or describe the config of one.
+
+This needs no file. With --schema it prints the JSON Schema of a tools.yaml,
+including the types of any plugins in this build.`
+
 func typesCommand() *cobra.Command {
 	var asSchema bool
 	cmd := &cobra.Command{
 		Use:       "types [TYPE]",
 		Short:     "List the types that a file can name, or describe the config of one",
+		Long:      typesHelp,
 		Args:      cobra.MaximumNArgs(1),
 		ValidArgs: toolsfile.TypeNames(registry.Default.Types()),
 		RunE: func(cmd *cobra.Command, words []string) error {
