@@ -2,10 +2,10 @@ package main
 
 import (
 	"context"
-	"time"
+	"fmt"
+	"io"
 
 	"github.com/toolgen-dev/toolgen/runtime/agent"
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/email"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow"
 )
 
@@ -29,20 +29,27 @@ type Answer struct {
 	Body    string `json:"body"`
 }
 
-func newDigest(ctx context.Context, writer *agent.Agent, mailer *email.Client) (*flow.Flow, error) {
-	send := flow.ToolNode{
-		Tool:         mailer.SendEmailTool(),
-		InputMap:     []flow.Assignment{{Target: "to", Expression: "item"}}, // subject and body come by name
-		ErrorHandler: flow.ErrorHandler{MaxRetries: new(3), RetryInterval: time.Minute},
-	}
+// Mailer stands in for a mail service.
+type Mailer struct{ out io.Writer }
+
+// Send sends an email.
+//
+//toolgen:tool
+func (m Mailer) Send(to, subject, body string) error {
+	_, err := fmt.Fprintf(m.out, "To %s, %q: %s\n", to, subject, body)
+	return err
+}
+
+func newDigest(ctx context.Context, writer *agent.Agent, mailer Mailer) (*flow.Flow, error) {
 	return flow.New(ctx, flow.Definition{
 		Name:        "digest",
-		Description: "Answers a question and, once that is approved, emails the answer.",
 		InputSchema: QuestionSchema(),
 		Nodes: []flow.Node{
 			flow.AgentNode{Name: "answer", Agent: writer, Message: "{{ flow.input.question }}", OutputSchema: AnswerSchema()},
-			flow.InputNode{Name: "review", Prompt: "Send this?\n{{ flow.answer.output.body }}"},
-			flow.ForEachNode{Name: "mail", Items: "flow.input.readers", Parallel: 4, Body: flow.Body{Nodes: []flow.Node{send}}},
+			flow.InputNode{Name: "review", Prompt: "Send this? {{ flow.answer.output.body }}"},
+			flow.ForEachNode{Name: "mail", Items: "flow.input.readers", Body: flow.Body{Nodes: []flow.Node{
+				flow.ToolNode{Tool: mailer.SendTool(), InputMap: []flow.Assignment{{Target: "to", Expression: "item"}}},
+			}}},
 		},
 		OutputMap: []flow.Assignment{{Target: "sent", Expression: "len(flow.mail.output)"}},
 	})

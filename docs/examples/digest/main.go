@@ -1,5 +1,5 @@
 // Digest is a flow that asks an agent a question, waits for approval, and emails the answer to a list.
-// Its model follows a script, and its mail goes to a server on this machine, such as Mailpit.
+// Its model follows a script, and it prints each email instead of sending it.
 //
 //	digest ask ID '{"question": "What is new?", "readers": ["a@example.com"]}'
 //	digest approve ID
@@ -16,22 +16,30 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/agent"
-	"github.com/toolgen-dev/toolgen/runtime/ext/builtin/email"
 	"github.com/toolgen-dev/toolgen/runtime/ext/flow"
 	"github.com/toolgen-dev/toolgen/runtime/tooltest"
 )
 
+var errUsage = errors.New("usage: digest ask ID JSON, or digest approve ID")
+
 func main() {
 	dir := flag.String("state", ".digest", "the folder for runs")
-	port := flag.Int("port", 1025, "the mail server's port")
 	flag.Parse()
-	if err := command(context.Background(), *dir, *port, flag.Args(), os.Stdout); err != nil {
+	if err := command(context.Background(), *dir, flag.Args(), os.Stdout); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func command(ctx context.Context, dir string, port int, args []string, out io.Writer) error {
-	digest, err := setUp(ctx, port)
+func command(ctx context.Context, dir string, args []string, out io.Writer) error {
+	if len(args) < 2 {
+		return errUsage
+	}
+	model := tooltest.Script(tooltest.CallTools(`final_answer {"subject": "This week", "body": "Flows have shipped."}`))
+	writer, err := agent.New(agent.Config{Name: "writer", Instructions: "Answer as a short email.", Model: model})
+	if err != nil {
+		return err
+	}
+	digest, err := newDigest(ctx, writer, Mailer{out})
 	if err != nil {
 		return err
 	}
@@ -42,13 +50,13 @@ func command(ctx context.Context, dir string, port int, args []string, out io.Wr
 	defer engine.Close()
 
 	var run *flow.Run
-	switch {
-	case len(args) == 3 && args[0] == "ask":
-		run, err = engine.Run(ctx, digest, args[1], []byte(args[2]))
-	case len(args) == 2 && args[0] == "approve":
-		run, err = engine.Resume(ctx, digest, args[1], runtime.Approve("review"))
+	switch verb, id := args[0], args[1]; {
+	case len(args) == 3 && verb == "ask":
+		run, err = engine.Run(ctx, digest, id, []byte(args[2]))
+	case len(args) == 2 && verb == "approve":
+		run, err = engine.Resume(ctx, digest, id, runtime.Approve("review"))
 	default:
-		err = errors.New("usage: digest ask ID JSON, or digest approve ID")
+		err = errUsage
 	}
 	if err != nil {
 		return err
@@ -59,17 +67,4 @@ func command(ctx context.Context, dir string, port int, args []string, out io.Wr
 		fmt.Fprintf(out, "done: %s\n", run.Output)
 	}
 	return nil
-}
-
-func setUp(ctx context.Context, port int) (*flow.Flow, error) {
-	model := tooltest.Script(tooltest.CallTools(`final_answer {"subject": "This week", "body": "Flows have shipped."}`))
-	writer, err := agent.New(agent.Config{Name: "writer", Instructions: "Answer as a short email.", Model: model})
-	if err != nil {
-		return nil, err
-	}
-	mailer, err := email.New(email.Config{Host: "127.0.0.1", Port: port, FromAddr: "digest@example.com", StartTLS: new(false)})
-	if err != nil {
-		return nil, err
-	}
-	return newDigest(ctx, writer, mailer)
 }

@@ -3,13 +3,51 @@
 package main
 
 import (
+	"context"
 	"encoding/json"
 
+	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/codec"
 )
 
 // If this does not compile, the toolgen module is older than the generator that wrote this file.
 const _ = codec.Format1
+
+// Tools returns the methods of Mailer as tools, in source order. Each call makes new ones.
+func (m Mailer) Tools() []*runtime.Tool {
+	return []*runtime.Tool{
+		m.SendTool(),
+	}
+}
+
+// SendTool returns [Mailer.Send] as the tool send.
+func (m Mailer) SendTool() *runtime.Tool {
+	return runtime.Bind(runtime.Tool{
+		Name:        "send",
+		Description: "send sends an email.",
+		InputSchema: codec.Schema(`{"type": "object", "properties": {
+			"to": {"type": "string"},
+			"subject": {"type": "string"},
+			"body": {"type": "string"}
+		}, "required": ["to", "subject", "body"], "additionalProperties": false}`),
+	}, runtime.Binding[*mailerSendArgs]{
+		Decode: codec.Arguments(func(d *codec.Decoder, args *mailerSendArgs) {
+			for o := d.Object(mailerSendArgsFields); o.Next(); {
+				switch o.Key {
+				case "to":
+					args.to = codec.String[string](d)
+				case "subject":
+					args.subject = codec.String[string](d)
+				case "body":
+					args.body = codec.String[string](d)
+				}
+			}
+		}),
+		Run: func(_ context.Context, args *mailerSendArgs) (runtime.Result, error) {
+			return runtime.Result{}, m.Send(args.to, args.subject, args.body)
+		},
+	})
+}
 
 // QuestionSchema returns the JSON Schema of [Question].
 func QuestionSchema() json.RawMessage {
@@ -36,6 +74,14 @@ func AnswerSchema() json.RawMessage {
 func AnswerFromJSON(data []byte) (Answer, error) {
 	return codec.Decode(data, false, decodeAnswer)
 }
+
+type mailerSendArgs struct {
+	to      string
+	subject string
+	body    string
+}
+
+var mailerSendArgsFields = []codec.Field{{Name: "to", Required: true}, {Name: "subject", Required: true}, {Name: "body", Required: true}}
 
 func decodeQuestion(d *codec.Decoder) (v Question) {
 	for o := d.Object(questionFields); o.Next(); {
