@@ -20,7 +20,7 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
 )
 
-const reference = "../../../docs/builtins.md"
+const reference = "../../../docs/reference/builtins.md"
 
 const preface = `<!-- Generated from the tools and their packages' doc comments by "make generate". Do not edit. -->
 

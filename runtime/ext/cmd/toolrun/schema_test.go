@@ -14,18 +14,27 @@ import (
 
 const published = "../../../../docs/tools.schema.json"
 
-func TestPublishedSchemaIsCurrent(t *testing.T) {
+func TestPublishedSchemaIsCurrent(t *testing.T) { checkCurrent(t, published, currentSchema(t)) }
+
+func currentSchema(t *testing.T) []byte {
+	t.Helper()
 	var current bytes.Buffer
 	if code := host.Run(t.Context(), []string{"types", "--schema"}, strings.NewReader(""), &current, t.Output()); code != 0 {
 		t.Fatalf("exit %d", code)
 	}
+	return current.Bytes()
+}
+
+// checkCurrent compares a generated file with what it should hold. With UPDATE set, it writes the file first.
+func checkCurrent(t *testing.T, path string, current []byte) {
+	t.Helper()
 	if os.Getenv("UPDATE") != "" {
-		if err := os.WriteFile(published, current.Bytes(), 0o644); err != nil {
+		if err := os.WriteFile(path, current, 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if saved, err := os.ReadFile(published); err != nil || !bytes.Equal(saved, current.Bytes()) {
-		t.Errorf("%s is out of date (%v); run this test with UPDATE=1", published, err)
+	if saved, err := os.ReadFile(path); err != nil || !bytes.Equal(saved, current) {
+		t.Errorf("%s is out of date (%v); run this test with UPDATE=1", path, err)
 	}
 }
 

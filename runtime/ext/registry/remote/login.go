@@ -7,16 +7,23 @@ import (
 )
 
 type mcpOAuth struct {
-	ID string `json:"client_id,omitempty"` // Of a registered client. If left out, login registers one.
-	// With no redirect_url, it makes this a service that gets its own tokens.
+	// A registered client, or the address of a client ID metadata document. Default: `toolrun login` registers one.
+	ID string `json:"client_id,omitempty"`
+	// The client's secret, which needs `issuer` or `token_url`. Without a `redirect_url`, the client is a service that gets
+	// its own tokens.
 	//
 	//toolgen:field secret
-	Secret      string            `json:"client_secret,omitempty"`
-	Issuer      string            `json:"issuer,omitempty"`       // The authorization server that knows the client.
-	TokenURL    string            `json:"token_url,omitempty"`    // Where a service gets its tokens, in place of issuer.
-	Scopes      []string          `json:"scopes,omitempty"`       // Replace those that the server asks for.
-	Params      map[string]string `json:"params,omitempty"`       // Sent with each request to token_url, such as audience.
-	RedirectURL string            `json:"redirect_url,omitempty"` // The client's, such as http://127.0.0.1:8765/callback.
+	Secret string `json:"client_secret,omitempty"`
+	// The authorization server that knows the client. A server that names another is refused.
+	Issuer string `json:"issuer,omitempty"`
+	// Where a service gets its tokens, instead of finding that out from `issuer`.
+	TokenURL string `json:"token_url,omitempty"`
+	// The scopes to request. Default: those that the server asks for.
+	Scopes []string `json:"scopes,omitempty"`
+	// Extra parameters for each request to `token_url`, such as `audience`.
+	Params map[string]string `json:"params,omitempty"`
+	// The client's redirect address, such as `http://127.0.0.1:8765/callback`.
+	RedirectURL string `json:"redirect_url,omitempty"`
 }
 
 // oauthFor returns what the file says. If that is nothing, a server that has no other credentials may have a login.

@@ -3,6 +3,7 @@ package remote
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"time"
@@ -14,7 +15,12 @@ import (
 
 //toolgen:type
 type mcpConfig struct {
-	// A known server, whose settings the other keys change.
+	// A known server, whose settings the other keys override. `git` runs `uvx mcp-server-git`. Each of the others is also a type.
+	//
+	// A Google preset reads the variables `CLIENT_ID`, `CLIENT_SECRET` and `REFRESH_TOKEN` under its prefix, from `env` or else
+	// from the environment. It renews its access token by itself, at Google or at the `TOKEN_URL` under that prefix.
+	// https://developers.google.com/workspace/guides/configure-mcp-servers says which APIs to enable. Google's servers are a
+	// developer preview: until your project is enrolled, they list their tools and answer each call with 403.
 	//
 	//toolgen:field enum=git,fetch,time,sqlite,google_drive,gmail,google_calendar
 	Preset string `json:"preset,omitempty"`
@@ -23,33 +29,42 @@ type mcpConfig struct {
 
 //toolgen:type
 type serverConfig struct {
-	ID string `json:"id,omitempty"` // Goes before each tool's name: git gives git__status. A preset's is its name.
-	// A program and its arguments, for a server on standard input and output.
+	// The prefix of each tool's name: `wiki` gives `wiki__search`. It is required without a preset. Default: the preset's name.
+	ID string `json:"id,omitempty"`
+	// A program and its arguments, for a server on standard input and output. It starts when one of its tools is first needed.
 	//
 	//toolgen:field minlen=1 secret
 	Command []string `json:"command,omitempty"`
-	URL     string   `json:"url,omitempty"` // The address of a server that speaks streamable HTTP.
-	// Variables for the command, or a Google preset's credentials.
+	// The address of a server that speaks streamable HTTP, instead of a `command`.
+	URL string `json:"url,omitempty"`
+	// Environment variables for the command, or a Google preset's credentials.
 	//
 	//toolgen:field secret
 	Env map[string]string `json:"env,omitempty"`
-	Cwd string            `json:"cwd,omitempty"` // Where the command runs; the file's folder if left out.
-	// Sent with every request to url.
+	// The folder that the command runs in. Default: the file's.
+	Cwd string `json:"cwd,omitempty"`
+	// Headers for every request to `url`.
 	//
 	//toolgen:field secret
-	Headers     map[string]string `json:"headers,omitempty"`
-	OAuth       *mcpOAuth         `json:"oauth,omitempty"`       // The client for url's tokens. A server that registers clients itself needs only toolrun login.
-	Resources   bool              `json:"resources,omitempty"`   // Adds tools that list and read the server's resources.
-	Elicitation *bool             `json:"elicitation,omitempty"` // Whether the server may pause a call with a question; true if left out.
-	ClientInfo  clientInfo        `json:"client_info,omitzero"`  // How this program introduces itself.
-	// Limit on connecting and listing the tools; 30s if left out.
+	Headers map[string]string `json:"headers,omitempty"`
+	// The OAuth client for `url`. Leave it out if the server registers clients itself, and just run `toolrun login`.
+	OAuth *mcpOAuth `json:"oauth,omitempty"`
+	// Adds tools that list and read the server's resources. Default: `false`.
+	Resources bool `json:"resources,omitempty"`
+	// Whether the server may pause a call with a question. Default: `true`.
+	Elicitation *bool `json:"elicitation,omitempty"`
+	// How toolrun introduces itself to the server.
+	ClientInfo clientInfo `json:"client_info,omitzero"`
+	// The limit on connecting and listing the tools. Default: `30s`.
 	//
 	//toolgen:field min=1ms
 	StartTimeout time.Duration `json:"start_timeout,omitempty"`
 }
 
 type clientInfo struct {
-	Name    string `json:"name"`
+	// The name that the server is told.
+	Name string `json:"name"`
+	// The version that the server is told.
 	Version string `json:"version,omitempty"`
 }
 
@@ -60,14 +75,22 @@ type preset struct {
 	oauth   string // begins the names of the variables that hold its credentials
 }
 
+// describe returns the summary, with the command that the preset runs or the server that it connects to.
+func (p preset) describe() string {
+	if p.command != nil {
+		return fmt.Sprintf("%s Runs `%s`.", p.summary, strings.Join(p.command, " "))
+	}
+	return fmt.Sprintf("%s Connects to %s with the variables `%s*`.", p.summary, p.url, p.oauth)
+}
+
 // The SQLite server is archived. It sets no upper bound on Python's mcp package, and cannot start on version 2 of that.
 var sqliteCommand = []string{"uvx", "--with", "mcp<2", "mcp-server-sqlite"}
 
 var presets = map[string]preset{
 	"git":             {command: []string{"uvx", "mcp-server-git"}},
-	"fetch":           {summary: "The MCP server that fetches web pages. Needs uvx.", command: []string{"uvx", "mcp-server-fetch"}},
-	"time":            {summary: "The MCP server for times and time zones. Needs uvx.", command: []string{"uvx", "mcp-server-time"}},
-	"sqlite":          {summary: "The MCP server for a SQLite database. Needs uvx.", command: sqliteCommand},
+	"fetch":           {summary: "The MCP server that fetches web pages.", command: []string{"uvx", "mcp-server-fetch"}},
+	"time":            {summary: "The MCP server for times and time zones.", command: []string{"uvx", "mcp-server-time"}},
+	"sqlite":          {summary: "The archived MCP server for SQLite, which needs an older Python mcp package.", command: sqliteCommand},
 	"google_drive":    {summary: "Google's MCP server for Drive.", url: "https://drivemcp.googleapis.com/mcp/v1", oauth: "GOOGLE_DRIVE_"},
 	"gmail":           {summary: "Google's MCP server for Gmail.", url: "https://gmailmcp.googleapis.com/mcp/v1", oauth: "GOOGLE_GMAIL_"},
 	"google_calendar": {summary: "Google's MCP server for Calendar.", url: "https://calendarmcp.googleapis.com/mcp/v1", oauth: "GOOGLE_CALENDAR_"},

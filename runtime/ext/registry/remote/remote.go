@@ -21,41 +21,53 @@ func init() {
 		if name == "git" { // a built-in tool has that name
 			continue
 		}
-		registry.Register(registry.Define(name, p.summary, serverConfigSchema(), serverConfigFromJSON,
+		registry.Register(registry.Define(name, p.describe(), serverConfigSchema(), serverConfigFromJSON,
 			func(env registry.Env, c serverConfig) (runtime.Source, error) { return newMCP(env, mcpConfig{name, c}) }))
 	}
 }
 
 //toolgen:type
 type openAPIConfig struct {
-	ID      string   `json:"id"`                 // Goes before each tool's name: pets gives pets__listPets.
-	Spec    string   `json:"spec"`               // The path of the document, in JSON or YAML.
-	RefRoot string   `json:"ref_root,omitempty"` // The folder that holds every file that a $ref may name; the document's if left out.
-	BaseURL string   `json:"base_url,omitempty"` // Replaces the document's servers.
-	Include []string `json:"include,omitempty"`  // The only operations to keep: by name, "tag:NAME" or "METHOD /path", with * for any text.
-	Exclude []string `json:"exclude,omitempty"`  // Operations to drop, written as in include.
-	// A key, a token or user:password, under the name of each security scheme.
+	// The prefix of each tool's name: `pets` gives `pets__listPets`.
+	ID   string `json:"id"`
+	Spec string `json:"spec"` // The path of the document, in JSON or YAML.
+	// The folder that holds every file that a `$ref` may name. Default: the document's.
+	RefRoot string `json:"ref_root,omitempty"`
+	// The API's address, instead of the document's servers. Default: the first server.
+	BaseURL string `json:"base_url,omitempty"`
+	// The only operations to keep. Each is a name, `tag:NAME` or `METHOD /path`, with `*` for any text. Default: all.
+	Include []string `json:"include,omitempty"`
+	// Operations to drop, written as in `include`.
+	Exclude []string `json:"exclude,omitempty"`
+	// A key, a token or `user:password`, under the name of each security scheme.
 	//
 	//toolgen:field secret
 	Credentials map[string]string `json:"credentials,omitempty"`
 	// A client that gets and renews its own access tokens, under the name of each security scheme.
 	OAuth map[string]oauthClient `json:"oauth,omitempty"`
-	// Sent with every request.
+	// Headers for every request.
 	//
 	//toolgen:field secret
 	Headers map[string]string `json:"headers,omitempty"`
-	// The most that a response may hold; 1 MiB if left out.
+	// The most bytes that a response may hold. Default: 1 MiB.
 	//
 	//toolgen:field min=1 max=1073741824
 	MaxResponseBytes int64 `json:"max_response_bytes,omitempty"`
 }
 
 type oauthClient struct {
-	ID       string            `json:"client_id"`
-	Secret   string            `json:"client_secret"`       //toolgen:field secret
-	TokenURL string            `json:"token_url,omitempty"` // Replaces that of the security scheme.
-	Scopes   []string          `json:"scopes,omitempty"`    // Replace those that each operation requires.
-	Params   map[string]string `json:"params,omitempty"`    // Sent with each request for a token, such as audience.
+	// The client's id.
+	ID string `json:"client_id"`
+	// The client's secret.
+	//
+	//toolgen:field secret
+	Secret string `json:"client_secret"`
+	// Where the client gets its tokens. Default: that of the security scheme.
+	TokenURL string `json:"token_url,omitempty"`
+	// The scopes to request. Default: those that each operation requires.
+	Scopes []string `json:"scopes,omitempty"`
+	// Extra parameters for each request for a token, such as `audience`.
+	Params map[string]string `json:"params,omitempty"`
 }
 
 func newOpenAPI(env registry.Env, c openAPIConfig) (runtime.Source, error) {

@@ -15,29 +15,29 @@ const _ = codec.Format1
 // mcpConfigSchema returns the JSON Schema of [mcpConfig].
 func mcpConfigSchema() json.RawMessage {
 	return codec.Schema(`{"type": "object", "properties": {
-		"preset": {"type": "string", "description": "A known server, whose settings the other keys change.", "enum": ["git", "fetch", "time", "sqlite", "google_drive", "gmail", "google_calendar"]},
-		"id": {"type": "string", "description": "Goes before each tool's name: git gives git__status. A preset's is its name."},
-		"command": {"type": "array", "description": "A program and its arguments, for a server on standard input and output.", "items": {"type": "string"}, "minItems": 1, "writeOnly": true},
-		"url": {"type": "string", "description": "The address of a server that speaks streamable HTTP."},
-		"env": {"type": "object", "description": "Variables for the command, or a Google preset's credentials.", "additionalProperties": {"type": "string"}, "writeOnly": true},
-		"cwd": {"type": "string", "description": "Where the command runs; the file's folder if left out."},
-		"headers": {"type": "object", "description": "Sent with every request to url.", "additionalProperties": {"type": "string"}, "writeOnly": true},
-		"oauth": {"type": "object", "description": "The client for url's tokens. A server that registers clients itself needs only toolrun login.", "properties": {
-			"client_id": {"type": "string", "description": "Of a registered client. If left out, login registers one."},
-			"client_secret": {"type": "string", "description": "With no redirect_url, it makes this a service that gets its own tokens.", "writeOnly": true},
-			"issuer": {"type": "string", "description": "The authorization server that knows the client."},
-			"token_url": {"type": "string", "description": "Where a service gets its tokens, in place of issuer."},
-			"scopes": {"type": "array", "description": "Replace those that the server asks for.", "items": {"type": "string"}},
-			"params": {"type": "object", "description": "Sent with each request to token_url, such as audience.", "additionalProperties": {"type": "string"}},
-			"redirect_url": {"type": "string", "description": "The client's, such as http://127.0.0.1:8765/callback."}
+		"preset": {"type": "string", "description": "A known server, whose settings the other keys override. \u0060git\u0060 runs \u0060uvx mcp-server-git\u0060. Each of the others is also a type.\n\nA Google preset reads the variables \u0060CLIENT_ID\u0060, \u0060CLIENT_SECRET\u0060 and \u0060REFRESH_TOKEN\u0060 under its prefix, from \u0060env\u0060 or else from the environment. It renews its access token by itself, at Google or at the \u0060TOKEN_URL\u0060 under that prefix. https://developers.google.com/workspace/guides/configure-mcp-servers says which APIs to enable. Google's servers are a developer preview: until your project is enrolled, they list their tools and answer each call with 403.", "enum": ["git", "fetch", "time", "sqlite", "google_drive", "gmail", "google_calendar"]},
+		"id": {"type": "string", "description": "The prefix of each tool's name: \u0060wiki\u0060 gives \u0060wiki__search\u0060. It is required without a preset. Default: the preset's name."},
+		"command": {"type": "array", "description": "A program and its arguments, for a server on standard input and output. It starts when one of its tools is first needed.", "items": {"type": "string"}, "minItems": 1, "writeOnly": true},
+		"url": {"type": "string", "description": "The address of a server that speaks streamable HTTP, instead of a \u0060command\u0060."},
+		"env": {"type": "object", "description": "Environment variables for the command, or a Google preset's credentials.", "additionalProperties": {"type": "string"}, "writeOnly": true},
+		"cwd": {"type": "string", "description": "The folder that the command runs in. Default: the file's."},
+		"headers": {"type": "object", "description": "Headers for every request to \u0060url\u0060.", "additionalProperties": {"type": "string"}, "writeOnly": true},
+		"oauth": {"type": "object", "description": "The OAuth client for \u0060url\u0060. Leave it out if the server registers clients itself, and just run \u0060toolrun login\u0060.", "properties": {
+			"client_id": {"type": "string", "description": "A registered client, or the address of a client ID metadata document. Default: \u0060toolrun login\u0060 registers one."},
+			"client_secret": {"type": "string", "description": "The client's secret, which needs \u0060issuer\u0060 or \u0060token_url\u0060. Without a \u0060redirect_url\u0060, the client is a service that gets its own tokens.", "writeOnly": true},
+			"issuer": {"type": "string", "description": "The authorization server that knows the client. A server that names another is refused."},
+			"token_url": {"type": "string", "description": "Where a service gets its tokens, instead of finding that out from \u0060issuer\u0060."},
+			"scopes": {"type": "array", "description": "The scopes to request. Default: those that the server asks for.", "items": {"type": "string"}},
+			"params": {"type": "object", "description": "Extra parameters for each request to \u0060token_url\u0060, such as \u0060audience\u0060.", "additionalProperties": {"type": "string"}},
+			"redirect_url": {"type": "string", "description": "The client's redirect address, such as \u0060http://127.0.0.1:8765/callback\u0060."}
 		}, "additionalProperties": false},
-		"resources": {"type": "boolean", "description": "Adds tools that list and read the server's resources."},
-		"elicitation": {"type": "boolean", "description": "Whether the server may pause a call with a question; true if left out."},
-		"client_info": {"type": "object", "description": "How this program introduces itself.", "properties": {
-			"name": {"type": "string"},
-			"version": {"type": "string"}
+		"resources": {"type": "boolean", "description": "Adds tools that list and read the server's resources. Default: \u0060false\u0060."},
+		"elicitation": {"type": "boolean", "description": "Whether the server may pause a call with a question. Default: \u0060true\u0060."},
+		"client_info": {"type": "object", "description": "How toolrun introduces itself to the server.", "properties": {
+			"name": {"type": "string", "description": "The name that the server is told."},
+			"version": {"type": "string", "description": "The version that the server is told."}
 		}, "required": ["name"], "additionalProperties": false},
-		"start_timeout": {"type": "string", "description": "Limit on connecting and listing the tools; 30s if left out.\nA duration with a unit, such as \"90s\" or \"1h30m\".\nAt least \"1ms\".", "pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$"}
+		"start_timeout": {"type": "string", "description": "The limit on connecting and listing the tools. Default: \u006030s\u0060.\nA duration with a unit, such as \"90s\" or \"1h30m\".\nAt least \"1ms\".", "pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$"}
 	}, "additionalProperties": false}`)
 }
 
@@ -49,28 +49,28 @@ func mcpConfigFromJSON(data []byte) (mcpConfig, error) {
 // serverConfigSchema returns the JSON Schema of [serverConfig].
 func serverConfigSchema() json.RawMessage {
 	return codec.Schema(`{"type": "object", "properties": {
-		"id": {"type": "string", "description": "Goes before each tool's name: git gives git__status. A preset's is its name."},
-		"command": {"type": "array", "description": "A program and its arguments, for a server on standard input and output.", "items": {"type": "string"}, "minItems": 1, "writeOnly": true},
-		"url": {"type": "string", "description": "The address of a server that speaks streamable HTTP."},
-		"env": {"type": "object", "description": "Variables for the command, or a Google preset's credentials.", "additionalProperties": {"type": "string"}, "writeOnly": true},
-		"cwd": {"type": "string", "description": "Where the command runs; the file's folder if left out."},
-		"headers": {"type": "object", "description": "Sent with every request to url.", "additionalProperties": {"type": "string"}, "writeOnly": true},
-		"oauth": {"type": "object", "description": "The client for url's tokens. A server that registers clients itself needs only toolrun login.", "properties": {
-			"client_id": {"type": "string", "description": "Of a registered client. If left out, login registers one."},
-			"client_secret": {"type": "string", "description": "With no redirect_url, it makes this a service that gets its own tokens.", "writeOnly": true},
-			"issuer": {"type": "string", "description": "The authorization server that knows the client."},
-			"token_url": {"type": "string", "description": "Where a service gets its tokens, in place of issuer."},
-			"scopes": {"type": "array", "description": "Replace those that the server asks for.", "items": {"type": "string"}},
-			"params": {"type": "object", "description": "Sent with each request to token_url, such as audience.", "additionalProperties": {"type": "string"}},
-			"redirect_url": {"type": "string", "description": "The client's, such as http://127.0.0.1:8765/callback."}
+		"id": {"type": "string", "description": "The prefix of each tool's name: \u0060wiki\u0060 gives \u0060wiki__search\u0060. It is required without a preset. Default: the preset's name."},
+		"command": {"type": "array", "description": "A program and its arguments, for a server on standard input and output. It starts when one of its tools is first needed.", "items": {"type": "string"}, "minItems": 1, "writeOnly": true},
+		"url": {"type": "string", "description": "The address of a server that speaks streamable HTTP, instead of a \u0060command\u0060."},
+		"env": {"type": "object", "description": "Environment variables for the command, or a Google preset's credentials.", "additionalProperties": {"type": "string"}, "writeOnly": true},
+		"cwd": {"type": "string", "description": "The folder that the command runs in. Default: the file's."},
+		"headers": {"type": "object", "description": "Headers for every request to \u0060url\u0060.", "additionalProperties": {"type": "string"}, "writeOnly": true},
+		"oauth": {"type": "object", "description": "The OAuth client for \u0060url\u0060. Leave it out if the server registers clients itself, and just run \u0060toolrun login\u0060.", "properties": {
+			"client_id": {"type": "string", "description": "A registered client, or the address of a client ID metadata document. Default: \u0060toolrun login\u0060 registers one."},
+			"client_secret": {"type": "string", "description": "The client's secret, which needs \u0060issuer\u0060 or \u0060token_url\u0060. Without a \u0060redirect_url\u0060, the client is a service that gets its own tokens.", "writeOnly": true},
+			"issuer": {"type": "string", "description": "The authorization server that knows the client. A server that names another is refused."},
+			"token_url": {"type": "string", "description": "Where a service gets its tokens, instead of finding that out from \u0060issuer\u0060."},
+			"scopes": {"type": "array", "description": "The scopes to request. Default: those that the server asks for.", "items": {"type": "string"}},
+			"params": {"type": "object", "description": "Extra parameters for each request to \u0060token_url\u0060, such as \u0060audience\u0060.", "additionalProperties": {"type": "string"}},
+			"redirect_url": {"type": "string", "description": "The client's redirect address, such as \u0060http://127.0.0.1:8765/callback\u0060."}
 		}, "additionalProperties": false},
-		"resources": {"type": "boolean", "description": "Adds tools that list and read the server's resources."},
-		"elicitation": {"type": "boolean", "description": "Whether the server may pause a call with a question; true if left out."},
-		"client_info": {"type": "object", "description": "How this program introduces itself.", "properties": {
-			"name": {"type": "string"},
-			"version": {"type": "string"}
+		"resources": {"type": "boolean", "description": "Adds tools that list and read the server's resources. Default: \u0060false\u0060."},
+		"elicitation": {"type": "boolean", "description": "Whether the server may pause a call with a question. Default: \u0060true\u0060."},
+		"client_info": {"type": "object", "description": "How toolrun introduces itself to the server.", "properties": {
+			"name": {"type": "string", "description": "The name that the server is told."},
+			"version": {"type": "string", "description": "The version that the server is told."}
 		}, "required": ["name"], "additionalProperties": false},
-		"start_timeout": {"type": "string", "description": "Limit on connecting and listing the tools; 30s if left out.\nA duration with a unit, such as \"90s\" or \"1h30m\".\nAt least \"1ms\".", "pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$"}
+		"start_timeout": {"type": "string", "description": "The limit on connecting and listing the tools. Default: \u006030s\u0060.\nA duration with a unit, such as \"90s\" or \"1h30m\".\nAt least \"1ms\".", "pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$"}
 	}, "additionalProperties": false}`)
 }
 
@@ -82,22 +82,22 @@ func serverConfigFromJSON(data []byte) (serverConfig, error) {
 // openAPIConfigSchema returns the JSON Schema of [openAPIConfig].
 func openAPIConfigSchema() json.RawMessage {
 	return codec.Schema(`{"type": "object", "properties": {
-		"id": {"type": "string", "description": "Goes before each tool's name: pets gives pets__listPets."},
+		"id": {"type": "string", "description": "The prefix of each tool's name: \u0060pets\u0060 gives \u0060pets__listPets\u0060."},
 		"spec": {"type": "string", "description": "The path of the document, in JSON or YAML."},
-		"ref_root": {"type": "string", "description": "The folder that holds every file that a $ref may name; the document's if left out."},
-		"base_url": {"type": "string", "description": "Replaces the document's servers."},
-		"include": {"type": "array", "description": "The only operations to keep: by name, \"tag:NAME\" or \"METHOD /path\", with * for any text.", "items": {"type": "string"}},
-		"exclude": {"type": "array", "description": "Operations to drop, written as in include.", "items": {"type": "string"}},
-		"credentials": {"type": "object", "description": "A key, a token or user:password, under the name of each security scheme.", "additionalProperties": {"type": "string"}, "writeOnly": true},
+		"ref_root": {"type": "string", "description": "The folder that holds every file that a \u0060$ref\u0060 may name. Default: the document's."},
+		"base_url": {"type": "string", "description": "The API's address, instead of the document's servers. Default: the first server."},
+		"include": {"type": "array", "description": "The only operations to keep. Each is a name, \u0060tag:NAME\u0060 or \u0060METHOD /path\u0060, with \u0060*\u0060 for any text. Default: all.", "items": {"type": "string"}},
+		"exclude": {"type": "array", "description": "Operations to drop, written as in \u0060include\u0060.", "items": {"type": "string"}},
+		"credentials": {"type": "object", "description": "A key, a token or \u0060user:password\u0060, under the name of each security scheme.", "additionalProperties": {"type": "string"}, "writeOnly": true},
 		"oauth": {"type": "object", "description": "A client that gets and renews its own access tokens, under the name of each security scheme.", "additionalProperties": {"type": "object", "properties": {
-			"client_id": {"type": "string"},
-			"client_secret": {"type": "string", "writeOnly": true},
-			"token_url": {"type": "string", "description": "Replaces that of the security scheme."},
-			"scopes": {"type": "array", "description": "Replace those that each operation requires.", "items": {"type": "string"}},
-			"params": {"type": "object", "description": "Sent with each request for a token, such as audience.", "additionalProperties": {"type": "string"}}
+			"client_id": {"type": "string", "description": "The client's id."},
+			"client_secret": {"type": "string", "description": "The client's secret.", "writeOnly": true},
+			"token_url": {"type": "string", "description": "Where the client gets its tokens. Default: that of the security scheme."},
+			"scopes": {"type": "array", "description": "The scopes to request. Default: those that each operation requires.", "items": {"type": "string"}},
+			"params": {"type": "object", "description": "Extra parameters for each request for a token, such as \u0060audience\u0060.", "additionalProperties": {"type": "string"}}
 		}, "required": ["client_id", "client_secret"], "additionalProperties": false}},
-		"headers": {"type": "object", "description": "Sent with every request.", "additionalProperties": {"type": "string"}, "writeOnly": true},
-		"max_response_bytes": {"type": "integer", "description": "The most that a response may hold; 1 MiB if left out.", "minimum": 1, "maximum": 1073741824}
+		"headers": {"type": "object", "description": "Headers for every request.", "additionalProperties": {"type": "string"}, "writeOnly": true},
+		"max_response_bytes": {"type": "integer", "description": "The most bytes that a response may hold. Default: 1 MiB.", "minimum": 1, "maximum": 1073741824}
 	}, "required": ["id", "spec"], "additionalProperties": false}`)
 }
 

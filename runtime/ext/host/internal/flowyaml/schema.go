@@ -7,8 +7,8 @@ import (
 // A jsonSchema is one as it is put together.
 type jsonSchema = map[string]any
 
-// Schema returns the JSON Schema of one entry under flows, for editors, given that of a model.
-func Schema(model json.RawMessage) json.RawMessage {
+// Schema returns the JSON Schema of one entry under flows, for editors. It leaves that of the key model to the caller.
+func Schema() json.RawMessage {
 	ref := func(name string) jsonSchema { return jsonSchema{"$ref": "#/$defs/" + name} }
 	listOf := func(item any) jsonSchema { return jsonSchema{"type": "array", "items": item} }
 	// A part is a generated schema, with those of the values that are decoded apart put in.
@@ -29,7 +29,6 @@ func Schema(model json.RawMessage) json.RawMessage {
 		return schema
 	}
 	schema := part(flowSpecSchema())
-	schema["properties"].(jsonSchema)["model"] = model
 	schema["$defs"] = jsonSchema{
 		"node": part(nodeSpecSchema()), "callback": part(callbackSpecSchema()), "edge": edgeSpecSchema(), "assignment": assignmentSpecSchema(),
 		"sequence": jsonSchema{"description": "Nodes that run one after another.", "type": "array", "items": jsonSchema{"type": "string"}, "minItems": 2},

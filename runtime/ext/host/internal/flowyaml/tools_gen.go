@@ -13,16 +13,16 @@ const _ = codec.Format1
 
 // flowSpecSchema returns the JSON Schema of [flowSpec].
 func flowSpecSchema() json.RawMessage {
-	return codec.Schema(`{"type": "object", "description": "Tools and agents, chained into a workflow that outlives the process. It is a tool too.", "properties": {
-		"name": {"type": "string"},
-		"description": {"type": "string", "description": "What a model reads of the flow as a tool."},
-		"input_schema": {"type": "object", "description": "The JSON Schema of an object. Without it, the flow takes no input.", "additionalProperties": {}},
-		"output_schema": {"type": "object", "description": "A JSON Schema.", "additionalProperties": {}},
-		"nodes": {"type": "array", "description": "They run in this order, unless there are edges.", "items": {}},
-		"edges": {"type": "array", "items": {}},
-		"output_map": {},
-		"callbacks": {"type": "array", "items": {}},
-		"model": {}
+	return codec.Schema(`{"type": "object", "description": "A workflow of tools and agents that survives a restart. It is also a tool.\n\nIts schemas are JSON Schema. A keyword that neither JSON Schema nor OpenAPI has is a mistake, unless it begins with \u0060x-\u0060.", "properties": {
+		"name": {"type": "string", "description": "The name of the flow, and of its tool."},
+		"description": {"type": "string", "description": "What a model reads when the flow is offered as a tool."},
+		"input_schema": {"type": "object", "description": "The schema of the input, which is an object. Default: no input.\n\nA key that the schema does not list is refused, at any depth. To accept other keys, add \u0060additionalProperties\u0060 or \u0060patternProperties\u0060, or list no properties.", "additionalProperties": {}},
+		"output_schema": {"type": "object", "description": "The schema of the output. A property that \u0060output_map\u0060 leaves out comes from the nearest node that has one of that name, or else from the input.", "additionalProperties": {}},
+		"nodes": {"type": "array", "description": "The steps. Without \u0060edges\u0060, they run in this order, except that a node named in a \u0060to\u0060 runs only when the flow is sent there.", "items": {}},
+		"edges": {"type": "array", "description": "The order of the nodes. Each is an edge, or a list of nodes that run one after another, such as \u0060[start, a, b, end]\u0060. Default: the order of \u0060nodes\u0060.", "items": {}},
+		"output_map": {"description": "Builds the output. Default: the output of the last node that gave data, unless \u0060output_schema\u0060 lists properties."},
+		"callbacks": {"type": "array", "description": "Tools to call when something happens in a run.", "items": {}},
+		"model": {"description": "A model that fills in a node's required inputs if they have no other source. The file's model is never used for this.\n\nIt reads the flow's input, with secrets masked, and the ten nearest outputs, each cut to 8,000 characters."}
 	}, "required": ["name", "nodes"], "additionalProperties": false}`)
 }
 
@@ -33,36 +33,36 @@ func flowSpecFromJSON(data []byte) (flowSpec, error) {
 
 // nodeSpecSchema returns the JSON Schema of [nodeSpec].
 func nodeSpecSchema() json.RawMessage {
-	return codec.Schema(`{"type": "object", "description": "One step. It has one of tool, agent, branch, foreach, loop, timer and user_input.", "properties": {
-		"name": {"type": "string", "description": "Unique in the flow. By default, that of its tool or agent."},
-		"display_name": {"type": "string", "description": "Stands for it in progress and graphs."},
-		"description": {"type": "string"},
-		"tool": {"type": "string", "description": "The name of a tool, or of another flow."},
-		"agent": {"type": "string", "description": "The name of an agent."},
-		"branch": {"type": "array", "description": "The first case that holds is taken.", "items": {"type": "object", "properties": {
-			"when": {"type": "string", "description": "An expression. The last case may leave it out, for always."},
-			"to": {"type": "string", "description": "A node, or end."}
+	return codec.Schema(`{"type": "object", "description": "One step of a flow. It has exactly one of \u0060tool\u0060, \u0060agent\u0060, \u0060branch\u0060, \u0060foreach\u0060, \u0060loop\u0060, \u0060timer\u0060 and \u0060user_input\u0060.", "properties": {
+		"name": {"type": "string", "description": "A name that is unique in the flow. Default: that of its tool or agent."},
+		"display_name": {"type": "string", "description": "A label for progress lines and graphs."},
+		"description": {"type": "string", "description": "A note on what the node is for."},
+		"tool": {"type": "string", "description": "Calls the tool or the flow of this name, under the tool's own policies."},
+		"agent": {"type": "string", "description": "Has the agent of this name answer \u0060message\u0060, in a new conversation."},
+		"branch": {"type": "array", "description": "Goes to the first of these cases that is true. If none is, the flow continues with the next node, or along the branch's other edges.", "items": {"type": "object", "properties": {
+			"when": {"type": "string", "description": "An expression. The last case may leave it out, and is then always taken."},
+			"to": {"type": "string", "description": "The node to go to, or \u0060end\u0060."}
 		}, "required": ["to"], "additionalProperties": false}},
-		"foreach": {"type": "string", "description": "An expression that gives a list. The nodes run for each item."},
-		"loop": {"type": "integer", "description": "How often the nodes run at most."},
-		"timer": {"type": "string", "description": "How long to wait, such as 24h.\nA duration with a unit, such as \"90s\" or \"1h30m\".", "pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$"},
-		"user_input": {"type": "string", "description": "The question for a person. Without an output_schema, it asks for approval."},
-		"message": {"type": "string", "description": "For the agent. It may have expressions between {{ and }}."},
-		"input_schema": {"type": "object", "description": "The JSON Schema of an object.", "additionalProperties": {}},
-		"output_schema": {"type": "object", "description": "A JSON Schema.", "additionalProperties": {}},
-		"input_map": {},
-		"error_handler": {"type": "object", "description": "What follows when the node fails.", "properties": {
-			"error_message": {"type": "string", "description": "Is put before the cause."},
-			"max_retries": {"type": "integer", "description": "Replaces the tool's own retries.", "minimum": 0},
-			"retry_interval": {"type": ["integer","string"], "description": "The wait before each retry: milliseconds, or a duration such as 5s."},
-			"to": {"type": "string", "description": "The node to go on with after a failure, or end."}
+		"foreach": {"type": "string", "description": "Runs \u0060nodes\u0060 for each item of the list that this expression gives. Nil counts as an empty list."},
+		"loop": {"type": "integer", "description": "Repeats \u0060nodes\u0060 at most this many times. Reaching the limit is not a failure."},
+		"timer": {"type": "string", "description": "Waits this long. The time also counts while no process is running the flow.\nA duration with a unit, such as \"90s\" or \"1h30m\".", "pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$"},
+		"user_input": {"type": "string", "description": "Asks a person this question, which may have expressions between \u0060{{\u0060 and \u0060}}\u0060. Without an \u0060output_schema\u0060, it asks for approval. A denial fails the node."},
+		"message": {"type": "string", "description": "For \u0060agent\u0060: the message, which may have expressions between \u0060{{\u0060 and \u0060}}\u0060. The node's input follows it as JSON."},
+		"input_schema": {"type": "object", "description": "For \u0060tool\u0060 and \u0060agent\u0060: the schema of the input. Default: the tool's.", "additionalProperties": {}},
+		"output_schema": {"type": "object", "description": "For \u0060tool\u0060, \u0060agent\u0060 and \u0060user_input\u0060: the schema of the output. Unless it is a string's, a tool's text result that holds JSON is read as that JSON. Default: the tool's.", "additionalProperties": {}},
+		"input_map": {"description": "For \u0060tool\u0060 and \u0060agent\u0060: builds the input. Default: inputs are found by name."},
+		"error_handler": {"type": "object", "description": "For \u0060tool\u0060, \u0060agent\u0060 and \u0060user_input\u0060: what happens if the node fails. Default: the run fails.", "properties": {
+			"error_message": {"type": "string", "description": "Text to put before the cause of the error."},
+			"max_retries": {"type": "integer", "description": "How many times to try again. Default: the tool's own retries.\n\nDenials, bad arguments, panics and permanent errors are never retried, and neither is a call that may have taken effect. One approval covers all of a call's retries. A program's exit code is retried, so set this only for a program that can start over after it has failed.", "minimum": 0},
+			"retry_interval": {"type": ["integer","string"], "description": "The wait before each retry, in milliseconds or as a duration such as \u00605s\u0060. It survives a restart."},
+			"to": {"type": "string", "description": "The node to continue at, or \u0060end\u0060, instead of following the node's other edges. The cause is in \u0060flow.NODE.error\u0060."}
 		}, "additionalProperties": false},
-		"any_status": {"type": "boolean", "description": "The flow looks at the result's status itself, so an exit code, an HTTP status or a lock that is taken is no failure."},
-		"parallel": {"type": "integer", "description": "How many items of a foreach may be under way at once.", "minimum": 1},
-		"until": {"type": "string", "description": "An expression that ends a loop after a pass."},
-		"nodes": {"type": "array", "description": "The body of a foreach or a loop.", "items": {}},
-		"edges": {"type": "array", "items": {}},
-		"output_map": {}
+		"any_status": {"type": "boolean", "description": "For \u0060tool\u0060: gives the result even after a bad exit code, a bad HTTP status or a lock that was not acquired. Default: \u0060false\u0060."},
+		"parallel": {"type": "integer", "description": "For \u0060foreach\u0060: how many items may run at once. Default: 1.", "minimum": 1},
+		"until": {"type": "string", "description": "For \u0060loop\u0060: an expression that is checked after each pass, and ends the loop if it is true."},
+		"nodes": {"type": "array", "description": "For \u0060foreach\u0060 and \u0060loop\u0060: the nodes to repeat.", "items": {}},
+		"edges": {"type": "array", "description": "For \u0060foreach\u0060 and \u0060loop\u0060: the order of their nodes, written as for a flow.", "items": {}},
+		"output_map": {"description": "For \u0060foreach\u0060 and \u0060loop\u0060: builds the output of one pass. Default: the output of the last node that gave data."}
 	}, "additionalProperties": false}`)
 }
 
@@ -73,9 +73,9 @@ func nodeSpecFromJSON(data []byte) (nodeSpec, error) {
 
 // edgeSpecSchema returns the JSON Schema of [edgeSpec].
 func edgeSpecSchema() json.RawMessage {
-	return codec.Schema(`{"type": "object", "description": "Makes one node wait for another.", "properties": {
-		"from": {"type": "string", "description": "A node, or start."},
-		"to": {"type": "string", "description": "A node, or end."}
+	return codec.Schema(`{"type": "object", "description": "Makes one node wait for another. A node waits until every node with an edge to it has ended or been skipped. It then runs if at least one of those edges was taken, and is skipped otherwise. The \u0060to\u0060 of a case or an error handler is an edge already, and need not be listed.", "properties": {
+		"from": {"type": "string", "description": "The node to wait for, or \u0060start\u0060."},
+		"to": {"type": "string", "description": "The node that waits, or \u0060end\u0060."}
 	}, "required": ["from", "to"], "additionalProperties": false}`)
 }
 
@@ -86,12 +86,12 @@ func edgeSpecFromJSON(data []byte) (edgeSpec, error) {
 
 // assignmentSpecSchema returns the JSON Schema of [assignmentSpec].
 func assignmentSpecSchema() json.RawMessage {
-	return codec.Schema(`{"type": "object", "description": "Gives a value to one property.", "properties": {
+	return codec.Schema(`{"type": "object", "description": "Gives a value to one property in an \u0060input_map\u0060 or an \u0060output_map\u0060. Each of those is a mapping from property names to assignments, or a list of assignments that each have a \u0060target\u0060. A name with dots, such as \u0060options.tags\u0060, sets a property inside an object.\n\nIn a mapping, \u0060city: flow.input.town\u0060 is short for \u0060city: {expression: flow.input.town}\u0060. A bare number, \u0060true\u0060 or \u0060false\u0060 is a constant. Text inside an expression needs quotes of its own, as in \u0060title: '\"Weather in \" + flow.input.town'\u0060.", "properties": {
 		"target": {"type": "string", "description": "The property, if the assignment is in a list."},
-		"value": {"description": "A constant."},
-		"from": {"type": ["string","array"], "description": "The node, or input, whose property of this name is taken; or several, of which the first that has it counts.", "items": {"type":"string"}, "minItems": 1},
-		"expression": {"type": "string", "description": "Over flow.input, flow.NODE.output, item and index."},
-		"default": {"description": "The value if the expression gives none."}
+		"value": {"description": "A constant, which is passed on as it is written.\n\nText that looks like a number, a boolean or arithmetic needs this form with quotes, as in \u0060{value: \"555-1234\"}\u0060. Loading reports a value that would otherwise change, such as \u00602026-01-02\u0060, \u0060\"1.50\"\u0060 or \u006001067\u0060."},
+		"from": {"type": ["string","array"], "description": "Takes the property of the same name from this node's output, or from \u0060input\u0060. With a list, the first that has it counts.\n\nInside a loop, the loop's name stands for its last output. Inside a foreach, the foreach's name stands for the item.", "items": {"type":"string"}, "minItems": 1},
+		"expression": {"type": "string", "description": "An expression, which can read \u0060flow.input\u0060, \u0060flow.NODE.output\u0060, \u0060item\u0060 and \u0060index\u0060. Write a node's name that has a hyphen as \u0060flow[\"my-node\"]\u0060."},
+		"default": {"description": "The value to use if the expression gives nil, or indexes past the end of a list. Without it, nil leaves the property out."}
 	}, "additionalProperties": false}`)
 }
 
@@ -102,10 +102,10 @@ func assignmentSpecFromJSON(data []byte) (assignmentSpec, error) {
 
 // callbackSpecSchema returns the JSON Schema of [callbackSpec].
 func callbackSpecSchema() json.RawMessage {
-	return codec.Schema(`{"type": "object", "description": "Calls a tool in the background when something happens in a run.", "properties": {
-		"tool": {"type": "string", "description": "The name of a tool or flow that never pauses."},
-		"events": {"type": "array", "items": {"type": "string", "enum": ["flow_start", "flow_end", "flow_error", "flow_abort", "task_wait", "task_error", "task_message"]}},
-		"input_map": {}
+	return codec.Schema(`{"type": "object", "description": "Calls a tool in the background when something happens in a run. The run never waits for it, and does not fail if it fails. A failure is logged, and a crash loses the events that have not been sent.\n\nAn event has the fields \u0060event\u0060, \u0060flow\u0060, \u0060run_id\u0060, \u0060node\u0060, \u0060message\u0060 and \u0060input\u0060, and where they apply \u0060output\u0060 and \u0060request_ids\u0060.", "properties": {
+		"tool": {"type": "string", "description": "The name of a tool or a flow that never pauses."},
+		"events": {"type": "array", "description": "When to call it. \u0060task_wait\u0060 means that a node paused, \u0060task_error\u0060 that an attempt failed, and \u0060task_message\u0060 that a tool reported progress.", "items": {"type": "string", "enum": ["flow_start", "flow_end", "flow_error", "flow_abort", "task_wait", "task_error", "task_message"]}},
+		"input_map": {"description": "Builds the tool's input, and can read \u0060event\u0060, as in \u0060text: event.message\u0060. Default: inputs are found by name, in the event and then in the flow's input."}
 	}, "required": ["tool", "events"], "additionalProperties": false}`)
 }
 

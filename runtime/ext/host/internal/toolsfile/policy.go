@@ -18,10 +18,23 @@ import (
 // A policy is the values that an entry gives to [runtime.Policies], by their keys.
 type policy map[string]string
 
+const policyDescription = "How a tool is run. The keys and values are those of the directives in Go. " +
+	"A key that is left out stays as the tool has it, and the defaults hold for a tool that sets none. " +
+	"`approval: false` also lifts a tool's own gate, such as that of `shell`.\n\n" +
+	"A cached call does not run, so `cache` is refused on a tool that is known to write. " +
+	"In a group, only the `readonly` tools are cached. " +
+	"An MCP server's own word is not taken for that, so set `readonly: true` yourself. " +
+	"Tools that the server calls destructive are never cached. " +
+	"A `cache_dir` serves later runs that have the same `config`."
+
 var policySchema = sync.OnceValue(func() json.RawMessage {
 	properties := jsonSchema{}
 	for _, p := range runtime.Policies() {
-		property := jsonSchema{"type": "string", "description": strings.ReplaceAll(p.Meaning, "`", "") + "."}
+		description := p.Meaning + "."
+		if p.Default != "" {
+			description += " Default: " + p.Default + "."
+		}
+		property := jsonSchema{"type": "string", "description": description}
 		switch choices := strings.Split(p.Syntax(), "|"); {
 		case p.Syntax() == "":
 			property["type"] = "boolean"
@@ -33,12 +46,14 @@ var policySchema = sync.OnceValue(func() json.RawMessage {
 			property["type"], property["minimum"] = "integer", 0
 		case slices.Contains(choices, p.Example()):
 			property["enum"] = choices
+		default:
+			property["examples"] = []string{p.Example()}
 		}
 		properties[p.Key] = property
 	}
 	data, _ := json.Marshal(jsonSchema{ // it is made of JSON's own types
 		"type": "object", "properties": properties, "additionalProperties": false,
-		"description": "Run-time policies. One that is left out stays as the tool has it.",
+		"description": policyDescription,
 	})
 	return data
 })

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"maps"
 
 	"github.com/toolgen-dev/toolgen/runtime/ext/host/internal/flowyaml"
 	"github.com/toolgen-dev/toolgen/runtime/ext/registry"
@@ -30,13 +31,18 @@ func WriteSchema(w io.Writer, types []registry.Type) error {
 	}
 	properties := func(schema jsonSchema) jsonSchema { return schema["properties"].(jsonSchema) }
 	listOf := func(item jsonSchema) jsonSchema { return jsonSchema{"type": []string{"array", "null"}, "items": item} }
+	// put gives a key that is decoded apart its schema, and keeps its description.
+	put := func(parent jsonSchema, key string, schema jsonSchema) {
+		maps.Copy(properties(parent)[key].(jsonSchema), schema)
+	}
 
 	_, model := define("model", modelSpecSchema())
 	_, store := define("store", storeSpecSchema())
 	_, policy := define("policy", policySchema())
-	_, flow := define("flow", flowyaml.Schema(modelSpecSchema()))
+	flow, flowRef := define("flow", flowyaml.Schema())
+	put(flow, "model", model)
 	agent, agentRef := define("agent", agentSpecSchema())
-	properties(agent)["model"] = model
+	put(agent, "model", model)
 
 	tool, toolRef := define("tool", toolSpecSchema())
 	var choices, configs []jsonSchema
@@ -53,13 +59,17 @@ func WriteSchema(w io.Writer, types []registry.Type) error {
 			"then": then,
 		})
 	}
-	properties(tool)["type"], properties(tool)["policy"], tool["allOf"] = jsonSchema{"anyOf": choices}, policy, configs
+	put(tool, "type", jsonSchema{"anyOf": choices})
+	put(tool, "policy", policy)
+	tool["allOf"] = configs
 
 	file, _ := define("file", fileSpecSchema())
 	delete(defs, "file")
-	top := properties(file)
-	top["model"], top["tools"], top["agents"], top["flows"] = model, listOf(toolRef), listOf(agentRef), listOf(flow)
-	top["store"] = store
+	put(file, "model", model)
+	put(file, "store", store)
+	put(file, "tools", listOf(toolRef))
+	put(file, "agents", listOf(agentRef))
+	put(file, "flows", listOf(flowRef))
 	file["$schema"], file["title"] = "https://json-schema.org/draft/2020-12/schema", "tools.yaml"
 	file["patternProperties"], file["$defs"] = jsonSchema{"^x-": jsonSchema{}}, defs
 	if failed != nil {

@@ -14,13 +14,13 @@ const _ = codec.Format1
 
 // fileSpecSchema returns the JSON Schema of [fileSpec].
 func fileSpecSchema() json.RawMessage {
-	return codec.Schema(`{"type": "object", "description": "Tools, and the agents and flows that use them.", "properties": {
+	return codec.Schema(`{"type": "object", "description": "The tools, agents and flows that toolrun runs.\n\nPaths are relative to the file, or to your home folder if they begin with \u0060~/\u0060. YAML anchors, aliases and \u0060<<\u0060 work, and a top-level key that begins with \u0060x-\u0060 can hold anything, such as anchors. The file is UTF-8, or UTF-16 with a byte order mark.\n\nVariables\n\nAny value can use environment variables. Inside \u0060{ }\u0060 or \u0060[ ]\u0060, YAML needs quotes around them.\n\n- \u0060${NAME}\u0060 is the variable. It is a mistake if it is not set.\n- \u0060${NAME:-default}\u0060 is the variable, or the default if it is unset or empty.\n- \u0060$${\u0060 is the text \u0060${\u0060.\n\nVariables are replaced after parsing, so their content is never read as YAML. It counts as a number or a boolean where the key needs one. A setting that comes out empty counts as left out.\n\nAn error shows a variable's name instead of its value if the variable or its key looks like a credential, for example with \u0060token\u0060, \u0060secret\u0060, \u0060password\u0060, \u0060_key\u0060, \u0060auth\u0060 or \u0060dsn\u0060 in its name.", "properties": {
 		"model": {"description": "The model of agents that have none of their own."},
-		"state_dir": {"type": "string", "description": "The folder for the store, and for the files of tools that keep some; .toolrun if left out."},
-		"store": {},
-		"tools": {"type": "array", "items": {}},
-		"agents": {"type": "array", "items": {}},
-		"flows": {"type": "array", "items": {}}
+		"state_dir": {"type": "string", "description": "The folder for the SQLite store, and for the files that some tools keep. Default: \u0060.toolrun\u0060."},
+		"store": {"description": "Where requests and runs are kept, and who may approve. Default: SQLite in \u0060state_dir\u0060."},
+		"tools": {"type": "array", "description": "The tools, and groups of tools.", "items": {}},
+		"agents": {"type": "array", "description": "The agents. Default: one with every tool, if the file has a \u0060model\u0060.", "items": {}},
+		"flows": {"type": "array", "description": "The flows. Each is also a tool.", "items": {}}
 	}, "additionalProperties": false}`)
 }
 
@@ -31,11 +31,11 @@ func fileSpecFromJSON(data []byte) (fileSpec, error) {
 
 // storeSpecSchema returns the JSON Schema of [storeSpec].
 func storeSpecSchema() json.RawMessage {
-	return codec.Schema(`{"type": "object", "description": "Where requests, runs and their log are kept, and who may decide.", "properties": {
-		"dsn": {"type": "string", "description": "A PostgreSQL database, such as postgres://user:password@host/database. If left out, SQLite in state_dir.", "writeOnly": true},
-		"deciders": {"type": "array", "description": "The only names that may let a call go on. If left out, anyone may.", "items": {"type": "string"}},
-		"self_approval": {"type": "boolean", "description": "Whether people may approve the calls of their own commands; true if left out."},
-		"expire_after": {"type": "string", "description": "How long a request waits before its work ends; for ever if left out.\nA duration with a unit, such as \"90s\" or \"1h30m\".\nAt least \"1s\".", "pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$"}
+	return codec.Schema(`{"type": "object", "description": "Where requests, runs and their log are kept, and who may approve. Without a \u0060dsn\u0060, this is the SQLite file \u0060toolgen.db\u0060 in \u0060state_dir\u0060. Data stays until you run \u0060toolrun prune\u0060.\n\nFiles in one folder share a store, so a chat or a call only continues under the file name that it began with. If two files have the same name and different tools, give each its own database or schema.\n\nIf the file has neither \u0060store\u0060 nor \u0060state_dir\u0060, and its folder is read-only, then \u0060chat\u0060, \u0060call\u0060 and \u0060serve\u0060 say so and keep nothing. \u0060list\u0060, \u0060schema\u0060 and \u0060check\u0060 never open the store.", "properties": {
+		"dsn": {"type": "string", "description": "A PostgreSQL database, as a URL or as \u0060key=value\u0060 pairs.\n\nThe tables begin with \u0060toolgen_\u0060, and are created on first use in the first schema of \u0060search_path\u0060. No message shows the password.", "writeOnly": true},
+		"deciders": {"type": "array", "description": "The only people who may approve a call. Default: anyone.\n\nWhoever made a request may still deny it, or give the input that it asks for. Names are not verified, so this key and \u0060self_approval\u0060 guard against mistakes, and not against someone who can open the store.", "items": {"type": "string"}},
+		"self_approval": {"type": "boolean", "description": "Whether people may approve the calls of their own commands, which includes \u0060--yes\u0060 and the terminal. Default: \u0060true\u0060."},
+		"expire_after": {"type": "string", "description": "How long a request waits before its chat, call or flow is ended. A question about a call's unknown outcome never expires, and neither does a flow on Temporal. Default: for ever.\nA duration with a unit, such as \"90s\" or \"1h30m\".\nAt least \"1s\".", "pattern": "^[-+]?(0|(([0-9]+\\.?[0-9]*|\\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$"}
 	}, "additionalProperties": false}`)
 }
 
@@ -46,11 +46,11 @@ func storeSpecFromJSON(data []byte) (storeSpec, error) {
 
 // toolSpecSchema returns the JSON Schema of [toolSpec].
 func toolSpecSchema() json.RawMessage {
-	return codec.Schema(`{"type": "object", "description": "A tool, or a group of tools.", "properties": {
-		"type": {"type": "string", "description": "One of those that \"toolrun types\" lists.", "minLength": 1},
-		"config": {"type": "object", "description": "The type's own settings.", "additionalProperties": {}},
-		"name": {"type": "string", "description": "Another name for the tool.", "pattern": "^[A-Za-z0-9_.-]{1,64}$"},
-		"policy": {}
+	return codec.Schema(`{"type": "object", "description": "A tool, or a group of tools such as an MCP server's.", "properties": {
+		"type": {"type": "string", "description": "A built-in tool, \u0060mcp\u0060, a preset, \u0060openapi\u0060 or a plugin's type. \u0060toolrun types\u0060 lists them.", "minLength": 1},
+		"config": {"type": "object", "description": "The type's own settings, which \u0060toolrun types TYPE\u0060 describes.", "additionalProperties": {}},
+		"name": {"type": "string", "description": "Another name for the tool, as when a type is used twice. A group's tools are named after \u0060config.id\u0060 instead. Default: the tool's own.", "pattern": "^[A-Za-z0-9_.-]{1,64}$"},
+		"policy": {"description": "How the tool is run. For a group, this applies to each of its tools."}
 	}, "required": ["type"], "additionalProperties": false}`)
 }
 
@@ -62,15 +62,15 @@ func toolSpecFromJSON(data []byte) (toolSpec, error) {
 // modelSpecSchema returns the JSON Schema of [modelSpec].
 func modelSpecSchema() json.RawMessage {
 	return codec.Schema(`{"type": "object", "description": "A language model, and where to reach it.", "properties": {
-		"provider": {"type": "string", "description": "Whose API the server speaks.", "enum": ["openai", "anthropic", "gemini"]},
+		"provider": {"type": "string", "description": "Whose API the server speaks. \u0060openai\u0060 also suits any other server that streams OpenAI's API.", "enum": ["openai", "anthropic", "gemini"]},
 		"name": {"type": "string", "description": "The provider's name for the model.", "minLength": 1},
-		"base_url": {"type": "string", "description": "The server, if it is not the provider's own."},
-		"api_key": {"type": "string", "description": "For the provider's own server, and no other, the default is OPENAI_API_KEY, ANTHROPIC_API_KEY or GEMINI_API_KEY.", "writeOnly": true},
-		"api": {"type": "string", "description": "Which of OpenAI's APIs to use. The default is responses for OpenAI itself, and chat for any other server.", "enum": ["responses", "chat"]},
-		"max_tokens": {"type": "integer", "description": "The most tokens in one reply, with its reasoning.", "minimum": 1, "maximum": 10000000},
-		"reasoning_effort": {"type": "string", "description": "How much the model reasons. No model takes every level.", "enum": ["none", "minimal", "low", "medium", "high", "xhigh", "max"]},
-		"temperature": {"type": "number", "description": "How much replies vary. Many models that reason refuse it.", "minimum": 0, "maximum": 2},
-		"prompt_cache": {"type": "boolean", "description": "Whether the provider caches the start of each request. By default it does where a later request is likely to read it."}
+		"base_url": {"type": "string", "description": "The server's address. For \u0060openai\u0060 it usually ends in \u0060/v1\u0060. Default: the provider's own."},
+		"api_key": {"type": "string", "description": "The key that is sent to the server. Default: \u0060OPENAI_API_KEY\u0060, \u0060ANTHROPIC_API_KEY\u0060 or \u0060GEMINI_API_KEY\u0060.\n\nThe default is only sent to the provider's own server. Any other server gets only the key that you write here, and may need none. That includes a server named by \u0060OPENAI_BASE_URL\u0060, \u0060ANTHROPIC_BASE_URL\u0060 or \u0060GOOGLE_GEMINI_BASE_URL\u0060. For a proxy that should get the provider's key, write \u0060api_key: \"${OPENAI_API_KEY}\"\u0060.", "writeOnly": true},
+		"api": {"type": "string", "description": "Which of OpenAI's APIs to use. Set \u0060responses\u0060 for a proxy in front of OpenAI. That API is told not to store the conversation. Default: \u0060responses\u0060 for OpenAI itself, otherwise \u0060chat\u0060.", "enum": ["responses", "chat"]},
+		"max_tokens": {"type": "integer", "description": "The most tokens in one reply, including its reasoning. Default: 8192 for \u0060anthropic\u0060, otherwise the provider's.", "minimum": 1, "maximum": 10000000},
+		"reasoning_effort": {"type": "string", "description": "How much the model reasons. No model takes every level. \u0060anthropic\u0060 lacks \u0060none\u0060 and \u0060minimal\u0060, and \u0060gemini\u0060 lacks \u0060none\u0060 and \u0060max\u0060.", "enum": ["none", "minimal", "low", "medium", "high", "xhigh", "max"]},
+		"temperature": {"type": "number", "description": "How much replies vary, from 0 to 2, or to 1 for \u0060anthropic\u0060. Many models that reason refuse it.", "minimum": 0, "maximum": 2},
+		"prompt_cache": {"type": "boolean", "description": "Whether the provider caches the start of each request. \u0060gemini\u0060 and OpenAI's older models cannot turn this off. Default: the provider's choice, or for \u0060anthropic\u0060, on if the agent has tools."}
 	}, "required": ["provider", "name"], "additionalProperties": false}`)
 }
 
@@ -81,29 +81,29 @@ func modelSpecFromJSON(data []byte) (modelSpec, error) {
 
 // agentSpecSchema returns the JSON Schema of [agentSpec].
 func agentSpecSchema() json.RawMessage {
-	return codec.Schema(`{"type": "object", "description": "A model with instructions and tools.", "properties": {
-		"name": {"type": "string", "pattern": "^[A-Za-z0-9_.-]{1,64}$"},
+	return codec.Schema(`{"type": "object", "description": "A model with instructions and tools. \u0060toolrun chat\u0060 talks to one, and a flow's node can call one.", "properties": {
+		"name": {"type": "string", "description": "The name that \u0060--agent\u0060 and a flow's nodes use.", "pattern": "^[A-Za-z0-9_.-]{1,64}$"},
 		"instructions": {"type": "string", "description": "The system prompt."},
-		"model": {},
-		"tools": {"type": "array", "description": "Names of tools and flows, or patterns such as \"git__*\".", "items": {"type": "string"}},
-		"search": {"type": "object", "description": "When tools are deferred.", "properties": {
-			"tokens": {"type": "integer", "description": "What the tools' definitions may take of one request. With more, the model searches for its tools. By default 20000.", "minimum": 1}
+		"model": {"description": "The agent's own model. Default: the file's."},
+		"tools": {"type": "array", "description": "The tools and flows that the agent may call, as names or as patterns with \u0060*\u0060, \u0060?\u0060 and \u0060[a-z]\u0060. \u0060[\"*\"]\u0060 gives it all. Default: none.\n\nA name or a pattern that matches no tool is a mistake. For an MCP server's tools, only the \u0060id\u0060 can be checked in advance.", "items": {"type": "string"}},
+		"search": {"type": "object", "description": "When the model searches for its tools, instead of reading every definition.", "properties": {
+			"tokens": {"type": "integer", "description": "If the definitions take more tokens than this, the model searches. Default: 20000.", "minimum": 1}
 		}, "additionalProperties": false},
-		"budget": {"type": "object", "description": "What the model reads of a long conversation.", "properties": {
-			"tokens": {"type": "integer", "description": "What the messages may take of one request. With more, old results are cleared, and then old turns left out. By default 100000.", "minimum": 1000},
-			"summarize": {"type": "boolean", "description": "Has the model summarise the turns that are left out."}
+		"budget": {"type": "object", "description": "How much of a long conversation the model reads.", "properties": {
+			"tokens": {"type": "integer", "description": "If the messages take more tokens than this, old results are cleared, and then old turns are left out. Default: 100000.", "minimum": 1000},
+			"summarize": {"type": "boolean", "description": "Has the model summarise the turns that are left out. Default: \u0060false\u0060."}
 		}, "additionalProperties": false},
-		"limits": {"type": "object", "description": "Bounds on one run.", "properties": {
-			"turns": {"type": "integer", "description": "How often the model is asked.", "minimum": 1},
-			"tokens": {"type": "integer", "description": "Input and output together.", "minimum": 1},
-			"cost": {"type": "number", "description": "In the currency of the prices.", "exclusiveMinimum": 0},
-			"retries": {"type": "integer", "description": "How often in a row the model may try again after a mistake.", "minimum": 0}
+		"limits": {"type": "object", "description": "Limits on one run.", "properties": {
+			"turns": {"type": "integer", "description": "The most requests to the model. Default: 10.", "minimum": 1},
+			"tokens": {"type": "integer", "description": "The most tokens, input and output together. Default: no limit.", "minimum": 1},
+			"cost": {"type": "number", "description": "The most money to spend. It needs \u0060prices\u0060. Default: no limit.", "exclusiveMinimum": 0},
+			"retries": {"type": "integer", "description": "How many times in a row the model may try again after a mistake of its own. Default: 3.", "minimum": 0}
 		}, "additionalProperties": false},
-		"prices": {"type": "object", "description": "What a million tokens cost.", "properties": {
-			"input": {"type": "number", "minimum": 0},
-			"output": {"type": "number", "minimum": 0},
-			"cached": {"type": "number", "description": "For input that the provider read from its cache.", "minimum": 0},
-			"cache_write": {"type": "number", "description": "For input that it wrote there. By default a quarter more than input.", "minimum": 0}
+		"prices": {"type": "object", "description": "What a million tokens cost, in any currency.", "properties": {
+			"input": {"type": "number", "description": "The price of input.", "minimum": 0},
+			"output": {"type": "number", "description": "The price of output.", "minimum": 0},
+			"cached": {"type": "number", "description": "The price of input that the provider read from its cache.", "minimum": 0},
+			"cache_write": {"type": "number", "description": "The price of input that the provider wrote to its cache. Default: a quarter more than \u0060input\u0060.", "minimum": 0}
 		}, "additionalProperties": false}
 	}, "required": ["name"], "additionalProperties": false}`)
 }
