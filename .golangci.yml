@@ -31,6 +31,9 @@ linters:
       - path: _grpc\.pb\.go$
         linters: [staticcheck]
         text: QF1008
+      # Package codec closes these bodies, where the linter cannot see it.
+      - path: typetables/tools_gen\.go$
+        linters: [bodyclose]
     presets:
       - std-error-handling
 

@@ -10,7 +10,11 @@ import (
 
 type unit string
 
-const celsius, fahrenheit unit = "celsius", "fahrenheit"
+// The values of a unit.
+const (
+	Celsius    unit = "celsius"
+	Fahrenheit unit = "fahrenheit"
+)
 
 type user struct {
 	Name string `json:"name"`
