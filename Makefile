@@ -8,7 +8,7 @@ comma := ,
 # Runs a command in each module, and stops at the first failure.
 each = @set -e; for module in $(MODULES); do echo "$$module: $(1)"; (cd $$module && $(1)); done
 
-.PHONY: demo use quick test race fuzz integration lint lint-web vet generate check bench rehearse release dist .bin/toolgen
+.PHONY: demo use quick test race fuzz integration lint lint-web vet generate check bench rehearse require release dist .bin/toolgen
 
 demo:
 	cd docs/examples && go generate ./weather
@@ -78,9 +78,12 @@ bench:
 
 # Makes a release and its archives from a copy of the checkout, and installs from them.
 rehearse:
-	go test -vet=off -tags integration,rehearsal -timeout 30m -run Rehearsal ./generator
+	go test -vet=off -tags integration,rehearsal -timeout 60m -run Rehearsal ./generator
 
 # These take VERSION=vX.Y.Z; see docs/releasing.md.
+require:
+	@.ci/require '$(VERSION)' $(MODULES)
+
 release:
 	.ci/release '$(VERSION)' '$(PUBLISHED)' '$(MODULES)'
 

@@ -3,40 +3,30 @@
 package generator_test
 
 import (
-	"os"
-	"os/exec"
-	"path"
 	"path/filepath"
-	"slices"
-	"strings"
 	"testing"
-
-	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 )
 
-// These tests follow the routes of "Installing" in docs/generating.md.
-
-const firstRelease = "v0.1.0"
-
-var installedModule = path.Dir(ir.RuntimePath)
+// These tests follow the ways of installing in docs/reference/generating.md, and the upgrade in docs/changelog.md.
 
 func TestIntegrationInstallFromGit(t *testing.T) {
 	t.Parallel()
 	m := newMachine(t)
 	m.fetchFrom(m.release())
-	command := installedModule + "/cmd/toolgen@" + firstRelease
+	version := comingVersion(t)
+	command := module + "/cmd/toolgen@" + version
 
 	app := m.newApp("go tool toolgen")
 	m.run(app, "go", "get", "-tool", command)
 	m.run(app, "go", "generate", "./...")
 	m.expect("5\n", app, "go", "run", ".")
 	m.run(app, "go", "mod", "tidy")
-	m.expect("toolgen version "+firstRelease+"\n", app, "go", "tool", "toolgen", "--version")
+	m.expect("toolgen version "+version+"\n", app, "go", "tool", "toolgen", "--version")
 	m.expectLight(app)
 
 	m.run(m.home, "go", "install", command)
 	installed := filepath.Join(m.home, "bin", "toolgen")
-	m.expect("toolgen version "+firstRelease+"\n", m.home, installed, "--version")
+	m.expect("toolgen version "+version+"\n", m.home, installed, "--version")
 	m.run(app, installed, "check", "./...")
 
 	// Once vendored, the module needs neither the clone nor the module cache.
@@ -47,145 +37,60 @@ func TestIntegrationInstallFromGit(t *testing.T) {
 	m.expect("5\n", app, "go", "run", ".")
 }
 
-// A machine is a new user's. Its git configuration and module cache are its own, so the made-up release goes nowhere else.
-type machine struct {
-	t    *testing.T
-	home string
-	env  []string
+func TestIntegrationUseAClone(t *testing.T) {
+	t.Parallel()
+	m := newMachine(t)
+	clone, app := m.snapshot(), m.newApp("go tool toolgen")
+	m.importAll(app, "runtime/ext/oteltool")
+	m.run(clone, "make", "use", "IN=../app")
+	m.run(app, "go", "mod", "tidy")
+	m.run(app, "go", "generate", "./...")
+	m.expect("5\n", app, "go", "run", ".")
+	m.expect("../release/runtime/ext\n", app, "go", "list", "-m", "-f", "{{.Replace.Path}}", module+"/runtime/ext")
+	m.expectLight(app, "go.opentelemetry.io/", "github.com/go-logr/", "github.com/cespare/xxhash")
 }
 
-// newMaintainer returns a machine that shares the real module cache, so it must download no release.
-func newMaintainer(t *testing.T) *machine {
-	m := &machine{t: t, home: t.TempDir()}
-	m.env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return strings.HasPrefix(entry, "GIT_") || strings.HasPrefix(entry, "MAKE")
-	})
-	m.env = append(m.env, "GIT_CONFIG_GLOBAL="+filepath.Join(m.home, "gitconfig"), "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=file")
-	m.write(filepath.Join(m.home, "gitconfig"), []byte("[user]\nname = test\nemail = test@example.com\n"), 0o666)
-	return m
+// In the first release these packages were all in the module runtime/ext.
+var movedPackages = []string{
+	"runtime/ext/anthropictool", "runtime/ext/builtin", "runtime/ext/flow", "runtime/ext/flow/temporal", "runtime/ext/geminitool", "runtime/ext/host",
+	"runtime/ext/openaitool", "runtime/ext/openapitool", "runtime/ext/oteltool", "runtime/ext/registry/remote", "runtime/ext/sqlitememory",
 }
 
-func newMachine(t *testing.T) *machine {
-	m := newMaintainer(t)
-	setting := func(name string) string { return strings.TrimSpace(m.run(".", "go", "env", name)) }
-	// The real module cache is read as a proxy. What it holds was verified when it was downloaded.
-	proxies := "file://" + filepath.Join(setting("GOMODCACHE"), "cache", "download") + "," + strings.TrimSuffix(setting("GOPROXY"), ",direct")
-	m.env = append(m.env,
-		"GOPROXY="+proxies, "GOSUMDB=off", "GOWORK=off", "GOFLAGS=-modcacherw -trimpath",
-		"GOMODCACHE="+filepath.Join(m.home, "modules"), "GOBIN="+filepath.Join(m.home, "bin"),
-	)
-	return m
-}
+func TestIntegrationUpgradeFromOneModule(t *testing.T) {
+	t.Parallel()
+	const firstCommit, firstVersion = "27e88c7", "v0.1.0"
+	m := newMachine(t)
+	repository, version := m.release(), comingVersion(t)
+	m.run("..", "git", "-c", "safe.directory=*", "push", "--quiet", repository, firstCommit+":refs/tags/"+firstVersion, firstCommit+":refs/tags/runtime/ext/"+firstVersion)
+	m.fetchFrom(repository)
 
-func (m *machine) fetchFrom(repository string) {
-	m.env = append(m.env, "GOPRIVATE="+installedModule)
-	m.run(m.home, "git", "config", "--global", "url."+repository+".insteadOf", "https://"+installedModule)
-}
-
-// release tags the core in a snapshot, without the checks of make release.
-func (m *machine) release() string {
-	dir := m.snapshot()
-	m.run(dir, "git", "tag", firstRelease)
-	return dir
-}
-
-// snapshot commits this checkout's files, as they are now, in a new repository.
-func (m *machine) snapshot() string {
-	dir := filepath.Join(m.home, "release")
-	files := m.run("..", "git", "-c", "safe.directory=*", "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	for name := range strings.SplitSeq(strings.TrimSuffix(files, "\x00"), "\x00") {
-		info, err := os.Stat(filepath.Join("..", name))
-		if os.IsNotExist(err) {
-			continue // deleted, and not yet committed
-		}
-		data, err := os.ReadFile(filepath.Join("..", name))
-		if err != nil {
-			m.t.Fatal(err)
-		}
-		m.write(filepath.Join(dir, name), data, info.Mode())
+	app := m.newApp("go tool toolgen")
+	m.importAll(app, movedPackages...)
+	m.run(app, "go", "mod", "edit", "-require="+module+"/runtime/ext@"+firstVersion, "-tool="+module+"/cmd/toolgen")
+	m.run(app, "go", "mod", "tidy")
+	expectModule := func(dir, from, version string) {
+		m.expect(module+"/"+from+" "+version+"\n", app, "go", "list", "-f", "{{.Module}}", module+"/"+dir)
 	}
-	m.run(dir, "git", "init", "--quiet", "--initial-branch=main")
-	m.commit(dir)
-	return dir
-}
-
-func (m *machine) commit(dir string) {
-	m.run(dir, "git", "add", "--all")
-	m.run(dir, "git", "commit", "--quiet", "--allow-empty", "--message", "Change")
-}
-
-// newApp starts a module whose program calls its one tool.
-func (m *machine) newApp(toolgen string) string {
-	dir := filepath.Join(m.home, "app")
-	m.write(filepath.Join(dir, "main.go"), []byte("package main\n\n//go:generate "+toolgen+`
-
-import (
-	"context"
-	"fmt"
-	"log"
-)
-
-// Add adds two numbers.
-//
-//toolgen:tool
-func Add(a, b int) int { return a + b }
-
-func main() {
-	result, err := Tools()[0].Invoke(context.Background(), []byte("{\"a\": 2, \"b\": 3}"))
-	if err != nil {
-		log.Fatal(err)
+	expectModule("runtime/ext/flow", "runtime/ext", firstVersion)
+	before := []byte(m.run(app, "go", "mod", "edit", "-print"))
+	upgrade := func(target string) {
+		m.write(filepath.Join(app, "go.mod"), before, 0o666)
+		m.run(app, "go", "get", module+"/"+target+"@"+version)
+		m.run(app, "go", "mod", "tidy")
 	}
-	fmt.Println(result.Text())
-}
-`), 0o666)
-	m.run(dir, "go", "mod", "init", "example.com/app")
-	return dir
-}
 
-func (m *machine) expectLight(app string) {
-	m.t.Helper()
-	modules := strings.Fields(m.run(app, "go", "list", "-m", "-f", "{{.Path}}", "all"))
-	if !slices.Contains(modules, installedModule) {
-		m.t.Errorf("the module graph lacks toolgen: %v", modules)
+	upgrade("runtime/ext")
+	for _, dir := range movedPackages {
+		expectModule(dir, dir, version)
 	}
-	for _, module := range modules {
-		if heavyModule.MatchString(module) && !strings.HasPrefix(module, namedOnly) {
-			m.t.Errorf("toolgen brings %s into its users' module graph", module)
-		}
+	// A user may as well ask for the one package that they import.
+	for _, dir := range movedPackages {
+		m.importAll(app, dir)
+		upgrade(dir)
+		expectModule(dir, dir, version)
 	}
-	m.t.Logf("the graph has %d modules", len(modules))
-	linked := strings.Fields(m.run(app, "go", "list", "-deps", "-f", "{{with .Module}}{{.Path}}{{end}}", "."))
-	slices.Sort(linked)
-	if linked = slices.Compact(linked); !slices.Equal(linked, []string{"example.com/app", installedModule}) {
-		m.t.Errorf("the program links %v, want only itself and toolgen", linked)
-	}
-}
-
-func (m *machine) write(name string, data []byte, mode os.FileMode) {
-	m.t.Helper()
-	if err := os.MkdirAll(filepath.Dir(name), 0o777); err != nil {
-		m.t.Fatal(err)
-	}
-	if err := os.WriteFile(name, data, mode); err != nil {
-		m.t.Fatal(err)
-	}
-}
-
-func (m *machine) run(dir, name string, args ...string) string {
-	m.t.Helper()
-	var stderr strings.Builder
-	cmd := exec.CommandContext(m.t.Context(), name, args...)
-	cmd.Dir, cmd.Env, cmd.Stderr = dir, m.env, &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		m.t.Fatalf("%s: %v\n%s%s", cmd, err, out, &stderr)
-	}
-	return string(out)
-}
-
-func (m *machine) expect(want, dir, name string, args ...string) {
-	m.t.Helper()
-	if got := m.run(dir, name, args...); got != want {
-		m.t.Errorf("%s %v printed %q, want %q", name, args, got, want)
-	}
+	m.importAll(app, "runtime/ext/oteltool")
+	upgrade("runtime/ext/oteltool")
+	m.run(app, "go", "generate", "./...")
+	m.expect("5\n", app, "go", "run", ".")
 }

@@ -17,8 +17,11 @@ func TestRehearsalOfARelease(t *testing.T) {
 	r.checkRefusals()
 	r.checkTagging()
 	r.checkInstalling()
+	r.checkArchives()
 	r.checkRefusalsOfNextRelease()
 }
+
+const toolrunDir = "runtime/ext/cmd/toolrun"
 
 // A rehearsal is a release of a snapshot, as the version that runtime/ext requires.
 type rehearsal struct {
@@ -29,7 +32,7 @@ type rehearsal struct {
 func newRehearsal(t *testing.T) rehearsal {
 	r := rehearsal{machine: newMaintainer(t)}
 	r.dir = r.snapshot()
-	r.version = r.sh("go list -C runtime/ext -m -f '{{.Version}}' " + installedModule)
+	r.version = comingVersion(t)
 	// CI runs the real tests anyway. Here a file says whether they pass.
 	r.sh(`printf 'test:\n\t! ls failing\n' >>Makefile`)
 	r.commit(r.dir)
@@ -70,7 +73,7 @@ func (r rehearsal) checkRefusals() {
 		r.expectRefusal(version, "want a semantic version")
 	}
 	r.expectRefusal("v2.0.0", "needs module paths that end in /v2")
-	r.expectRefusal("v1.99.0", "runtime/ext requires "+installedModule+"@"+r.version)
+	r.expectRefusal("v1.99.0", "docs/examples requires "+module+"@"+r.version)
 
 	r.sh("touch forgotten")
 	r.expectRefusal(r.version, "uncommitted changes:\n?? forgotten")
@@ -78,8 +81,8 @@ func (r rehearsal) checkRefusals() {
 
 	for _, test := range []struct{ script, complaint string }{
 		{"git checkout --quiet -b other", "not on main"},
-		{"go mod edit -require=" + installedModule + "@v0.0.0 testdata/bench/go.mod", "testdata/bench requires"},
-		{"go mod edit -exclude=example.com/old@v1.0.0 runtime/ext/go.mod", "go install would refuse"},
+		{"go mod edit -require=" + module + "@v0.0.0 testdata/bench/go.mod", "testdata/bench requires"},
+		{"go mod edit -exclude=example.com/old@v1.0.0 " + toolrunDir + "/go.mod", "go install would refuse"},
 		{"echo '// stale' >>generator/internal/sample/tools_gen.go", "-// stale"},
 		{"echo example.com/unused v1.0.0/go.mod h1:0= >>go.sum", "-example.com/unused"},
 		{"touch failing", "test] Error"},
@@ -87,19 +90,23 @@ func (r rehearsal) checkRefusals() {
 		r.refuses(r.version, test.script, test.complaint)
 	}
 
-	// This tag stands where the second one needs a folder, so the first must not be made either.
+	// This tag stands where the others need a folder, so the core's must not be made either.
 	r.sh("git tag runtime/ext")
 	r.expectRefusal(r.version, "cannot lock ref")
 	r.sh("git tag --delete runtime/ext")
 }
 
 func (r rehearsal) checkTagging() {
-	start, extTag := r.sh("git rev-parse HEAD"), "runtime/ext/"+r.version
-	if out := r.sh("make release VERSION=" + r.version); !strings.HasSuffix(out, "git push --atomic origin main "+r.version+" "+extTag) {
-		r.t.Errorf("the release does not say what to push:\n%s", out)
-	}
-	r.expect(extTag+"\n"+r.version+"\n", r.dir, "git", "tag", "--points-at", "main^")
-	r.expect("runtime/ext/go.mod\nruntime/ext/go.sum\n", r.dir, "git", "diff", "--name-only", start, r.version)
+	start := r.sh("git rev-parse HEAD")
+	out := r.sh("make release VERSION=" + r.version)
+	all := strings.Join(tags(r.t), "\n") + "\n"
+	r.expect(all, r.dir, "git", "tag", "--points-at", "main^")
+
+	// The last line says how to publish.
+	r.sh("git init --quiet --bare ../origin && git remote add origin ../origin && " + out[strings.LastIndex(out, "\n")+1:])
+	r.expect(all, r.dir, "git", "-C", "../origin", "tag")
+
+	r.expect(toolrunDir+"/go.mod\n"+toolrunDir+"/go.sum\n", r.dir, "git", "diff", "--name-only", start, r.version)
 	r.expect("", r.dir, "git", "diff", start, "main")
 	r.expect("", r.dir, "git", "status", "--porcelain")
 	r.sh("git fsck --strict")
@@ -109,24 +116,28 @@ func (r rehearsal) checkTagging() {
 func (r rehearsal) checkInstalling() {
 	user := newMachine(r.t)
 	user.fetchFrom("file://" + r.dir)
-	user.run(user.home, "go", "install", installedModule+"/cmd/toolgen@"+r.version)
-	user.run(user.home, "go", "install", installedModule+"/runtime/ext/cmd/toolrun@"+r.version)
+	user.run(user.home, "go", "install", module+"/cmd/toolgen@"+r.version)
+	user.run(user.home, "go", "install", module+"/"+toolrunDir+"@"+r.version)
 	toolgen, toolrun := filepath.Join(user.home, "bin", "toolgen"), filepath.Join(user.home, "bin", "toolrun")
 
 	app := user.newApp(toolgen)
-	user.run(app, "go", "get", installedModule+"@"+r.version)
+	user.run(app, "go", "get", module+"@"+r.version)
 	user.run(app, "go", "generate", "./...")
 	user.expect("5\n", app, "go", "run", ".")
 
-	user.write(filepath.Join(app, "tools.yaml"), []byte("tools:\n  - type: calculator\n"), 0o666)
-	user.expect("42\n", app, toolrun, "call", "calculator", "expression=6*7")
+	user.expectToolrun(toolrun, r.version)
 
-	// go install ignores go.sum, but a build inside the tagged module checks the core against it.
+	// go install ignores go.sum, but a build inside the tagged module checks the other modules against it.
 	user.run(user.home, "git", "clone", "--quiet", "--branch", r.version, r.dir, "tagged")
-	user.run(filepath.Join(user.home, "tagged", "runtime", "ext"), "go", "list", "-deps", "./cmd/toolrun")
+	user.run(filepath.Join(user.home, "tagged", toolrunDir), "go", "list", "-deps")
 
 	user.expect("toolgen version "+r.version+"\n", app, toolgen, "--version")
-	user.expect("toolrun version "+r.version+"\n", app, toolrun, "--version")
+}
+
+func (m *machine) expectToolrun(toolrun, version string) {
+	m.write(filepath.Join(m.home, "tools.yaml"), []byte("tools:\n  - type: calculator\n"), 0o666)
+	m.expect("42\n", m.home, toolrun, "call", "calculator", "expression=6*7")
+	m.expect("toolrun version "+version+"\n", m.home, toolrun, "--version")
 }
 
 func (r rehearsal) checkRefusalsOfNextRelease() {
@@ -134,26 +145,22 @@ func (r rehearsal) checkRefusalsOfNextRelease() {
 		r.expectRefusal(version, "not later than the last release, "+r.version)
 	}
 	const next = "v1.99.0"
-	for _, module := range []string{"runtime/ext", "docs/examples", "testdata/bench", "testdata/browser", "testdata/libraries", "testdata/tokens"} {
-		r.sh("for path in $(grep -Eo '" + installedModule + "(/runtime/ext)? v' " + module + "/go.mod | cut -d' ' -f1); do go mod edit -require=$path@" + next + " " + module + "/go.mod; done")
-	}
+	r.sh("make require VERSION=" + next)
 	r.commit(r.dir)
-	r.refuses(next, "git rm -r --quiet runtime/ext/oteltool", "oteltool: removed")
+	r.refuses(next, "git rm -r --quiet runtime/ext/builtin/telegram && sed -i /telegram/d runtime/ext/builtin/builtin.go", "telegram: removed")
 }
 
-func TestRehearsalOfTheArchives(t *testing.T) {
-	t.Parallel()
-	m := newMachine(t)
-	release := m.release()
+func (r rehearsal) checkArchives() {
+	m, release := newMachine(r.t), r.dir
 	m.env = append(m.env, "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH)
-	m.commit(release) // as after make release, the tag is behind HEAD
-	m.run(release, "make", "dist", "VERSION="+firstRelease)
+	m.run(release, "make", "dist", "VERSION="+r.version)
 	m.run(filepath.Join(release, "dist"), "sha256sum", "--check", "SHA256SUMS")
 
-	name := strings.Join([]string{"toolgen", firstRelease, runtime.GOOS, runtime.GOARCH}, "_")
+	name := strings.Join([]string{"toolgen", r.version, runtime.GOOS, runtime.GOARCH}, "_")
 	m.run(m.home, "tar", "-xzf", filepath.Join(release, "dist", name+".tar.gz"))
 	binary := filepath.Join(m.home, name, "toolgen")
-	m.expect("toolgen version "+firstRelease+"\n", m.home, binary, "--version")
+	m.expect("toolgen version "+r.version+"\n", m.home, binary, "--version")
+	m.expectToolrun(filepath.Join(m.home, name, "toolrun"), r.version)
 
 	// The archive is enough: no network, no git and an empty module cache.
 	online := m.env
@@ -161,13 +168,13 @@ func TestRehearsalOfTheArchives(t *testing.T) {
 	app := m.newApp(binary)
 	m.run(app, "mkdir", "-p", "third_party")
 	m.run(app, "cp", "-R", filepath.Join(m.home, name, "src"), "third_party/toolgen")
-	m.run(app, "go", "mod", "edit", "-require="+installedModule+"@"+firstRelease, "-replace="+installedModule+"=./third_party/toolgen")
+	m.run(app, "go", "mod", "edit", "-require="+module+"@"+r.version, "-replace="+module+"=./third_party/toolgen")
 	m.run(app, "go", "generate", "./...")
 	m.expect("5\n", app, "go", "run", ".")
 
 	// With a module proxy, the same source serves as a tool.
 	m.env = online
-	m.run(app, "go", "mod", "edit", "-tool="+installedModule+"/cmd/toolgen")
+	m.run(app, "go", "mod", "edit", "-tool="+module+"/cmd/toolgen")
 	m.run(app, "go", "mod", "tidy")
 	m.run(app, "go", "tool", "toolgen", "check", "./...")
 	m.expectLight(app)
