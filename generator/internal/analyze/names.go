@@ -18,8 +18,11 @@ func (p *packageState) checkNames() {
 	for _, tool := range p.out.Tools {
 		rivals := byName[tool.Name]
 		if i := slices.IndexFunc(rivals, func(rival *ir.Tool) bool { return buildtag.Compatible(rival.Constraint, tool.Constraint) }); i >= 0 {
-			p.diags.Addf(tool.Pos, "%s and %s (%s) are both named %q; rename one with name=, or give its type a prefix=",
-				tool.FullName(), rivals[i].FullName(), p.where(rivals[i].Pos), tool.Name)
+			remedy := "rename one with name=, or give its type a prefix="
+			if tool.Pos == rivals[i].Pos { // one use line took both from a type
+				remedy = "leave one out with exclude=, and give it a use line of its own with name="
+			}
+			p.diags.Addf(tool.Pos, "%s and %s (%s) are both named %q; %s", tool.FullName(), rivals[i].FullName(), p.where(rivals[i].Pos), tool.Name, remedy)
 			if tool.Used != nil { // its constructor is named after it
 				continue
 			}
