@@ -118,8 +118,8 @@ func TestLinksLeadSomewhere(t *testing.T) {
 func TestReadmeListsEveryPage(t *testing.T) {
 	pages := read(t, ".md")
 	for page := range pages {
-		row := regexp.MustCompile(`(?m)^\| \[[^]]+\]\(` + regexp.QuoteMeta(page) + `\) \|`)
-		if path.Dir(page) == "docs" && !row.MatchString(pages["README.md"]) {
+		row := regexp.MustCompile(`(?m)^\| .*\]\(` + regexp.QuoteMeta(page) + `\)`)
+		if strings.HasPrefix(page, "docs/") && !row.MatchString(pages["README.md"]) {
 			t.Errorf("the README's table has no row for %s", page)
 		}
 	}
