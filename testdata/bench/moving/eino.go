@@ -6,6 +6,10 @@ import (
 
 	"github.com/cloudwego/eino/components/tool"
 	"github.com/cloudwego/eino/components/tool/utils"
+	"github.com/cloudwego/eino/compose"
+
+	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/einotool"
 )
 
 // Loan is a request to borrow.
@@ -23,4 +27,14 @@ func LendBook(_ context.Context, loan Loan) (string, error) {
 
 func lendBefore() (tool.InvokableTool, error) {
 	return utils.InferTool("lend_book", "Lends a book.", LendBook)
+}
+
+func lendAfter(ctx context.Context, notMoved ...tool.BaseTool) (compose.ToolsNodeConfig, error) {
+	set, err := runtime.NewToolset([]*runtime.Tool{LendBookTool()})
+	if err != nil {
+		return compose.ToolsNodeConfig{}, err
+	}
+	config, err := einotool.ToolsNodeConfig(ctx, set)
+	config.Tools = append(config.Tools, notMoved...)
+	return config, err
 }

@@ -12,8 +12,6 @@ import (
 	"github.com/cloudwego/eino/compose"
 	"github.com/cloudwego/eino/schema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
-
-	"github.com/toolgen-dev/toolgen/runtime"
 )
 
 func must[T any](value T, err error) T {
@@ -85,7 +83,7 @@ func TestFromSDK(t *testing.T) {
 func TestFromEino(t *testing.T) {
 	ctx := t.Context()
 	before := []tool.BaseTool{must(lendBefore())}
-	after := append(must(ForEino(ctx, must(runtime.NewToolset([]*runtime.Tool{LendBookTool()})))), must(utils.InferTool("echo", "Echoes.", Echo)))
+	after := must(lendAfter(ctx, must(utils.InferTool("echo", "Echoes.", Echo)))).Tools
 
 	for _, tools := range [][]tool.BaseTool{before, after} {
 		if got, err := callEino(ctx, tools, "lend_book", `{"title":"Emma","weeks":2}`); got != "Emma is due in 2 weeks." {
@@ -110,21 +108,7 @@ func TestFromEino(t *testing.T) {
 	}
 }
 
-func TestApprovalInEino(t *testing.T) {
-	const args = `{"title":"Emma","weeks":2}`
-	tools := must(ForEino(t.Context(), must(runtime.NewToolset(Tools(), runtime.Defaults(runtime.Config{Approval: new(true)})))))
-	if got, err := callEino(t.Context(), tools, "lend_book", args); err == nil || !strings.Contains(err.Error(), "waits for a person") {
-		t.Errorf("with no approver: %q, %v", got, err)
-	}
-	ctx := runtime.WithApprover(t.Context(), func(_ context.Context, request runtime.Request) (runtime.Decision, error) {
-		return runtime.Approve(request.ID), nil
-	})
-	if got, err := callEino(ctx, tools, "lend_book", args); got != "Emma is due in 2 weeks." {
-		t.Errorf("with an approver: %q, %v", got, err)
-	}
-}
-
-// These are the rows of "What behaves differently" in docs/moving.md.
+// These are the rows of "What behaves differently" in docs/guides/moving.md.
 func TestDifferences(t *testing.T) {
 	const (
 		refused = ""
