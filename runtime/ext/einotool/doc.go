@@ -30,6 +30,11 @@
 // With [runtime.WithApprover], calls are answered inline and need no checkpoint. The approver may be asked about
 // several calls at once.
 //
+// # Schemas
+//
+// Types are written out in a schema. Where a type contains itself, a description refers the model to the
+// outer one. Arguments are still checked at every depth.
+//
 // # Policies
 //
 // If the toolset has a sequential tool, the node runs all calls one at a time, in the model's order. In a

@@ -33,11 +33,11 @@ func ToolsNodeConfig(ctx context.Context, set *runtime.Toolset, opts ...Option) 
 	}
 	config := compose.ToolsNodeConfig{UnknownToolsHandler: n.unknown, ExecuteSequentially: listed.Sequential}
 	for _, t := range listed.Tools {
-		var params jsonschema.Schema
-		if err := json.Unmarshal(t.Schema, &params); err != nil {
+		params, err := paramsOf(t)
+		if err != nil {
 			return compose.ToolsNodeConfig{}, fmt.Errorf("the schema of %s does not fit Eino's type: %w", t.Name, err)
 		}
-		text := &textTool{n, schema.ToolInfo{Name: t.Name, Desc: t.Description, ParamsOneOf: schema.NewParamsOneOfByJSONSchema(&params)}}
+		text := &textTool{n, schema.ToolInfo{Name: t.Name, Desc: t.Description, ParamsOneOf: schema.NewParamsOneOfByJSONSchema(params)}}
 		if n.media {
 			config.Tools = append(config.Tools, &mediaTool{text})
 		} else {
@@ -45,6 +45,24 @@ func ToolsNodeConfig(ctx context.Context, set *runtime.Toolset, opts ...Option) 
 		}
 	}
 	return config, nil
+}
+
+// paramsOf writes definitions out, as Eino's Claude model drops them. Other schemas keep the order of their properties.
+func paramsOf(t bridge.Tool) (*jsonschema.Schema, error) {
+	params := new(jsonschema.Schema)
+	if err := json.Unmarshal(t.Schema, params); err != nil || params.Definitions == nil {
+		return params, err
+	}
+	written, err := t.WrittenOut()
+	if err != nil {
+		return nil, err
+	}
+	data, err := json.Marshal(written)
+	if err != nil {
+		return nil, err
+	}
+	params = new(jsonschema.Schema)
+	return params, json.Unmarshal(data, params)
 }
 
 // A node is the tools of one configuration.

@@ -67,7 +67,7 @@ var callCases = map[string]func(*Rig){
 		r.Read(model, "c1", "3")
 		r.Read(model, "c2", "tree.children[0].children[0].name")
 		schema := model.Schemas["count"]
-		if !strings.Contains(schema, `"children"`) || strings.Contains(schema, "$ref") && !strings.Contains(schema, `"$defs":`) {
+		if !strings.Contains(schema, `"children"`) || !strings.Contains(schema, "same form as tree.") || strings.Contains(schema, "$ref") {
 			r.Errorf("the model sees %s", schema)
 		}
 	},
