@@ -64,7 +64,6 @@ tool github.com/toolgen-dev/toolgen/cmd/toolgen
 replace (
 	github.com/toolgen-dev/toolgen => ../..
 	github.com/toolgen-dev/toolgen/runtime/ext => ../../runtime/ext
-	github.com/toolgen-dev/toolgen/runtime/ext/builtin => ../../runtime/ext/builtin
 	github.com/toolgen-dev/toolgen/runtime/ext/flow => ../../runtime/ext/flow
 	github.com/toolgen-dev/toolgen/runtime/ext/openaitool => ../../runtime/ext/openaitool
 )

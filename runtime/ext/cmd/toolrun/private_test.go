@@ -1,6 +1,6 @@
 //go:build unix
 
-package host_test
+package main
 
 import (
 	"encoding/json"
@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	_ "github.com/toolgen-dev/toolgen/runtime/ext/builtin"
 	"github.com/toolgen-dev/toolgen/runtime/ext/host"
 )
 
