@@ -85,7 +85,7 @@ func (a *action) RunJSONWithTelemetry(ctx context.Context, input json.RawMessage
 
 var (
 	errRestarted = errors.New("this tool cannot be restarted; answer its interrupt with the Resume method of genkittool.Tools")
-	errUnordered = errors.New("this tool is sequential, and Genkit runs calls in any order; give Generate ai.WithMiddleware(tools.Middleware)")
+	errUnordered = errors.New("this tool is sequential, and Genkit runs calls in any order; give Generate ai.WithMiddleware(tools.Middleware), before any other middleware")
 )
 
 func (a *action) run(ctx *ai.ToolContext, _ any) (*ai.MultipartToolResponse, error) {

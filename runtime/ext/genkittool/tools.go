@@ -25,7 +25,7 @@ type Tools struct {
 	refs   []ai.ToolRef
 	key    []byte
 	floats *dialect.Set // finds the integers that a float may have rounded
-	turns  sync.Map     // of *turn, by the span in which Genkit asks the model and runs its calls
+	turns  sync.Map     // of *turn, by a weak pointer to the context in which Genkit asks the model and runs its calls
 }
 
 // An Option changes what [NewTools] returns.

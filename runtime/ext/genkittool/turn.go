@@ -6,12 +6,13 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"reflect"
 	goruntime "runtime"
 	"slices"
 	"sync"
+	"weak"
 
 	"github.com/firebase/genkit/go/ai"
-	"github.com/firebase/genkit/go/core/tracing"
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/nearest"
@@ -21,6 +22,7 @@ import (
 const maxTries = 3
 
 // Middleware is an [ai.ModelMiddleware] that does two things which Genkit leaves out.
+// Put it before any middleware that changes the context.
 //
 // It runs the calls of one turn as one batch, so that sequential tools keep the model's order, also across a pause.
 // Without it, a sequential tool does not run, and fails Generate.
@@ -113,10 +115,11 @@ func (t *Tools) expect(ctx context.Context, requests []*ai.ToolRequest) error {
 		}
 		u.calls, u.taken = append(u.calls, t.call(request.Ref, request.Name, input)), append(u.taken, false)
 	}
-	if span, ok := spanOf(ctx); ok && u.calls != nil {
-		t.turns.Store(span, u)
+	if address := addressOf(ctx); address != nil && u.calls != nil {
+		key := weak.Make(address)
+		t.turns.Store(key, u)
 		// Genkit starts no calls at its limit of turns, or if it is told to return them.
-		goruntime.AddCleanup(requests[0], func(span tracing.TraceInfo) { t.turns.CompareAndDelete(span, u) }, span)
+		goruntime.AddCleanup(address, func(key weak.Pointer[byte]) { t.turns.Delete(key) }, key)
 	}
 	return nil
 }
@@ -136,8 +139,8 @@ func asDelivered(input any) (json.RawMessage, error) {
 
 // take returns the turn that expects call, and the call's place in it. Genkit does not tell a tool the id of its call.
 func (t *Tools) take(ctx context.Context, call runtime.Call) (*turn, int) {
-	span, _ := spanOf(ctx)
-	stored, ok := t.turns.Load(span)
+	key := weak.Make(addressOf(ctx))
+	stored, ok := t.turns.Load(key)
 	if !ok {
 		return nil, 0
 	}
@@ -147,7 +150,7 @@ func (t *Tools) take(ctx context.Context, call runtime.Call) (*turn, int) {
 	for i, expected := range u.calls {
 		if !u.taken[i] && expected.Name == call.Name && bytes.Equal(expected.Args, call.Args) {
 			if u.taken[i] = true; !slices.Contains(u.taken, false) {
-				t.turns.Delete(span)
+				t.turns.Delete(key)
 			}
 			return u, i
 		}
@@ -155,7 +158,10 @@ func (t *Tools) take(ctx context.Context, call runtime.Call) (*turn, int) {
 	return nil, 0
 }
 
-func spanOf(ctx context.Context) (span tracing.TraceInfo, ok bool) {
-	defer func() { _ = recover() }() // Genkit panics outside a span, and has no way to ask first
-	return tracing.SpanTraceInfo(ctx), true
+// addressOf tells one context from all others. Genkit makes one for each turn, and gives it to the model and to the tools.
+func addressOf(ctx context.Context) *byte {
+	if value := reflect.ValueOf(ctx); value.Kind() == reflect.Pointer {
+		return (*byte)(value.UnsafePointer())
+	}
+	return nil
 }
