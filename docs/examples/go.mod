@@ -3,11 +3,9 @@ module github.com/toolgen-dev/toolgen/docs/examples
 go 1.26.0
 
 require (
-	github.com/emersion/go-smtp v0.26.0
 	github.com/modelcontextprotocol/go-sdk v1.9.1
 	github.com/openai/openai-go/v3 v3.105.0
 	github.com/toolgen-dev/toolgen v0.2.0
-	github.com/toolgen-dev/toolgen/runtime/ext/builtin v0.2.0
 	github.com/toolgen-dev/toolgen/runtime/ext/flow v0.2.0
 	github.com/toolgen-dev/toolgen/runtime/ext/openaitool v0.2.0
 	modernc.org/sqlite v1.63.0
@@ -18,7 +16,6 @@ require (
 	github.com/coreos/go-oidc/v3 v3.17.0 // indirect
 	github.com/dave/jennifer v1.7.1 // indirect
 	github.com/dustin/go-humanize v1.1.0 // indirect
-	github.com/emersion/go-sasl v0.0.0-20241020182733-b788ff22d5a6 // indirect
 	github.com/expr-lang/expr v1.18.1 // indirect
 	github.com/go-jose/go-jose/v4 v4.1.8 // indirect
 	github.com/gofrs/flock v0.13.2 // indirect
@@ -41,9 +38,7 @@ require (
 	github.com/tidwall/pretty v1.2.1 // indirect
 	github.com/tidwall/sjson v1.2.5 // indirect
 	github.com/toolgen-dev/toolgen/runtime/ext v0.2.0 // indirect
-	github.com/wneessen/go-mail v0.8.1 // indirect
 	github.com/yosida95/uritemplate/v3 v3.0.2 // indirect
-	golang.org/x/crypto v0.61.0 // indirect
 	golang.org/x/image v0.49.0 // indirect
 	golang.org/x/mod v0.44.0 // indirect
 	golang.org/x/net v0.65.0 // indirect
