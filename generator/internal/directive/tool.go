@@ -126,6 +126,7 @@ var provideSpec = kindSpec{
 func openStore(ctx context.Context) (*Store, error)`,
 	notes: []string{
 		"`toolgen serve` runs the function once, and all its callers share the value. " +
-			"A function that takes a `runtime.Caller` runs for each call instead, and can give only an injected value.",
+			"A function that takes a `runtime.Caller` runs for each call instead, and can give only an injected value. " +
+			"It runs again when a paused call resumes, and must then return the same value. Its error fails the call.",
 	},
 }

@@ -48,10 +48,13 @@ type serverConfig struct {
 	//toolgen:field secret
 	Headers map[string]string `json:"headers,omitempty"`
 	// The OAuth client for `url`. Leave it out if the server registers clients itself, and just run `toolrun login`.
+	// A server with `headers` uses a login only if it has this key too, which may be `{}`.
 	OAuth *mcpOAuth `json:"oauth,omitempty"`
 	// Adds tools that list and read the server's resources. Default: `false`.
 	Resources bool `json:"resources,omitempty"`
 	// Whether the server may pause a call with a question. Default: `true`.
+	//
+	// You answer on the terminal, and `--yes` does not answer for you. Under `toolrun serve`, your own client gets the question as a form.
 	Elicitation *bool `json:"elicitation,omitempty"`
 	// How toolrun introduces itself to the server.
 	ClientInfo clientInfo `json:"client_info,omitzero"`

@@ -22,7 +22,7 @@ func mcpConfigSchema() json.RawMessage {
 		"env": {"type": "object", "description": "Environment variables for the command, or a Google preset's credentials.", "additionalProperties": {"type": "string"}, "writeOnly": true},
 		"cwd": {"type": "string", "description": "The folder that the command runs in. Default: the file's."},
 		"headers": {"type": "object", "description": "Headers for every request to \u0060url\u0060.", "additionalProperties": {"type": "string"}, "writeOnly": true},
-		"oauth": {"type": "object", "description": "The OAuth client for \u0060url\u0060. Leave it out if the server registers clients itself, and just run \u0060toolrun login\u0060.", "properties": {
+		"oauth": {"type": "object", "description": "The OAuth client for \u0060url\u0060. Leave it out if the server registers clients itself, and just run \u0060toolrun login\u0060. A server with \u0060headers\u0060 uses a login only if it has this key too, which may be \u0060{}\u0060.", "properties": {
 			"client_id": {"type": "string", "description": "A registered client, or the address of a client ID metadata document. Default: \u0060toolrun login\u0060 registers one."},
 			"client_secret": {"type": "string", "description": "The client's secret, which needs \u0060issuer\u0060 or \u0060token_url\u0060. Without a \u0060redirect_url\u0060, the client is a service that gets its own tokens.", "writeOnly": true},
 			"issuer": {"type": "string", "description": "The authorization server that knows the client. A server that names another is refused."},
@@ -32,7 +32,7 @@ func mcpConfigSchema() json.RawMessage {
 			"redirect_url": {"type": "string", "description": "The client's redirect address, such as \u0060http://127.0.0.1:8765/callback\u0060."}
 		}, "additionalProperties": false},
 		"resources": {"type": "boolean", "description": "Adds tools that list and read the server's resources. Default: \u0060false\u0060."},
-		"elicitation": {"type": "boolean", "description": "Whether the server may pause a call with a question. Default: \u0060true\u0060."},
+		"elicitation": {"type": "boolean", "description": "Whether the server may pause a call with a question. Default: \u0060true\u0060.\n\nYou answer on the terminal, and \u0060--yes\u0060 does not answer for you. Under \u0060toolrun serve\u0060, your own client gets the question as a form."},
 		"client_info": {"type": "object", "description": "How toolrun introduces itself to the server.", "properties": {
 			"name": {"type": "string", "description": "The name that the server is told."},
 			"version": {"type": "string", "description": "The version that the server is told."}
@@ -55,7 +55,7 @@ func serverConfigSchema() json.RawMessage {
 		"env": {"type": "object", "description": "Environment variables for the command, or a Google preset's credentials.", "additionalProperties": {"type": "string"}, "writeOnly": true},
 		"cwd": {"type": "string", "description": "The folder that the command runs in. Default: the file's."},
 		"headers": {"type": "object", "description": "Headers for every request to \u0060url\u0060.", "additionalProperties": {"type": "string"}, "writeOnly": true},
-		"oauth": {"type": "object", "description": "The OAuth client for \u0060url\u0060. Leave it out if the server registers clients itself, and just run \u0060toolrun login\u0060.", "properties": {
+		"oauth": {"type": "object", "description": "The OAuth client for \u0060url\u0060. Leave it out if the server registers clients itself, and just run \u0060toolrun login\u0060. A server with \u0060headers\u0060 uses a login only if it has this key too, which may be \u0060{}\u0060.", "properties": {
 			"client_id": {"type": "string", "description": "A registered client, or the address of a client ID metadata document. Default: \u0060toolrun login\u0060 registers one."},
 			"client_secret": {"type": "string", "description": "The client's secret, which needs \u0060issuer\u0060 or \u0060token_url\u0060. Without a \u0060redirect_url\u0060, the client is a service that gets its own tokens.", "writeOnly": true},
 			"issuer": {"type": "string", "description": "The authorization server that knows the client. A server that names another is refused."},
@@ -65,7 +65,7 @@ func serverConfigSchema() json.RawMessage {
 			"redirect_url": {"type": "string", "description": "The client's redirect address, such as \u0060http://127.0.0.1:8765/callback\u0060."}
 		}, "additionalProperties": false},
 		"resources": {"type": "boolean", "description": "Adds tools that list and read the server's resources. Default: \u0060false\u0060."},
-		"elicitation": {"type": "boolean", "description": "Whether the server may pause a call with a question. Default: \u0060true\u0060."},
+		"elicitation": {"type": "boolean", "description": "Whether the server may pause a call with a question. Default: \u0060true\u0060.\n\nYou answer on the terminal, and \u0060--yes\u0060 does not answer for you. Under \u0060toolrun serve\u0060, your own client gets the question as a form."},
 		"client_info": {"type": "object", "description": "How toolrun introduces itself to the server.", "properties": {
 			"name": {"type": "string", "description": "The name that the server is told."},
 			"version": {"type": "string", "description": "The version that the server is told."}
