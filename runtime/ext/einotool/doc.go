@@ -24,7 +24,9 @@
 // that cannot be used interrupts the run again, with the reason in the request's Problem. Eino saves no checkpoint when a run fails,
 // so if the model fails right after an approved call, that run cannot be resumed again.
 //
-// Eino tells the calls of an interrupted turn apart by their ids, so the model must give each its own.
+// Eino tells the calls of an interrupted turn apart by their ids, and some models give none. A ChatModelAgent's
+// model is then told to make a call that may pause alone. In a graph of your own, give each call an id.
+//
 // If the toolset has a store, decide through the interrupt. A call that is decided in the store's inbox runs there, and Eino's run cannot go on.
 //
 // With [runtime.WithApprover], calls are answered inline and need no checkpoint. The approver may be asked about

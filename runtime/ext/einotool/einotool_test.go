@@ -95,3 +95,14 @@ func TestInterruptPrintsNoArguments(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+// Eino's Ollama model gives calls no ids. On resuming, Eino would take the result of one for that of the other.
+func TestCallsWithOneID(t *testing.T) {
+	r := bridgetest.NewRig(t, chatAgent(false))
+	model := bridgetest.Script([]string{`book {"city":"Oslo","nights":2}`, `pay {"invoice":1}`}, []string{`pay {"invoice":1}`})
+	model.Turns[0][1].ID = "c1"
+	pause := r.Pauses(model, 1)
+	r.Read(model, "c1", "the only call of a turn")
+	r.Resumes(model, pause, 0, runtime.Approve(pause.Requests[0].ID))
+	r.Wrote("bob booked 2 in Oslo for ann", "bob paid 1")
+}

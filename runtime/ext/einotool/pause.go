@@ -52,9 +52,7 @@ func (n *node) call(ctx context.Context, name, args string) (outcome runtime.Out
 	} else if n.listed.Sequential && halted(ctx) {
 		err = tool.Interrupt(ctx, "the call waits for an earlier one")
 	} else {
-		call := n.listed.Call(compose.GetToolCallID(ctx), name, []byte(args))
-		batch, failure := n.set.Run(ctx, []runtime.Call{call})
-		outcome, err = conclude(ctx, batch, failure)
+		outcome, err = n.start(ctx, n.listed.Call(compose.GetToolCallID(ctx), name, []byte(args)))
 	}
 	if err != nil && n.listed.Sequential {
 		_ = adk.SetRunLocalValue(ctx, haltKey, &halt{Version: 1, holds: true}) // which fails outside an agent
@@ -66,6 +64,33 @@ func halted(ctx context.Context) bool {
 	value, _, _ := adk.GetRunLocalValue(ctx, haltKey)
 	h, ok := value.(*halt)
 	return ok && h.holds
+}
+
+func (n *node) start(ctx context.Context, call runtime.Call) (runtime.Outcome, error) {
+	if runtime.ApproverOf(ctx) == nil && sharesID(ctx, call.ID) {
+		if t, err := n.set.Lookup(ctx, call.Name); err == nil && t.MayPause() {
+			return runtime.Outcome{Text: call.Name + ": the call did not run, as it may have to wait for a person; make it again as the only call of a turn"}, nil
+		}
+	}
+	batch, err := n.set.Run(ctx, []runtime.Call{call})
+	return conclude(ctx, batch, err)
+}
+
+// sharesID reports whether several calls of an agent's turn have this id. Eino could not resume one of them,
+// as it would take another's result for its own.
+func sharesID(ctx context.Context, id string) bool {
+	count := 0
+	_ = compose.ProcessState(ctx, func(_ context.Context, state *adk.State) error { //nolint:staticcheck // nothing else shows a tool its turn
+		if last := len(state.Messages) - 1; last >= 0 {
+			for _, call := range state.Messages[last].ToolCalls {
+				if call.ID == id {
+					count++
+				}
+			}
+		}
+		return nil
+	})
+	return count > 1
 }
 
 func (n *node) resume(ctx context.Context, stored storedBatch) (runtime.Outcome, error) {
