@@ -2,6 +2,19 @@
 //
 // A pass has one build, and no comments of the types that it imports. So the analyzer takes from it only whether the
 // package has to do with toolgen. If so, it runs the generator on the files as they are saved, which needs the go command.
+// Bazel's sandbox does not allow that. Output that is out of date is reported at the package's first directive.
+//
+// # go vet
+//
+// The toolgen command runs this analyzer for go vet:
+//
+//	go vet -vettool=$(go tool -n toolgen) ./...
+//
+// The flag -fix corrects a misspelled directive, option, parameter or function, and -fix -diff shows what it would change.
+// The flag -tags is passed on as toolgen's --tags.
+//
+// In a package with no directives and no generated code, only the comments are read, and go vet caches the verdict.
+// So if such a package gets its first directive in a file that the build leaves out, that is missed until another file changes.
 package analyzer
 
 import (

@@ -17,8 +17,30 @@ import (
 
 const checkHelp = `Check that the generated files are up to date, and write nothing.
 
-It prints a diff of stale, missing and orphaned output, and the command that
-mends it. The exit code is 1 if there is any, and 2 for mistakes in the source.`
+  toolgen check ./...
+  toolgen check --format github --target openai,anthropic ./...
+
+For each file that is stale, missing or no longer needed ("orphaned"), it prints
+a diff that "git apply" accepts, and the command to run. CRLF line endings do not
+count as a change. The exit code is 1 if a file is out of date, and 2 if the
+source has a mistake.
+
+--format github prints annotations, which put each problem beside its line in a
+pull request. Their paths are relative to $GITHUB_WORKSPACE.
+
+--format json prints one object, for editors and scripts:
+
+  {
+    "version": 1,
+    "problems": [{
+      "kind": "stale", "file": "weather/tools_gen.go", "line": 21, "column": 1,
+      "message": "tools_gen.go is stale; run: go tool toolgen ./...",
+      "diff": "--- a/weather/tools_gen.go\n..."
+    }],
+    "fix": "go tool toolgen ./..."
+  }
+
+The kind is stale, missing, orphaned or mistake. Mistakes have no diff or fix.`
 
 func (a *app) checkCommand() *cobra.Command {
 	var format string

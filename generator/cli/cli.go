@@ -89,7 +89,7 @@ func newRoot() *cobra.Command {
 		}
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
-	root.PersistentFlags().Var((*tagList)(&a.tags), "tags", "build tags, separated by commas")
+	root.PersistentFlags().Var((*tagList)(&a.tags), "tags", `build tags, separated by commas; see "toolgen help builds"`)
 	root.PersistentFlags().FuncP("directory", "C", "change to this `folder` first", os.Chdir)
 	root.AddCommand(
 		a.withTargets(a.checkCommand()),
@@ -102,6 +102,7 @@ func newRoot() *cobra.Command {
 		a.devCommand(),
 		a.initCommand(),
 		a.installCommand(),
+		buildsTopic(),
 		&cobra.Command{Use: "directives", Short: "The //toolgen: comments and their options", Long: directive.Help()},
 	)
 	return root

@@ -9,6 +9,12 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/toolcli"
 )
 
+const describingHelp = `
+
+This reads the source and compiles nothing. It shows the tools of the current
+build, and names on standard error any that a build constraint leaves out. It
+also warns if the generated code, which your program runs, is out of date.`
+
 // describing makes a command that takes packages and describes their tools. It compiles nothing.
 func (a *app) describing(newCommand func(toolcli.Lister) *cobra.Command) *cobra.Command {
 	var cmd *cobra.Command
@@ -22,6 +28,7 @@ func (a *app) describing(newCommand func(toolcli.Lister) *cobra.Command) *cobra.
 		return c.definitions(), nil
 	})
 	cmd.Use += " [packages]"
+	cmd.Long += describingHelp
 	cmd.Args, cmd.ValidArgsFunction = cobra.ArbitraryArgs, completeDirs
 	return cmd
 }

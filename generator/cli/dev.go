@@ -24,8 +24,10 @@ import (
 
 const devHelp = `
 
-Each save writes the generated code, as toolgen does, and builds the package.
-Receivers and injected values come from functions marked //toolgen:provide.`
+Each save writes the generated code and builds the package. Toolgen watches the
+packages, their embedded files and go.mod. It also watches what they import from
+your module, your workspace or a replaced folder. Receivers and injected values
+come from functions marked //toolgen:provide; see "toolgen call --help".`
 
 func (a *app) devCommand() *cobra.Command {
 	var pattern string
@@ -50,7 +52,7 @@ func (a *app) devCommand() *cobra.Command {
 		return nil
 	}
 	cmd.Long += devHelp
-	cmd.Flags().StringVarP(&pattern, "package", "p", ".", "the `package` that has the tools; may be a pattern such as ./...")
+	cmd.Flags().StringVarP(&pattern, "package", "p", ".", "the `package` of the tools, or a pattern")
 	_ = cmd.MarkFlagDirname("package") // the flag exists
 	return cmd
 }

@@ -21,17 +21,55 @@ import (
 	"github.com/toolgen-dev/toolgen/generator/internal/revision"
 )
 
-const diffHelp = `Show how the tools' contracts changed, from the sources at a git revision to
-those in the work tree. It changes neither the work tree nor the index.
+const diffHelp = `Show how the tools changed for their callers since a git revision.
 
-The exit code is 1 if a change breaks callers, drops a safeguard or strands paused calls.`
+  $ toolgen diff origin/main ./...
+  breaking    pay: approval dropped
+  breaking    get_weather: days: maximum changed from 14 to 7
+  compatible  get_weather: lang: added
+  tokens      get_weather: +9
+  tokens      in all: +9, from 151 to 160
+
+The exit code is 1 if a change is breaking. On a branch, compare with the commit
+where it began, or else tools that main has gained since will look removed:
+
+  toolgen diff "$(git merge-base origin/main HEAD)" ./...
+
+It reads the source, not the generated files, and changes neither the work tree
+nor the index. Modules outside the repository are read as they are now.
+
+Function bodies are not compared, so swapping one guard or approval predicate for
+another counts as compatible. Moving a tool between the packages is no change.
+A //toolgen:type that no tool uses is ignored.
+
+--json prints an array of objects with package, tool, path, message, breaking and
+strands_paused_calls. A tool's first change also has its growth in tokens.
+
+These changes are breaking:
+
+  - A tool is removed, renamed or put under a build constraint.
+  - A parameter is removed, renamed or newly required.
+  - A parameter accepts less: its type, range, length, values or variants are
+    narrowed, or it has a new or changed pattern, format or declared schema.
+  - A result's field is removed or renamed, changes its type, or may now be null
+    or absent.
+  - A value is no longer injected, or no longer secret.
+  - Approval of every call becomes approval of some calls.
+  - A call that is paused now might not be able to resume. That is so if its tool
+    is gone, its arguments may be refused, a value's format changes, or an
+    optional value gains a default. Such a call can still be denied. If none of
+    the tool's directives makes it pause, this is only noted.
+
+So are these changes to a tool's options:
+
+`
 
 func (a *app) diffCommand() *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "diff REF [packages]",
-		Short: "Show how the tools' contracts changed since a git revision",
-		Long:  diffHelp,
+		Short: "Show how the tools changed since a git revision",
+		Long:  diffHelp + contract.SafeguardsHelp(),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
 				return fmt.Errorf("name the git revision to compare with, as in %q", "toolgen diff main")

@@ -13,9 +13,26 @@ import (
 
 const generateHelp = `Toolgen turns Go functions marked //toolgen:tool into tools that a model can call.
 
-With no command, it writes tools_gen.go for each of the packages, "." by default,
-and removes output that no tool needs any more. If it finds a mistake in any
-package, it reports them all and writes nothing.`
+  toolgen                                # generate for the package in this folder
+  toolgen ./...                          # or for every package below it
+  toolgen --target openai-strict,gemini  # and refuse what these cannot carry
+
+If toolgen is a tool of your module, write "go tool toolgen".
+
+With no command, it writes tools_gen.go in each package, and removes output that
+no tool needs any more. It prints nothing when it succeeds. If any package has a
+mistake, it reports them all and writes nothing. --target adds checks, and never
+changes the output.
+
+Packages are patterns as the go command takes them, and "." by default. Results
+go to standard output, and everything else to standard error.
+
+Exit codes:
+  0  Success.
+  1  A check found something, or the tool's call failed.
+  2  The command could not do its job: wrong usage, an unknown tool, a mistake
+     in the source, a failed build or a failed provider function.
+  3  The call paused, and there was nobody to ask.`
 
 func (a *app) generateCommand() *cobra.Command {
 	return &cobra.Command{

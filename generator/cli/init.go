@@ -20,10 +20,17 @@ import (
 	"github.com/toolgen-dev/toolgen/generator/internal/spell"
 )
 
-const initHelp = `Add a first tool and the go:generate line to the package in a folder, "." by default.
+const initHelp = `Add a first tool to the package in a folder, "." by default.
 
-They go in a new file, beside a test that fails when the generated code is stale.
-No existing file changes.`
+  toolgen init
+  toolgen init internal/tools
+
+It writes tools.go, with a small tool and the go:generate line, and
+tools_test.go, with a test that fails when the generated code is stale. Then it
+prints the next steps.
+
+The folder is created if necessary. No existing file changes: if a name is taken,
+the new file gets a number. A package that already has tools is refused.`
 
 const firstTool = `// %[1]s returns a greeting for a person.
 //

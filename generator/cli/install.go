@@ -52,16 +52,35 @@ type installation struct {
 	print, force        bool
 }
 
-const installHelp = `Add "toolgen serve" for a package to the servers of an MCP client.
+const installHelp = `Add a package's tools to an MCP client, which will then start "toolgen serve".
 
-CLIENT is claude-desktop, claude-code, cursor or vscode. The entry has full
-paths, and the rest of the client's file stays as it is. Run it again to bring
-the entry up to date; what you have added to it is kept.`
+  toolgen install claude-desktop
+  toolgen install claude-code -p ./weather --env WEATHER_API_KEY
+  toolgen install vscode --file .vscode/mcp.json -- --drop-keys action
+
+Flags after -- are passed to serve. Unless --file names another, the entry goes
+in the client's own file:
+
+  claude-desktop  CONFIG/Claude/claude_desktop_config.json
+  claude-code     ~/.claude.json, or that file in $CLAUDE_CONFIG_DIR
+  cursor          ~/.cursor/mcp.json
+  vscode          CONFIG/Code/User/mcp.json, which is the default profile's
+
+CONFIG is your configuration folder, as Go's os.UserConfigDir gives it.
+
+The entry runs your module's toolgen if it has one as a tool, and otherwise this
+program. It records full paths, your PATH, and Go settings such as GOFLAGS, so
+run install again when those change. Keys and variables that you have added to
+the entry are kept. The values of --env are written to the file too.
+
+The rest of the file stays byte for byte as it is, with its comments, its mode
+and any link to it. The file is replaced atomically, and left alone if it cannot
+be parsed.`
 
 func (a *app) installCommand() *cobra.Command {
 	in, names := &installation{app: a}, slices.Sorted(maps.Keys(clients))
 	cmd := &cobra.Command{
-		Use: "install CLIENT [-- flags of serve]", Short: "Add a package's tools to Claude Desktop, Claude Code, Cursor or VS Code", Long: installHelp,
+		Use: "install CLIENT [-- flags of serve]", Short: "Add the tools to Claude Desktop, Claude Code, Cursor or VS Code", Long: installHelp,
 		ValidArgs: names,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if dash := cmd.ArgsLenAtDash(); dash != 1 && (dash >= 0 || len(args) != 1) {
@@ -75,10 +94,10 @@ func (a *app) installCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error { return in.run(cmd, clients[args[0]], args[1:]) },
 	}
 	flags := cmd.Flags()
-	flags.StringVarP(&in.pattern, "package", "p", ".", "the `package` that has the tools; may be a pattern such as ./...")
-	flags.StringVar(&in.name, "name", "", "the server's `name`; by default that of the package's folder")
-	flags.StringVar(&in.file, "file", "", "the `path` of the client's file, such as a project's; by default the user's")
-	flags.StringArrayVar(&in.env, "env", nil, "a variable for the tools, as `NAME=VALUE`, or NAME for its present value")
+	flags.StringVarP(&in.pattern, "package", "p", ".", "the `package` of the tools, or a pattern")
+	flags.StringVar(&in.name, "name", "", "the server's `name` (default the package's folder)")
+	flags.StringVar(&in.file, "file", "", "the `path` of another file, such as a project's .mcp.json")
+	flags.StringArrayVar(&in.env, "env", nil, "set `NAME=VALUE` for the tools; NAME alone copies your value")
 	flags.BoolVar(&in.print, "print", false, "print the entry, and write nothing")
 	flags.BoolVar(&in.force, "force", false, "replace another server's entry of the same name")
 	return cmd

@@ -6,20 +6,37 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/generator/internal/diag"
+	"github.com/toolgen-dev/toolgen/generator/internal/directive"
 	"github.com/toolgen-dev/toolgen/generator/internal/ir"
 	"github.com/toolgen-dev/toolgen/generator/internal/lint"
 )
 
-const lintHelp = `Print advice on tools that a model may use badly, as file:line:col.
+const lintHelp = `Print advice on tools that a model may use badly.
 
-Each line ends in the name of its rule, which //toolgen:nolint takes to silence it.
-The exit code is 1 if there is any advice, and 2 for mistakes in the source.`
+  toolgen lint ./...
+
+Each line gives a position, the advice and the name of its rule. The exit code is
+1 if there is any advice, and 2 if the source has a mistake.
+
+To silence a rule, name it above a tool or a //toolgen:use block. Above the
+package clause, it is silenced for the whole package. A value after the rule
+silences it only for that parameter:
+
+  //toolgen:nolint unhinted identity=user_id // Support may look at any user.
+
+A nolint line that silences nothing is reported too.
+
+The rules understand only English names and descriptions, and skip resources and
+prompts. A function from another package is not asked for comments or a limit.
+
+Rules:
+`
 
 func (a *app) lintCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:               "lint [packages]",
 		Short:             "Print advice on tools that a model may use badly",
-		Long:              lintHelp,
+		Long:              lintHelp + directive.RulesHelp(),
 		ValidArgsFunction: completeDirs,
 		RunE: func(cmd *cobra.Command, patterns []string) error {
 			var advice []diag.Diagnostic

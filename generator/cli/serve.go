@@ -15,6 +15,12 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/toolcli"
 )
 
+const serveHelp = `
+
+The tools are built and run as "toolgen call --help" describes, in one process
+for each package. Receivers and injected values come from functions marked
+//toolgen:provide.`
+
 func (a *app) serveCommand() *cobra.Command {
 	var cmd *cobra.Command
 	var pattern string
@@ -37,8 +43,8 @@ func (a *app) serveCommand() *cobra.Command {
 		}
 		return nil
 	}
-	cmd.Long += callHelp
-	cmd.Flags().StringVarP(&pattern, "package", "p", ".", "the `package` that has the tools; may be a pattern such as ./...")
+	cmd.Long += serveHelp
+	cmd.Flags().StringVarP(&pattern, "package", "p", ".", "the `package` of the tools, or a pattern")
 	_ = cmd.MarkFlagDirname("package") // the flag exists
 	return cmd
 }

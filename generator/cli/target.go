@@ -44,7 +44,7 @@ func (t *targetList) String() string { return strings.Join(*t, ",") }
 func (*targetList) Type() string { return "list" }
 
 func (a *app) withTargets(cmd *cobra.Command) *cobra.Command {
-	cmd.Flags().Var(&a.targets, "target", "refuse what these providers cannot carry: "+strings.Join(targetNames(), ", "))
+	cmd.Flags().Var(&a.targets, "target", "refuse tools that these providers cannot carry:\n"+strings.Join(targetNames(), ", "))
 	_ = cmd.RegisterFlagCompletionFunc("target", cobra.FixedCompletions(targetNames(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	return cmd
 }

@@ -10,16 +10,35 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/toolgen-dev/toolgen/runtime/internal/cmdhelp"
 	"github.com/toolgen-dev/toolgen/runtime/toolcli"
 )
 
 const tokenVariable = "TOOLGEN_DEV_TOKEN"
 
-const help = `Open a page on which to read, try and watch the tools. It follows each save.
-While the source is broken, it shows why and keeps the last good build running.
+const help = `Open the playground, a web page on which you try the tools as you edit them.
 
-The same tools are served to MCP clients at /mcp, with the URL's token as the
-bearer token. To keep both across restarts, pass --http and set $` + tokenVariable + `.`
+  PROGRAM dev
+  PROGRAM dev --http :7000 --no-open
+
+It prints the page's URL, and opens it in $BROWSER or the system's browser. That
+puts the URL in a command line, so pass --no-open on a shared machine. Whoever
+has the URL's token can run every tool as you, with every permission.
+
+The tools are rebuilt after each save. While the source is broken, the page shows
+why and the last good build keeps running. Each build starts with an empty
+cache. A running or paused call finishes on the build that started it.
+
+MCP clients can call the same tools at /mcp, with the URL's token as the bearer
+token. They are told when the list changes. For resources and prompts, use
+"serve". To keep a client's configuration across restarts, fix the address and
+the token:
+
+  export ` + tokenVariable + `=$(openssl rand -hex 16)
+  PROGRAM dev --http :7000
+
+On the page, "/" goes to the search, the arrow keys move through lists and tabs,
+and Ctrl+Enter runs the tool.`
 
 var goodToken = regexp.MustCompile(`^[\w-]{26,}$`)
 
@@ -58,9 +77,9 @@ func Command(configure func(*cobra.Command) (Config, error)) *cobra.Command {
 			return s.Serve(cmd.Context(), listener)
 		},
 	}
-	cmd.Flags().StringVar(&address, "http", "", "listen at this loopback `address`, such as :7000 (default a free port)")
+	cmd.Flags().StringVar(&address, "http", "", "listen at this loopback `address` (default a free port)")
 	cmd.Flags().BoolVar(&noOpen, "no-open", false, "only print the URL")
-	return cmd
+	return cmdhelp.Named(cmd)
 }
 
 func listen(address string) (net.Listener, error) {

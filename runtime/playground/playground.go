@@ -1,7 +1,19 @@
 // Package playground is the page of "toolgen dev" and "toolrun dev", on which a developer reads, tries and watches tools.
 //
 // A [Server] follows some files, asks for a new [Build] when they change, and serves the last good one to the page and over MCP.
-// [Command] is the command around it.
+// [Command] is the command around it. Use it to give any toolset the same page, and add your own with a [Screen].
+//
+// # Access
+//
+// Whoever has the token can run every tool, with every permission. So the server listens only on loopback, and refuses
+// a request with a foreign Host or Origin. Without the token, it serves nothing but the page's own files.
+//
+// The page loads nothing from elsewhere, and shows descriptions, arguments and results only as text. Secret values and
+// credentials in URLs appear as ***, also in a tool's output and in what you copy.
+//
+// # Output
+//
+// Calls share their process's output, so calls that run at the same time show each other's.
 package playground
 
 import (

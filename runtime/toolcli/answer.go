@@ -20,15 +20,26 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
-const approveHelp = `Let a paused call go on, and print the end of its work.
+const approveHelp = `Approve or answer a request, continue its work, and print the result.
 
-A request for input takes --input, or asks for it on a terminal. An external call
-takes --result. A call that was cut off and may have taken effect takes --again or
---result. In place of JSON, - reads it from standard input, which keeps a secret
-out of the list of processes.
+  PROGRAM approvals approve ID
+  PROGRAM approvals approve ID --args '{"order": 7, "amount": 20}'
+  PROGRAM approvals approve ID --input - < answer.json
 
-Of several decisions on one request, exactly one wins. If this command is cut off,
-the same command goes on with the work.`
+What to pass depends on the kind of request, which "approvals list" shows:
+
+  approval  Nothing, or --args to replace all the arguments. Leave a "***" in
+            place to keep that secret's value.
+  input     --input with the user's values. On a terminal you are asked for them.
+  external  --result with the call's result.
+  inquiry   The call was interrupted, and may have taken effect. If it did, pass
+            --result. If it did not, pass --again or deny the request.
+
+In place of JSON, "-" reads standard input, which keeps a secret out of the list
+of processes.
+
+If several people decide the same request, exactly one wins. If this command is
+interrupted, run it again to continue the work.`
 
 var systemUser = sync.OnceValue(func() string {
 	if u, err := user.Current(); err == nil && u.Username != "" {
@@ -52,7 +63,7 @@ type answer struct {
 
 func (a approvals) approveCommand() *cobra.Command {
 	var given answer
-	cmd := a.command("approve ID", "Let a paused call go on", func(ctx context.Context, d desk, id string) error {
+	cmd := a.command("approve ID", "Approve or answer a request, and continue its work", func(ctx context.Context, d desk, id string) error {
 		request, work, err := d.find(ctx, id)
 		switch {
 		case err != nil:
@@ -72,17 +83,17 @@ func (a approvals) approveCommand() *cobra.Command {
 		return d.report(work)
 	})
 	cmd.Long = approveHelp
-	cmd.Flags().String("as", "", "the `name` of who decides; by default the system's user")
+	cmd.Flags().String("as", "", "the `name` of who decides (default your system user)")
 	cmd.Flags().StringVar(&given.args, "args", "", "all the arguments to run with, as `JSON`, in place of those shown")
 	cmd.Flags().StringVar(&given.input, "input", "", "the `JSON` that the call asks the user for")
-	cmd.Flags().StringVar(&given.result, "result", "", "the `JSON` result of an external call, or of one in doubt")
-	cmd.Flags().BoolVar(&given.again, "again", false, "run a call in doubt once more")
+	cmd.Flags().StringVar(&given.result, "result", "", "the `JSON` result of an external or interrupted call")
+	cmd.Flags().BoolVar(&given.again, "again", false, "run an interrupted call once more")
 	return cmd
 }
 
 func (a approvals) denyCommand() *cobra.Command {
 	var reason string
-	cmd := a.command("deny ID", "Refuse a paused call, and go on without it", func(ctx context.Context, d desk, id string) error {
+	cmd := a.command("deny ID", "Refuse a paused call, and continue its work without it", func(ctx context.Context, d desk, id string) error {
 		request, work, err := d.find(ctx, id)
 		if err != nil {
 			return err
@@ -99,7 +110,7 @@ func (a approvals) denyCommand() *cobra.Command {
 		}
 		return err
 	})
-	cmd.Flags().String("as", "", "the `name` of who decides; by default the system's user")
+	cmd.Flags().String("as", "", "the `name` of who decides (default your system user)")
 	cmd.Flags().StringVar(&reason, "reason", "", "the `text` that says why, which the model reads")
 	return cmd
 }

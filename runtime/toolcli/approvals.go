@@ -9,16 +9,31 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/internal/cmdhelp"
 	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
-const approvalsHelp = `See and decide the requests of paused work, in every scope.
+const approvalsHelp = `See and decide the requests that wait for a person.
 
-A call, an agent's run or a flow's is a piece of work. When it pauses with nobody
-to ask, its requests wait in the store. Deciding one goes on with the work here,
-and prints its end. If it pauses again, the exit code is 3.
+  PROGRAM approvals list
+  PROGRAM approvals approve k3f5x2m7q4abw6zd-1
+  PROGRAM approvals deny k3f5x2m7q4abw6zd-1 --reason "Too late for a refund"
 
-After a crash, "list" shows what was cut off and how to go on with it.`
+A call, an agent's run or a flow's run is a piece of work. When work pauses with
+nobody to ask, its requests wait in the store. When you decide one, the work
+continues in this process, and its result is printed.
+
+The decision is logged under your system user, or under the name given to --as.
+That name is not verified, because whoever can run this command can also open the
+store. To authenticate the people who decide, use the package approvalhttp.
+
+Exit codes of approve, deny and continue:
+  0  The work has ended or waits for a timer, or the decision was stored for
+     another program that has the tools.
+  1  The decision stands, but the work failed for a reason other than a denial.
+  2  Nothing was decided. Someone else was first, the request has expired, or
+     your answer or your name was refused.
+  3  The work has paused again. Standard error names its requests.`
 
 // A StoreOpener returns the store that a command works on. The command does not close it.
 type StoreOpener func(ctx context.Context) (*store.Store, error)
@@ -36,7 +51,7 @@ func Approvals(open StoreOpener, prepare Preparer) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }, // so that a misspelt command is an error
 	}
 	cmd.AddCommand(a.listCommand(), a.showCommand(), a.approveCommand(), a.denyCommand(), a.continueCommand(), a.abortCommand(), a.logCommand())
-	return cmd
+	return cmdhelp.Named(cmd)
 }
 
 type approvals struct {
@@ -98,7 +113,7 @@ func (d desk) prepared(ctx context.Context, work *store.Work) (context.Context, 
 }
 
 func (a approvals) continueCommand() *cobra.Command {
-	return a.command("continue ID", "Go on with work that was cut off", func(ctx context.Context, d desk, id string) error {
+	return a.command("continue ID", "Continue work that was interrupted", func(ctx context.Context, d desk, id string) error {
 		_, work, err := d.find(ctx, id)
 		if err != nil {
 			return err
@@ -124,7 +139,7 @@ func (d desk) goOn(ctx context.Context, work *store.Work) error {
 }
 
 func (a approvals) abortCommand() *cobra.Command {
-	return a.command("abort ID", "Give work up for good, and withdraw its requests", func(ctx context.Context, d desk, id string) error {
+	return a.command("abort ID", "End unfinished work for good, and withdraw its requests", func(ctx context.Context, d desk, id string) error {
 		_, work, err := d.find(ctx, id)
 		if err != nil {
 			return err

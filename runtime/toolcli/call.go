@@ -12,18 +12,45 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/internal/cmdhelp"
 	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
 const callHelp = `Run one tool and print its result.
 
-The arguments are one JSON object, key=value pairs, or - to read JSON from
-standard input. Pairs are typed by the tool's schema. Repeat a key to make a
-list, and write outer.inner=value for a nested object.
+  PROGRAM call get_weather city=Berlin days=2 unit=celsius
+  PROGRAM call get_weather '{"city": "Berlin", "unit": "celsius"}'
+  PROGRAM call get_weather - < arguments.json
 
-A call that needs approval, input or an external result asks for it if standard
-input is a terminal. With nobody to ask it stops there, and the exit code is 3.
-If the tools have a store, the call is kept there for "approvals" to go on with.`
+The tool runs as it would for an agent. Its arguments are validated and its
+policies apply, with a timeout of 30s unless it has its own. The exit code is 1
+if the call fails, whether from bad arguments, a denial, an error or a panic.
+
+The result is printed in full, including any secret fields. On a terminal,
+control characters are escaped. Progress, text attachments, notes on other media
+and a panic's stack go to standard error.
+
+Arguments as key=value
+
+The tool's schema decides how each value is read:
+
+  zip=01067          a string stays a string, even if it looks like JSON
+  days=3 exact=true  a number and a boolean
+  tags=a tags=b      a list, as is tags='["a","b"]'; commas do not split
+  to.city=Rome       an object or a map, as is to='{"city":"Rome"}'
+  value=1            if any type is allowed: JSON if it parses, or else a string
+
+Approval and questions
+
+On a terminal, the command shows the arguments with secrets masked. Then it asks
+for whatever the call needs: approval, the user's input, or an external result.
+You enter objects field by field and lists item by item, and secrets are not
+echoed. If an answer does not fit, you get two more tries. Your answers are given
+in the name of your system user.
+
+Without a terminal, the tool does not run and the exit code is 3. Piped text is
+never taken as an answer, and --yes gives only approval. If the tools have a
+store, the call waits there for the command "approvals".`
 
 // Call returns the command that runs one tool and prints its result.
 //
@@ -66,7 +93,7 @@ func newCall(list Lister, open opener) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "approve the call without asking")
-	return cmd
+	return cmdhelp.Named(cmd)
 }
 
 // A caller makes one call on behalf of the person who typed the command.

@@ -12,8 +12,27 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/internal/cmdhelp"
 	"github.com/toolgen-dev/toolgen/runtime/internal/listing"
 )
+
+const listHelp = `List the tools, resources and prompts.
+
+  $ PROGRAM list
+  NAME         ARGUMENTS         POLICIES             TOKENS  DESCRIPTION
+  get_weather  city [days] unit  readonly timeout=5s  82      get_weather ...
+
+Optional arguments are in brackets. The policy may_pause marks a tool that asks
+the user for input, or for approval of some of its calls.
+
+TOKENS estimates what a tool adds to each request to a model: its name,
+description, input schema and examples. Providers count in their own ways, so
+your bill will differ. The estimate is too high for some languages, such as
+Russian.
+
+--json prints an array of objects with name, description, input_schema, policies,
+may_pause and tokens. It adds title, output_schema and examples if a tool has
+them. There, may_pause is true for every tool that can pause.`
 
 // List returns the command that prints the tools as a table, or with --json as an array.
 func List(list Lister) *cobra.Command {
@@ -21,6 +40,7 @@ func List(list Lister) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "list",
 		Short:             "List the tools, resources and prompts",
+		Long:              listHelp,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -38,7 +58,7 @@ func List(list Lister) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON array, with schemas")
-	return cmd
+	return cmdhelp.Named(cmd)
 }
 
 func listed(tool *runtime.Tool) any {

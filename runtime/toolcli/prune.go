@@ -9,16 +9,23 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/toolgen-dev/toolgen/runtime/internal/cmdhelp"
 	"github.com/toolgen-dev/toolgen/runtime/store"
 )
 
-const pruneHelp = `Remove what the store has kept: by age, or all of one scope.
+const pruneHelp = `Remove old data from the store, or all the data of one user or tenant.
 
---older-than removes the work that ended so long ago, with its requests and its
-log, and the conversations and cached results of that age. --scope removes those
-of one scope however new they are, and its facts too.
+  PROGRAM prune --older-than 30d
+  PROGRAM prune --scope anonymous:cli  # all that the command line has stored
 
-What is unfinished is never removed. "approvals abort" gives it up.`
+--older-than removes work that ended at least that long ago, with its requests
+and its log. It also removes conversations and cached results of that age.
+
+--scope removes the same kinds of data for one scope, however new they are. It
+also removes the facts in that scope's memory.
+
+Unfinished work is never removed, so end it first with "approvals abort". Work
+whose request has expired is ended for you.`
 
 // Prune returns the command that removes a store's old data, or all of one scope's.
 func Prune(open StoreOpener) *cobra.Command {
@@ -57,10 +64,10 @@ func Prune(open StoreOpener) *cobra.Command {
 			return errors.Join(err, printPruned(cmd, pruned))
 		},
 	}
-	cmd.Flags().StringVar(&age, "older-than", "", "remove what has been over for this `age`, such as 30d or 12h")
+	cmd.Flags().StringVar(&age, "older-than", "", "remove data of at least this `age`, such as 30d or 12h")
 	cmd.Flags().StringVar(&scope, "scope", "", "remove all of this `scope`")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the counts as JSON")
-	return cmd
+	return cmdhelp.Named(cmd)
 }
 
 // parseAge reads a duration, or a whole number of days.

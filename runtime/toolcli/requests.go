@@ -38,7 +38,7 @@ func (d desk) itemOf(r store.Request) item {
 
 func addQueryFlags(cmd *cobra.Command, asJSON *bool) {
 	cmd.Flags().BoolVar(asJSON, "json", false, "print a JSON array")
-	cmd.Flags().String("scope", "", "only this `scope`; by default all")
+	cmd.Flags().String("scope", "", "only this `scope`, which names a user or tenant (default all)")
 }
 
 func (d desk) query() store.Query {
@@ -57,9 +57,27 @@ func allPages[T any](ctx context.Context, q store.Query, page func(context.Conte
 	}
 }
 
+const waitingHelp = `List the requests that wait, and the work that was interrupted. No tool runs.
+
+  PROGRAM approvals list
+  PROGRAM approvals list --scope user-17 --json
+
+"approvals approve --help" explains the kinds of request. The kind "interrupted"
+is not a request: the work's process died, or its timer is due. Its id is that of
+the work, which "approvals continue" takes.
+
+On the same Linux machine, a process's death is noticed at once. Elsewhere its
+work counts as running until its lease ends, after 15 seconds by default.
+
+To find out whether a flow's call may have taken effect, this builds the flow,
+which starts its servers. The flow's callbacks are not told of that inquiry.
+
+--json prints an array of objects with id, kind, tool, args, work, name, scope,
+requester, time, any expires, and the command to run. Secrets are masked.`
+
 func (a approvals) listCommand() *cobra.Command {
 	var asJSON bool
-	cmd := a.command("list", "List the requests that wait, and the work that was cut off", func(ctx context.Context, d desk, _ string) error {
+	cmd := a.command("list", "List the requests that wait, and the work that was interrupted", func(ctx context.Context, d desk, _ string) error {
 		items, err := d.waiting(ctx)
 		switch {
 		case err != nil:
@@ -83,6 +101,7 @@ func (a approvals) listCommand() *cobra.Command {
 		}
 		return writeRows(d.cmd.OutOrStdout(), rows, strings.Join(advice, ""))
 	})
+	cmd.Long = waitingHelp
 	addQueryFlags(cmd, &asJSON)
 	return cmd
 }
@@ -116,7 +135,7 @@ func (d desk) waiting(ctx context.Context) ([]item, error) {
 
 func (a approvals) showCommand() *cobra.Command {
 	var asJSON bool
-	cmd := a.command("show ID", "Show a request, or a piece of work and its end", func(ctx context.Context, d desk, id string) error {
+	cmd := a.command("show ID", "Show a request and who decided it, or a piece of work and its result", func(ctx context.Context, d desk, id string) error {
 		request, work, err := d.find(ctx, id)
 		switch {
 		case err != nil:
@@ -153,7 +172,7 @@ func (d desk) requestRows(r store.Request) [][]string {
 
 func (a approvals) logCommand() *cobra.Command {
 	var asJSON bool
-	cmd := a.command("log [ID]", "Print who asked and decided what, and what ran: of all work, or of one", func(ctx context.Context, d desk, id string) error {
+	cmd := a.command("log [ID]", "Print the audit log, of all work or of one piece", func(ctx context.Context, d desk, id string) error {
 		q := d.query()
 		if id != "" {
 			_, work, err := d.find(ctx, id)

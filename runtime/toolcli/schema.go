@@ -10,8 +10,27 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/dialect"
+	"github.com/toolgen-dev/toolgen/runtime/internal/cmdhelp"
 	"github.com/toolgen-dev/toolgen/runtime/internal/listing"
 )
+
+const schemaHelp = `Print the tools' definitions as a JSON array, in the form that an API takes.
+
+  PROGRAM schema
+  PROGRAM schema --for anthropic
+
+The forms:
+  mcp                          the items of tools/list
+  openai, openai-strict        the tools of Chat Completions
+  openai-responses             the tools of the Responses API
+  anthropic, anthropic-strict  the tools of the Messages API
+  gemini                       the functionDeclarations of a tool
+
+If a tool has to be left out, or cannot be strict, standard error says why.
+
+In the MCP form, annotations has only the hints that the tool declares, and
+outputSchema describes the result as it is. Clients on protocol 2025-11-25 or
+older accept an outputSchema only if it describes an object.`
 
 // Schema returns the command that prints the tools' definitions as a JSON array, in the form that --for names.
 func Schema(list Lister) *cobra.Command {
@@ -23,6 +42,7 @@ func Schema(list Lister) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "schema",
 		Short:             "Print the tools' definitions as JSON",
+		Long:              schemaHelp,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -40,9 +60,9 @@ func Schema(list Lister) *cobra.Command {
 			return writeLowered(cmd, dialect.Dialect(consumer), tools)
 		},
 	}
-	cmd.Flags().StringVar(&consumer, "for", "mcp", "the `consumer` whose form to print: "+strings.Join(consumers, ", "))
+	cmd.Flags().StringVar(&consumer, "for", "mcp", "the `form` to print")
 	_ = cmd.RegisterFlagCompletionFunc("for", cobra.FixedCompletions(consumers, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
-	return cmd
+	return cmdhelp.Named(cmd)
 }
 
 // writeLowered prints all that a provider can take, and says on standard error what it cannot.

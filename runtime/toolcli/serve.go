@@ -16,6 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/internal/cmdhelp"
 	"github.com/toolgen-dev/toolgen/runtime/internal/stdout"
 	"github.com/toolgen-dev/toolgen/runtime/mcptool"
 	"github.com/toolgen-dev/toolgen/runtime/store"
@@ -26,19 +27,34 @@ const (
 	keyVariable   = "TOOLGEN_MCP_KEY"
 )
 
-const serveHelp = `Serve the tools to MCP clients, over standard input and output or, with --http,
-over streamable HTTP. Approval and input are asked of the client's user. If the
-client cannot ask, such a call is refused, or waits in the tools' store.
+const serveHelp = `Serve the tools to MCP clients, until the input ends or you interrupt it.
 
-An address with no host, such as :8080, is on loopback. Callers from another
-machine, or through a proxy, sign in with --issuer and --audience, or have a
-bearer token each, from $` + tokenVariable + ` or --token-file. If a gateway in
-front authenticates them, pass --authenticated-elsewhere instead. Only a token
-from the issuer gives permissions. /healthz is open to anyone.
+  PROGRAM serve               # over standard input and output
+  PROGRAM serve --http :8080  # over streamable HTTP, to this machine only
+  PROGRAM serve --http 0.0.0.0:8080 --token-file tokens.txt
 
-Replicas need the same store, so that an approved call runs on any of them, once.
-With no store, they need the same key, from $` + keyVariable + ` or --key-file,
-and the same --claims folder.`
+When a call needs approval or input, the client asks its user. If the client
+cannot ask, the call is refused, or waits in the store if the tools have one.
+
+Who may call over HTTP
+
+Callers from another machine, or through a proxy, must be authenticated in one of
+three ways:
+
+  - With --issuer and --audience, they sign in with OAuth. Only these callers
+    can hold permissions.
+  - With --token-file or $` + tokenVariable + `, each has a bearer token.
+  - With --authenticated-elsewhere, you rely on a gateway in front.
+
+Anyone may request /healthz. The files of --tls-cert and --tls-key are read again
+each minute, so a renewed certificate needs no restart.
+
+Replicas
+
+Give replicas the same store, so that an approved call runs once, on any of them.
+Without a store, give them the same --claims folder and the same key, from
+--key-file or $` + keyVariable + `. If you give no key, the store's is used, or else
+a new one is made at each start.`
 
 // Serve returns the command that serves a toolset over MCP, until its input or its context ends.
 //
@@ -70,11 +86,11 @@ func newServe(open opener) *cobra.Command {
 		RunE:              func(cmd *cobra.Command, _ []string) error { return f.serve(cmd, open) },
 	}
 	f.http.addTo(cmd)
-	cmd.Flags().StringVar(&f.keyFile, "key-file", "", "a `file` with the key that seals calls while they wait for the user")
-	cmd.Flags().StringVar(&f.claims, "claims", "", "a `folder` that records which of those calls have gone on")
-	cmd.Flags().StringSliceVar(&f.dropKeys, "drop-keys", nil, "`keys` that the client adds to every call, such as sessionId,toolCallId")
-	cmd.Flags().BoolVar(&f.search, "search", false, "list search_tools and call_tool in place of the deferred tools, or of all if none is marked")
-	return cmd
+	cmd.Flags().StringVar(&f.keyFile, "key-file", "", "a `file` with the key that protects paused calls")
+	cmd.Flags().StringVar(&f.claims, "claims", "", "a `folder` that records which approvals have been used")
+	cmd.Flags().StringSliceVar(&f.dropKeys, "drop-keys", nil, "ignore these `keys`, which a client adds to every call")
+	cmd.Flags().BoolVar(&f.search, "search", false, "list search_tools and call_tool in place of the deferred\ntools, or of all tools if none is deferred")
+	return cmdhelp.Named(cmd)
 }
 
 func (f *serveFlags) serve(cmd *cobra.Command, open opener) (err error) {

@@ -1,7 +1,16 @@
-// Package toolcli gives a toolset a command line: list, schema, call and serve, and with a store approvals and prune.
+// Package toolcli gives your own program the commands list, schema, call and serve, as toolgen and toolrun have them.
 //
-// [Run] is a whole program. [List], [Schema], [Call], [Serve], [Approvals] and [Prune] are its commands,
-// for a program that has others or finds its tools only when asked.
+// [Run] is a whole command line for a toolset. If the toolset has a store, it adds the commands approvals and prune,
+// and serve takes over the work of processes that have died. The package links no driver, so open the database yourself.
+//
+// If your program has commands of its own, add the cobra commands that [List], [Schema], [Call], [Serve], [Approvals]
+// and [Prune] return. [ExitCode] turns their error into the exit code.
+//
+// # The context
+//
+// Put injected values in the command's context with [runtime.Provide]. Calls run in the scope [runtime.Local],
+// unless you set another with [runtime.WithScope]. With [runtime.WithCaller], that caller makes the requests and
+// the decisions in place of the system's user, and the flag --as cannot name another.
 package toolcli
 
 import (

@@ -18,8 +18,12 @@ var packageDir, _ = os.Getwd()
 // Current fails the test unless the generated code of the package under test is up to date, as "toolgen check" has it.
 // The tags are those that you give to toolgen's --tags, if any.
 //
-// It runs the module's own toolgen if that has one as a tool, or else the one on PATH, or else the version that the module requires.
-// A change to the package or to one that it imports ends a cached result, even if it is only to a comment.
+// It runs toolgen as a command, so your test does not link the generator. It uses the module's own toolgen if that has
+// one as a tool, or else the one on PATH, or else the version that the module requires. It needs the source and the
+// go command, so skip the test where its binary runs without them.
+//
+// go test caches the result until a file changes in the package or in one that it imports, even if only a comment does.
+// That covers your module, your workspace and replaced folders.
 func Current(t testing.TB, tags ...string) {
 	t.Helper()
 	tagsFlag := "--tags=" + strings.Join(tags, ",")

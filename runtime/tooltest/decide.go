@@ -15,6 +15,8 @@ import (
 //
 // The test fails if a request finds no decision, or if one is left over at its end.
 // So a test that approves a call also proves that the call asked.
+//
+// The calls of a batch ask in any order, so give their decisions the calls' ids.
 func Decide(t testing.TB, decisions ...runtime.Decision) Option {
 	t.Helper()
 	s := &script{t: t, left: slices.Clone(decisions)}

@@ -14,6 +14,12 @@ import (
 )
 
 // An Eval tests whether a model makes the right calls of some tools. No tool runs, nor any guard or hook.
+//
+// Only the model's first reply counts, after any search for deferred tools. To test a later step, give a [Case] its
+// Earlier messages.
+//
+// Each call must pass its tool's validation, through any middleware that the tool carries. The Validate methods of
+// argument types run only if Context provides the tool's injected values.
 type Eval struct {
 	// Model may be nil while a recording is replayed.
 	Model agent.Model
@@ -34,6 +40,13 @@ type Eval struct {
 
 	// Recording names a file whose replies stand in for the model's.
 	// With TOOLTEST_RECORD=1 in the environment, the model is asked and the file is written.
+	// With no Recording, every run asks the model. Give each evaluation a file of its own.
+	//
+	// The test fails as stale when a tool's definition, the Instructions, a prompt or Repeats changes. You may change the
+	// expected calls and the Threshold freely. The file does not know its model, so record again when you change that.
+	//
+	// The file has *** for secret arguments and for credentials in URLs. But a short secret can be guessed from
+	// the digest of its prompt, so use made-up secrets.
 	Recording string
 }
 
@@ -45,7 +58,8 @@ type Case struct {
 	// Calls are written as for [CallTools], in any order. The model must make these and no others, with valid arguments.
 	//
 	// Only the keys that a call names are compared, at any depth, once the tool's defaults are filled in.
-	// Null stands for a value that is left out. A secret's value is not compared, as no recording holds it.
+	// Numbers, instants, durations and UUIDs may be spelled in any way, and other text must match exactly.
+	// Null stands for a value that is left out. A secret that a call names must be given, but its value is not compared.
 	Calls []string
 }
 

@@ -1,5 +1,17 @@
-// Package tooltest helps to test tools: it calls one in a line, builds the
-// context that a tool's function takes, scripts a person's decisions, and evaluates a model's choice of calls.
+// Package tooltest tests tools as a model meets them, with their validation, defaults, hooks and approval.
+//
+// [Call] and [Fail] run a tool. [Decide] stands in for the person who approves, and [Script] for a model.
+// [Eval] measures a real model's choice of calls, and [Current] fails a test when the generated code is stale.
+//
+// # Time
+//
+// Timeouts, retries and lifetimes follow the fake clock of [testing/synctest]. A function that was abandoned at its
+// deadline must end before the bubble does, so let the test sleep until it has.
+//
+// # The cache
+//
+// The in-memory cache is shared by the whole process. Give each test its own [Scope], or turn the cache off by
+// setting the tool's Config.Cache to new(false).
 package tooltest
 
 import (
@@ -13,7 +25,8 @@ import (
 // Call runs tool with args, as a model would send them, and returns its result as a T.
 // The test ends there if the call fails.
 //
-// The result is read with encoding/json, unless T is [runtime.Result].
+// The result is read with encoding/json, unless T is [runtime.Result]. Ask for that to get the result's media, or to get
+// its JSON where encoding/json would read a type differently, as with durations, unions and integer enums.
 func Call[T any](t testing.TB, tool *runtime.Tool, args string, opts ...Option) T {
 	t.Helper()
 	result, err := tool.Invoke(apply(t, opts), []byte(args))
