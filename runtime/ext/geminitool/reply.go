@@ -14,6 +14,12 @@ import (
 	"github.com/toolgen-dev/toolgen/runtime/ext/internal/adapter"
 )
 
+// Older releases of the SDK have no names for these reasons.
+const (
+	finishContinuation      genai.FinishReason = "CONTINUATION"
+	finishMalformedResponse genai.FinishReason = "MALFORMED_RESPONSE"
+)
+
 // localID begins the id of a call that came with none. Such an id is never sent to Gemini.
 const localID = "local_"
 
@@ -29,9 +35,9 @@ func read(tools *dialect.Set, response *genai.GenerateContentResponse) (agent.Re
 	reply := agent.Reply{Message: message, Usage: readUsage(response.UsageMetadata)}
 	switch reason := candidate.FinishReason; reason {
 	case "", genai.FinishReasonUnspecified, genai.FinishReasonStop:
-	case genai.FinishReasonMaxTokens, genai.FinishReasonContinuation:
+	case genai.FinishReasonMaxTokens, finishContinuation:
 		reply.Truncated = true
-	case genai.FinishReasonMalformedFunctionCall, genai.FinishReasonUnexpectedToolCall, genai.FinishReasonMalformedResponse:
+	case genai.FinishReasonMalformedFunctionCall, genai.FinishReasonUnexpectedToolCall, finishMalformedResponse:
 		reply.Malformed = true
 	default:
 		return agent.Reply{}, fmt.Errorf("the provider stopped the reply: %s", reason)

@@ -127,9 +127,11 @@ func withSearchOutputs(items responses.ResponseInputParam, tools loading) (answe
 
 func searchOutput(callID string, tools []responses.ToolUnionParam) responses.ResponseInputItemUnionParam {
 	output := &responses.ResponseToolSearchOutputItemParam{
-		CallID: openai.String(callID), Tools: make([]responses.ResponseToolSearchOutputItemParamToolUnion, len(tools)),
+		CallID:    openai.String(callID),
 		Execution: responses.ResponseToolSearchOutputItemParamExecutionClient, Status: responses.ResponseToolSearchOutputItemParamStatusCompleted,
 	}
+	// The type of the elements differs between releases of the SDK. An empty list is sent too, so it must not be nil.
+	output.Tools = slices.Grow(output.Tools, len(tools)+1)[:len(tools)]
 	for i, tool := range tools {
 		deferred := *tool.OfFunction
 		deferred.DeferLoading = openai.Bool(true)

@@ -8,11 +8,11 @@ require (
 	github.com/toolgen-dev/toolgen v0.2.0
 	github.com/toolgen-dev/toolgen/runtime/ext v0.2.0
 	go.yaml.in/yaml/v4 v4.0.0
-	golang.org/x/net v0.65.0
-	golang.org/x/oauth2 v0.38.0
+	golang.org/x/net v0.38.0
+	golang.org/x/oauth2 v0.35.0
 )
 
-require golang.org/x/text v0.45.0 // indirect
+require golang.org/x/text v0.41.0 // indirect
 
 replace (
 	github.com/toolgen-dev/toolgen => ../../..

@@ -28,7 +28,6 @@ import (
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/metric"
-	semconv "go.opentelemetry.io/otel/semconv/v1.41.0" // the last that has the gen_ai attributes
 	"go.opentelemetry.io/otel/trace"
 
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -53,6 +52,17 @@ const (
 
 	// unknownName stands for every name that a model invents, as each would start a time series of its own.
 	unknownName = "_OTHER"
+)
+
+// The conventions' keys are spelled out, as only a few releases of the semconv package have them all.
+const (
+	nameKey         attribute.Key = "gen_ai.tool.name"
+	descriptionKey  attribute.Key = "gen_ai.tool.description"
+	callIDKey       attribute.Key = "gen_ai.tool.call.id"
+	argumentsKey    attribute.Key = "gen_ai.tool.call.arguments"
+	resultKey       attribute.Key = "gen_ai.tool.call.result"
+	conversationKey attribute.Key = "gen_ai.conversation.id"
+	errorTypeKey    attribute.Key = "error.type"
 )
 
 // Middleware returns the middleware that records each call. Give it to [runtime.Use] first, so that it covers the others.
@@ -80,7 +90,10 @@ type recorder struct {
 	capture  bool
 }
 
-var toolType = semconv.GenAIToolTypeKey.String("function")
+var (
+	operation = attribute.String("gen_ai.operation.name", "execute_tool")
+	toolType  = attribute.String("gen_ai.tool.type", "function")
+)
 
 func (r *recorder) wrap(next runtime.Handler) runtime.Handler {
 	return func(ctx context.Context, call runtime.Call) (runtime.Result, error) {
@@ -100,16 +113,16 @@ func (r *recorder) wrap(next runtime.Handler) runtime.Handler {
 func spanName(tool string) string { return "execute_tool " + clip(tool, 256) }
 
 func describe(call *runtime.Context) []attribute.KeyValue {
-	attrs := []attribute.KeyValue{semconv.GenAIOperationNameExecuteTool, toolType}
+	attrs := []attribute.KeyValue{operation, toolType}
 	add := func(key attribute.Key, value string) {
 		if value != "" {
 			attrs = append(attrs, key.String(clip(value, 1024)))
 		}
 	}
-	add(semconv.GenAIToolNameKey, call.Tool.Name)
-	add(semconv.GenAIToolDescriptionKey, call.Tool.Description)
-	add(semconv.GenAIToolCallIDKey, call.CallID)
-	add(semconv.GenAIConversationIDKey, call.Session().ID)
+	add(nameKey, call.Tool.Name)
+	add(descriptionKey, call.Tool.Description)
+	add(callIDKey, call.CallID)
+	add(conversationKey, call.Session().ID)
 	return attrs
 }
 
@@ -119,7 +132,7 @@ func (r *recorder) conclude(ctx context.Context, span trace.Span, tool string, k
 		tool = unknownName
 		span.SetName(spanName(tool))
 	}
-	attrs := []attribute.KeyValue{semconv.GenAIToolNameKey.String(clip(tool, 256)), toolType}
+	attrs := []attribute.KeyValue{nameKey.String(clip(tool, 256)), toolType}
 	switch kind {
 	case "":
 		span.SetAttributes(outcomeKey.String("ok"))
@@ -127,7 +140,7 @@ func (r *recorder) conclude(ctx context.Context, span trace.Span, tool string, k
 		span.SetAttributes(outcomeKey.String(string(kind)))
 		return // it is measured once, when it is resumed
 	default:
-		errorType := semconv.ErrorTypeKey.String(string(kind))
+		errorType := errorTypeKey.String(string(kind))
 		span.SetAttributes(outcomeKey.String(string(kind)), errorType)
 		span.SetStatus(codes.Error, string(kind))
 		attrs = append(attrs, errorType)
@@ -141,7 +154,7 @@ var secretKeyword = regexp.MustCompile(`"writeOnly"\s*:\s*true|"format"\s*:\s*"p
 func captureContent(span trace.Span, tool *runtime.Tool, args []byte, result runtime.Result, err error) {
 	const limit = 16 << 10
 	maskedArgs := withoutCredentials(tool.Mask(args))
-	span.SetAttributes(semconv.GenAIToolCallArgumentsKey.String(clip(string(maskedArgs), limit)))
+	span.SetAttributes(argumentsKey.String(clip(string(maskedArgs), limit)))
 	switch {
 	case runtime.KindOf(err) == runtime.Pending:
 	case err != nil:
@@ -149,7 +162,7 @@ func captureContent(span trace.Span, tool *runtime.Tool, args []byte, result run
 	case bytes.Contains(maskedArgs, []byte(`"***"`)): // a result may repeat a secret, and nothing marks it there
 	case secretKeyword.Match(tool.OutputSchema):
 	default:
-		span.SetAttributes(semconv.GenAIToolCallResultKey.String(clip(string(withoutCredentials(result.JSON)), limit)))
+		span.SetAttributes(resultKey.String(clip(string(withoutCredentials(result.JSON)), limit)))
 	}
 }
 
