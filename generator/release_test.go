@@ -112,7 +112,7 @@ func (r rehearsal) checkTagging() {
 	r.sh("git fsck --strict")
 }
 
-// checkInstalling follows "Installing a release" in docs/releasing.md.
+// checkInstalling follows "From a git URL" in docs/reference/generating.md.
 func (r rehearsal) checkInstalling() {
 	user := newMachine(r.t)
 	user.fetchFrom("file://" + r.dir)
@@ -174,7 +174,7 @@ func (r rehearsal) checkArchives() {
 
 	// With a module proxy, the same source serves as a tool.
 	m.env = online
-	m.run(app, "go", "mod", "edit", "-tool="+module+"/cmd/toolgen")
+	m.run(app, "make", "-C", "third_party/toolgen", "use", "IN=../..")
 	m.run(app, "go", "mod", "tidy")
 	m.run(app, "go", "tool", "toolgen", "check", "./...")
 	m.expectLight(app)
