@@ -69,8 +69,9 @@ const (
 // session is bound to its caller, and ends after an idle hour. A DELETE ends it at once, and cancels its calls and
 // open questions.
 //
-// A response stays open while a call runs, and in a session also while the user is asked. The WriteTimeout of your
-// [http.Server] must allow for that, and middleware must let the response be flushed.
+// A response stays open while a call runs, and in a session also while the user is asked. So the WriteTimeout of your
+// [http.Server] applies to each write, and not to the whole response. Middleware that wraps the response needs an Unwrap
+// method, through which an [http.ResponseController] flushes it and sets its deadline.
 //
 // With no Issuer, Verify or AuthenticatedElsewhere, a request gets 403 unless it is local:
 //
@@ -97,7 +98,7 @@ func Handler(server *mcp.Server, config HTTPConfig) http.Handler {
 			stateless.ServeHTTP(w, r)
 		}
 	})
-	handler = allowChallenge(config.Issuer.metadataURL(), handler)
+	handler = timeEachWrite(allowChallenge(config.Issuer.metadataURL(), handler))
 	if config.RateLimit > 0 || config.RateLimit == 0 && config.Issuer != nil {
 		handler = limitRate(cmp.Or(config.RateLimit, signedInRate), handler)
 	}
