@@ -8,7 +8,6 @@ import (
 	_ "image/gif" // for the sizes of images, like the next two
 	_ "image/jpeg"
 	_ "image/png"
-	"mime"
 	"net/http"
 	"regexp"
 	"slices"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/toolgen-dev/toolgen/runtime"
 	"github.com/toolgen-dev/toolgen/runtime/agent"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/mediatype"
 )
 
 // PDF is the one type of document that the providers take in a result.
@@ -106,7 +106,7 @@ func (r *room) fit(outcome *runtime.Outcome) {
 		if _, isText := m.Text(); isText { // the outcome's text has it
 			continue
 		}
-		m.MIMEType = typeOf(m)
+		m.MIMEType = mediatype.Of(m)
 		var reason string
 		if len(m.Data) > 0 && slices.Contains(r.Types, m.MIMEType) {
 			if reason = r.take(m); reason == "" {
@@ -118,15 +118,6 @@ func (r *room) fit(outcome *runtime.Outcome) {
 		lines = append(lines, fmt.Sprintf("[attachment not shown: %s]", strings.Join(label, ", ")))
 	}
 	outcome.Text = strings.Join(lines, "\n")
-}
-
-// typeOf trusts an image's bytes over its label, as the providers do.
-func typeOf(m runtime.Media) string {
-	stated, _, _ := mime.ParseMediaType(m.MIMEType)
-	if found := http.DetectContentType(m.Data); strings.HasPrefix(stated, "image/") && strings.HasPrefix(found, "image/") {
-		return found
-	}
-	return stated
 }
 
 // take counts an attachment in, or returns why it cannot be sent.

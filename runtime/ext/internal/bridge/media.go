@@ -3,12 +3,11 @@ package bridge
 import (
 	"cmp"
 	"fmt"
-	"mime"
-	"net/http"
 	"slices"
 	"strings"
 
 	"github.com/toolgen-dev/toolgen/runtime"
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/mediatype"
 )
 
 // Images are the types of image that the providers take.
@@ -25,7 +24,7 @@ func Content(outcome runtime.Outcome, takes func(mimeType string) bool) (string,
 		if _, isText := m.Text(); isText { // the outcome's text has it
 			continue
 		}
-		if m.MIMEType = typeOf(m); len(m.Data) > 0 && takes(m.MIMEType) {
+		if m.MIMEType = mediatype.Of(m); len(m.Data) > 0 && takes(m.MIMEType) {
 			taken = append(taken, m)
 			continue
 		}
@@ -33,13 +32,4 @@ func Content(outcome runtime.Outcome, takes func(mimeType string) bool) (string,
 		lines = append(lines, fmt.Sprintf("[attachment not shown: %s]", strings.Join(label, ", ")))
 	}
 	return strings.Join(lines, "\n"), taken
-}
-
-// typeOf trusts an image's bytes over its label, as the providers do.
-func typeOf(m runtime.Media) string {
-	stated, _, _ := mime.ParseMediaType(m.MIMEType)
-	if found := http.DetectContentType(m.Data); strings.HasPrefix(stated, "image/") && strings.HasPrefix(found, "image/") {
-		return found
-	}
-	return stated
 }
