@@ -64,9 +64,9 @@ generate check: export PATH := $(CURDIR)/.bin:$(PATH)
 generate: .bin/toolgen
 	$(call each,go generate ./...)
 	UPDATE=1 go test ./generator/... ./runtime/dialect
-	UPDATE=1 go test -C runtime/ext/builtin .
-	UPDATE=1 go test -C runtime/ext/cmd/toolrun .
-	UPDATE=1 go test -C testdata/libraries/typetables .
+	UPDATE=1 go test -C runtime/ext/builtin -count=1 .
+	UPDATE=1 go test -C runtime/ext/cmd/toolrun -count=1 .
+	UPDATE=1 go test -C testdata/libraries/typetables -count=1 .
 
 # Fails if generated code is stale, or a go.mod is untidy.
 check: .bin/toolgen

@@ -8,7 +8,7 @@ require (
 	github.com/jackc/pgx/v5 v5.13.0 // never repeats a statement that may have run
 	github.com/modelcontextprotocol/go-sdk v1.9.1
 	github.com/openai/openai-go/v3 v3.54.0
-	github.com/spf13/cobra v1.9.1
+	github.com/spf13/cobra v1.10.1
 	github.com/toolgen-dev/toolgen v0.2.0
 	github.com/toolgen-dev/toolgen/runtime/ext v0.2.0
 	github.com/toolgen-dev/toolgen/runtime/ext/anthropictool v0.2.0
@@ -70,7 +70,7 @@ require (
 	github.com/segmentio/asm v1.1.3 // indirect
 	github.com/segmentio/encoding v0.5.4 // indirect
 	github.com/slack-go/slack v0.15.0 // indirect
-	github.com/spf13/pflag v1.0.7 // indirect
+	github.com/spf13/pflag v1.0.9 // indirect
 	github.com/standard-webhooks/standard-webhooks/libraries v0.0.1 // indirect
 	github.com/stretchr/objx v0.5.3 // indirect
 	github.com/stretchr/testify v1.12.1 // indirect

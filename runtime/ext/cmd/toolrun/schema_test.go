@@ -34,7 +34,7 @@ func checkCurrent(t *testing.T, path string, current []byte) {
 		}
 	}
 	if saved, err := os.ReadFile(path); err != nil || !bytes.Equal(saved, current) {
-		t.Errorf("%s is out of date (%v); run this test with UPDATE=1", path, err)
+		t.Errorf("%s is out of date (%v); run: make generate", path, err)
 	}
 }
 

@@ -22,6 +22,13 @@ import (
 //go:embed chat flows
 var embedded embed.FS
 
+const help = `
+
+The page also has a chat with each agent, each flow as a graph, and the store's
+inbox. You decide requests as your system user, under the file's rules. While the
+page is served, stored work that was cut off goes on. In a chat, Enter sends and
+Shift+Enter starts a new line.`
+
 // Command returns the command "dev" for the file at path, which it reads once the flags are parsed.
 func Command(path *string) *cobra.Command {
 	var d desk
@@ -41,6 +48,7 @@ func Command(path *string) *cobra.Command {
 			},
 		}, nil
 	})
+	cmd.Long += help
 	serve := cmd.RunE
 	cmd.RunE = func(cmd *cobra.Command, words []string) error {
 		life, stop := context.WithCancel(toolcli.AsUser(cmd.Context()))

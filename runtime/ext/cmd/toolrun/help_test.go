@@ -1,59 +1,42 @@
-package cli_test
+package main
 
 import (
 	"fmt"
-	"io/fs"
-	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
-	"github.com/toolgen-dev/toolgen/generator/cli"
+	"github.com/toolgen-dev/toolgen/runtime/ext/host"
 )
 
-// These tests make the manual's pages of commands from what the commands print. UPDATE=1 writes the pages.
+// These tests make the manual's pages of commands from what the commands print.
+// toolgen's is made here too, as the core's tests must not build toolrun.
 
 func TestToolgenPageIsCurrent(t *testing.T) {
 	const intro = "`toolgen help directives` prints the [reference of directives](directives.md). " +
 		"The package [toolcli](../../runtime/toolcli/toolcli.go) gives your own program `list`, `schema`, `call` and `serve`."
 	checkPage(t, "commands.md", "toolgen", intro, func(args []string) string {
-		var help strings.Builder
-		if code := cli.Run(t.Context(), args, nil, &help, t.Output()); code != 0 {
-			t.Fatalf("toolgen %s: exit code %d", args, code)
+		cmd := exec.CommandContext(t.Context(), "go", append([]string{"run", "./cmd/toolgen"}, args...)...)
+		cmd.Dir, cmd.Stderr = "../../../..", t.Output()
+		help, err := cmd.Output()
+		if err != nil {
+			t.Fatalf("%s: %v", cmd, err)
 		}
-		return help.String()
+		return string(help)
 	})
 }
 
 func TestToolrunPageIsCurrent(t *testing.T) {
-	if testing.Short() {
-		t.Skip("builds toolrun")
-	}
-	// The test cannot import toolrun. Reading the folders of its commands ends a cached result when they change.
-	if err := fs.WalkDir(os.DirFS("../../runtime/ext/host"), ".", func(_ string, _ fs.DirEntry, err error) error { return err }); err != nil {
-		t.Fatal(err)
-	}
-	toolrun := filepath.Join(t.TempDir(), "toolrun.exe")
-	output(t, "go", "build", "-C", "../../runtime/ext/cmd/toolrun", "-buildvcs=false", "-o", toolrun)
-
 	const intro = "[The guide](../guides/toolrun.md) shows how to install and use toolrun, and [tools.yaml](tools-yaml.md) describes its file."
-	checkPage(t, "toolrun.md", "toolrun", intro, func(args []string) string { return output(t, toolrun, args...) })
-}
-
-func output(t *testing.T, program string, args ...string) string {
-	t.Helper()
-	cmd := exec.CommandContext(t.Context(), program, args...)
-	cmd.Stderr = t.Output()
-	out, err := cmd.Output()
-	if err != nil {
-		t.Fatalf("%s: %v", cmd, err)
-	}
-	return string(out)
+	checkPage(t, "toolrun.md", "toolrun", intro, func(args []string) string {
+		var help strings.Builder
+		if code := host.Run(t.Context(), args, nil, &help, t.Output()); code != 0 {
+			t.Fatalf("toolrun %s: exit code %d", args, code)
+		}
+		return help.String()
+	})
 }
 
 // checkPage compares a page with the help of the program and of all its commands.
@@ -64,19 +47,7 @@ func checkPage(t *testing.T, file, program, intro string, run func(args []string
 	want := fmt.Sprintf("# The %s command\n\n<!-- Made from the command's help by `make generate`. -->\n\n"+
 		"This page is what `%[1]s help COMMAND` prints. %s\n\n| Command | Purpose |\n|---|---|\n%s%s", program, intro, &p.index, &p.sections)
 
-	path := filepath.Join("../../docs/reference", file)
-	if os.Getenv("UPDATE") == "1" {
-		if err := os.WriteFile(path, []byte(want), 0o666); err != nil {
-			t.Fatal(err)
-		}
-	}
-	got, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	if diff := cmp.Diff(want, string(got)); diff != "" {
-		t.Errorf("%s is stale; run: make generate (-want +got)\n%s", path, diff)
-	}
+	checkCurrent(t, "../../../../docs/reference/"+file, []byte(want))
 	if strings.Contains(want, "PROGRAM") {
 		t.Error("an example lacks the program's name")
 	}
