@@ -20,6 +20,8 @@ func ResourceChanged(ctx context.Context, uri string) {
 // SharedResourceChanged is [ResourceChanged] for a resource that several scopes read.
 // It tells the subscribers of any scope, if the resource reads differently for them than it last did.
 // A resource that includes the time of day always does.
+//
+// To compare them, a server reads the resource as each subscriber when they subscribe, and again at each change.
 func SharedResourceChanged(uri string) {
 	if uri != "" {
 		Change{URI: uri}.Announce()

@@ -27,6 +27,9 @@ import (
 // After a timeout nobody knows whether the work was done. So only a ReadOnly or Idempotent tool is tried again,
 // even if the error is marked [Transient]. [OutcomeUnknown] says which errors count as such.
 //
+// A timeout with no mark is retried only if Retries is set or RetryOn is [RetryAny]. With Retries set, it is retried
+// even under [RetryTransient].
+//
 // Bad arguments, denials, panics and results that cannot be encoded are never retried. Each attempt gets freshly
 // decoded arguments.
 //
@@ -40,7 +43,8 @@ import (
 //
 //   - Cache is an error on a tool that is Destructive, or Idempotent and not ReadOnly.
 //   - A tool that takes a context, has a receiver or has an injected value may answer differently for each user. It
-//     is cached only within a scope, unless CacheShared is set. See [WithScope].
+//     is cached only within a scope, unless CacheShared is set. See [WithScope]. Within a scope, each [Caller] has
+//     their own results of a method, or of a function that takes a context.
 //   - A method's results stay in memory, with that one Tool and its copies, until CacheID names its receiver. A
 //     tool from [NewTool] counts as a method.
 //   - A result is not cached if it is partial, or if the function itself read a value with [Provided].
@@ -64,7 +68,8 @@ type Config struct {
 	Cache    *bool
 	CacheTTL *time.Duration
 	// CacheDir keeps results in a folder, and CacheStore wherever it likes. The default is 32 MiB of memory for the
-	// whole process, with at most 8 MiB for an entry. The least recently used entries go first.
+	// whole process, with at most 8 MiB for an entry. The least recently used entries go first. A toolset or an agent
+	// that has a store caches there by default.
 	//
 	// Files in CacheDir are written atomically, and only their owner can read them. Nothing deletes them, and you may
 	// delete any of them at any time.

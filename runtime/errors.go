@@ -9,7 +9,7 @@ type Kind string
 const (
 	BadArguments Kind = "bad_arguments" // the function did not run
 	UnknownTool  Kind = "unknown_tool"
-	Denied       Kind = "denied"  // by a person, a guard or a before hook
+	Denied       Kind = "denied"  // by a person, a guard or a before hook, or for a missing permission
 	Pending      Kind = "pending" // waits for a decision; a state, not a failure
 	Timeout      Kind = "timeout"
 	Panic        Kind = "panic"
@@ -21,7 +21,8 @@ const (
 // function's own error through it.
 //
 // The kind is [Timeout] when any deadline has passed: the tool's, the context's, or one inside the function, such
-// as its HTTP client's. For a [Panic], the model reads only "the tool panicked".
+// as its HTTP client's. For a [Panic], the model reads only "the tool panicked". A panic in a goroutine that the
+// function started still ends the process, and so do os.Exit and running out of memory.
 //
 // A function that relays a call made elsewhere may return a CallError with no Tool, to keep its Kind.
 type CallError struct {

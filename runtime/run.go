@@ -20,6 +20,8 @@ import (
 // had not started failed. A fatal error also fails the calls that had paused.
 //
 // Calls that are running at a fatal error finish. Once ctx has ended, Run does not wait for any function.
+//
+// With a store, Run also fails if the store does. See ErrInterrupted in package store.
 func (s *Toolset) Run(ctx context.Context, calls []Call) (*Batch, error) {
 	place := journal.Recording(ctx)
 	if s.keeper != nil && place == nil {

@@ -31,6 +31,8 @@ import (
 // past its limits are only named there. The newest media is sent first. If the provider still refuses a request for
 // its media, as for a damaged image, the model sends it again with only the latest results' media, and then with
 // none.
+//
+// The limits on media leave room under the lowest that each provider has published.
 type Model interface {
 	// Generate returns the model's next message. Any error but a [*TooLongError] ends the run, so retrying is up to the Model.
 	Generate(ctx context.Context, prompt Prompt) (Reply, error)

@@ -47,7 +47,7 @@ type OAuth struct {
 }
 
 // ErrLoginNeeded is in the error of a listing or a call if there is no login, or if it has ended or lacks a scope.
-// The next [Login] asks for the missing scope too.
+// The error names the command "toolrun login" with the group's ID. The next [Login] asks for the missing scope too.
 var ErrLoginNeeded = errors.New("it needs a login")
 
 // tokenTimeout limits a request to the authorization server.

@@ -11,6 +11,11 @@
 // The page loads nothing from elsewhere, and shows descriptions, arguments and results only as text. Secret values and
 // credentials in URLs appear as ***, also in a tool's output and in what you copy.
 //
+// # MCP clients
+//
+// Calls from MCP clients are listed beside those from the page. If a client cannot ask its user, or the tool is
+// external, the request waits on the screen Pauses.
+//
 // # Output
 //
 // Calls share their process's output, so calls that run at the same time show each other's.

@@ -8,6 +8,9 @@
 // image, and 100 files or 21 MB a request, before base64. An image may be 8,000 pixels a side, or 2,000 if there
 // are more than 20. In your own loop, those limits apply to each batch.
 //
+// Media that is text follows the result's text. Links, media of other types and media past a limit are only
+// named there.
+//
 // # Thinking
 //
 // Claude's thinking is bound to the instructions, tools and messages before it. When one of them changes, a [Model]

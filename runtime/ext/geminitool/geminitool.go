@@ -5,6 +5,9 @@
 // A failed call is marked with the key "error". A result may have PNG, JPEG, WebP and PDF media: up to 7 MB an
 // image, and 900 files or 14 MB a request, before base64. In your own loop, those limits apply to each batch.
 //
+// Media that is text follows the result's text. Links, media of other types and media past a limit are only
+// named there.
+//
 // A reply that ends with MALFORMED_FUNCTION_CALL, MALFORMED_RESPONSE or UNEXPECTED_TOOL_CALL is malformed, so an
 // agent's model tries again. Gemini caches prompts without being asked.
 package geminitool

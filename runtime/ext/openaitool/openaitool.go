@@ -11,6 +11,9 @@
 // Responses takes PNG, JPEG, GIF, WebP and PDF: up to 20 MB an image, and 500 files or 35 MB a request, before
 // base64. In your own loop, those limits apply to each batch.
 //
+// Media that is text follows the result's text. Links, media of other types and media past a limit are only
+// named there.
+//
 // # Compatible servers
 //
 // Other servers stray from OpenAI's API in many small ways. Their replies are mended, and a message's Raw holds
