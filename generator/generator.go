@@ -3,6 +3,10 @@
 // It does what the toolgen command does, for build systems that would rather call a function.
 // It runs the go command, which must be on the PATH.
 //
+// The go command finds the packages, so go.work, vendor folders, replace lines and patterns mean what they do for go build.
+// "./..." leaves out nested modules, and "work" names every module of a workspace. A pattern that names the standard
+// library is refused.
+//
 // # What stops generation
 //
 // The generator compiles nothing and needs no C compiler. It type-checks only the declarations that the tools'
@@ -10,12 +14,25 @@
 //
 //   - a mistake in a directive or in a tool's comment;
 //   - a type error or a missing import that a tool's signature reaches;
+//   - a type past one of the limits in docs/reference/limits.md, in a tool's arguments or in its result;
+//   - a name to be generated that your files or a dot import have taken;
 //   - a syntax error in one of the package's files, other than a test file;
 //   - a hand-written file at the output's path;
 //   - a go.mod or a vendor folder that the go command refuses.
 //
 // Old output never stops it, even if that is stale, empty, truncated, full of conflict markers or in another package's name.
 // Neither does a use of Tools before it exists, a type error in a function body, or a module that does not require the runtime yet.
+//
+// A mistake in the target of a //toolgen:use is reported on that line, for each tool that it affects. The message ends
+// with the place in the target's source.
+//
+// The generator knows only the Go that built it. If the go command is newer, syntax and type errors say so.
+// "go tool toolgen" avoids that, and also keeps the generator at the same version as the runtime.
+//
+// # The output
+//
+// The output has no version or date in it. The tools of a package share the code that reads and writes a type, and
+// any schema text of 1 KB or more that they have in common.
 //
 // # Which files change
 //

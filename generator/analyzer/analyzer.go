@@ -10,6 +10,8 @@
 //
 //	go vet -vettool=$(go tool -n toolgen) ./...
 //
+// It takes the place of vet's own checks, so run plain go vet too.
+//
 // The flag -fix corrects a misspelled directive, option, parameter or function, and -fix -diff shows what it would change.
 // The flag -tags is passed on as toolgen's --tags.
 //

@@ -1,6 +1,7 @@
 // Package golangci registers toolgen's analyzer as a module plugin of golangci-lint, under the name toolgen.
 //
 // Name it as the import of a plugin in .custom-gcl.yml. Its one setting, tags, lists what you give to toolgen's --tags.
+// Build it from the toolgen that you generate with, because another version may call your output stale.
 //
 // golangci-lint needs a package that compiles, so it reports missing output as an undefined Tools.
 package golangci

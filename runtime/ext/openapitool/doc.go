@@ -64,4 +64,12 @@
 //     the document promises one.
 //   - 301 or 302: the call fails, names the address, and says that it may have run. Following would turn it into a
 //     GET.
+//
+// # What has been tried
+//
+// These public documents have been loaded, and the schemas of all their tools compiled: DigitalOcean's, the examples
+// of swag and grpc-gateway, and the 3.1 and 3.2 examples from the specification's tests.
+//
+// No call has been made to a live service or a real OAuth server. The tests use local servers, one of which checks
+// each request against its document with kin-openapi's validator.
 package openapitool
