@@ -134,7 +134,8 @@ func smembers(ctx context.Context, db *goredis.Client, c command) (reply, error)
 func collect(ctx context.Context, scan *goredis.ScanIterator, hidden func(string) bool) (reply, error) {
 	r, seen := newReply(ctx), map[string]bool{}
 	r.Items = []string{}
-	for item := range scan.Vals(ctx) {
+	for scan.Next(ctx) {
+		item := scan.Val()
 		if seen[item] || hidden(item) {
 			continue
 		}
@@ -152,8 +153,8 @@ func hgetall(ctx context.Context, db *goredis.Client, c command) (reply, error) 
 	r.Fields = map[string]string{}
 	scan := db.HScan(ctx, c.Key, 0, "", scanBatch).Iterator()
 	var pair []string // The scan gives a field, then its value.
-	for item := range scan.Vals(ctx) {
-		if pair = append(pair, item); len(pair) < 2 {
+	for scan.Next(ctx) {
+		if pair = append(pair, scan.Val()); len(pair) < 2 {
 			continue
 		}
 		if !r.admits(len(pair[0]) + len(pair[1])) {

@@ -12,7 +12,6 @@ import (
 
 	"go.temporal.io/api/enums/v1"
 	"go.temporal.io/api/serviceerror"
-	"go.temporal.io/api/workflowservice/v1"
 	"go.temporal.io/sdk/client"
 	"go.temporal.io/sdk/temporal"
 
@@ -240,10 +239,7 @@ func (a *Agents) untilResting(ctx context.Context, key string) (*AgentRun, error
 
 // look returns what a run waits for, or why it is stuck. It takes a server or a worker that is away for a run that is still going.
 func (a *Agents) look(ctx context.Context, key string) (requests []runtime.Request, stuck error) {
-	var about *workflowservice.DescribeWorkflowExecutionResponse
-	if described, err := a.client.DescribeWorkflow(ctx, key, ""); err == nil {
-		about = described.RawResponse
-	}
+	about, _ := a.client.DescribeWorkflowExecution(ctx, key, "")
 	for _, step := range about.GetPendingActivities() {
 		failure := step.GetLastFailure()
 		if cause := failure.GetApplicationFailureInfo(); cause != nil && cause.GetType() != cutOffType && step.GetState() == enums.PENDING_ACTIVITY_STATE_SCHEDULED {
