@@ -79,11 +79,11 @@ var policies = []Policy{
 		harmless: func(_, now *Config) bool { return now.ReadOnly },
 	},
 	{
-		Key: "cache_dir", Meaning: "Keeps the cache on disk", Default: "in memory",
+		Key: "cache_dir", Meaning: "Keeps the results of `cache` on disk", Default: "in the store, or in memory",
 		setting: cacheDirSetting(),
 	},
 	{
-		Key: "cache_shared", Meaning: "Shares cached results across scopes",
+		Key: "cache_shared", Meaning: "Shares the results of `cache` across scopes",
 		setting: flag(func(c *Config) **bool { return &c.CacheShared }),
 		gained:  "one user may get another's result",
 	},

@@ -26,9 +26,9 @@ The tool runs as it would for an agent. Its arguments are validated and its
 policies apply, with a timeout of 30s unless it has its own. The exit code is 1
 if the call fails, whether from bad arguments, a denial, an error or a panic.
 
-The result is printed in full, including any secret fields. On a terminal,
-control characters are escaped. Progress, text attachments, notes on other media
-and a panic's stack go to standard error.
+The result is printed in full, even where a model would get only its start. On a
+terminal, control characters are escaped. Progress, text attachments, notes on
+other media and a panic's stack go to standard error.
 
 Arguments as key=value
 

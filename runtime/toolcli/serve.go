@@ -43,7 +43,8 @@ three ways:
 
   - With --issuer and --audience, they sign in with OAuth. Only these callers
     can hold permissions.
-  - With --token-file or $` + tokenVariable + `, each has a bearer token.
+  - With --token-file or $` + tokenVariable + `, each has a bearer token. In the
+    file, # starts a comment.
   - With --authenticated-elsewhere, you rely on a gateway in front.
 
 Anyone may request /healthz. The files of --tls-cert and --tls-key are read again
@@ -54,7 +55,7 @@ Replicas
 Give replicas the same store, so that an approved call runs once, on any of them.
 Without a store, give them the same --claims folder and the same key, from
 --key-file or $` + keyVariable + `. If you give no key, the store's is used, or else
-a new one is made at each start.`
+a new one is made at each start. You may delete claims that are an hour old.`
 
 // Serve returns the command that serves a toolset over MCP, until its input or its context ends.
 //

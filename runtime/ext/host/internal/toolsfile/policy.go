@@ -22,6 +22,7 @@ const policyDescription = "How a tool is run. The keys and values are those of t
 	"A key that is left out stays as the tool has it, and the defaults hold for a tool that sets none. " +
 	"`approval: false` also lifts a tool's own gate, such as that of `shell`.\n\n" +
 	"A cached call does not run, so `cache` is refused on a tool that is known to write. " +
+	"If it only reads where you use it, add `readonly: true, destructive: false`. " +
 	"In a group, only the `readonly` tools are cached. " +
 	"An MCP server's own word is not taken for that, so set `readonly: true` yourself. " +
 	"Tools that the server calls destructive are never cached. " +
