@@ -126,8 +126,10 @@ func TestMistakes(t *testing.T) {
 		"openapi: 3.0.0":                         "no paths",
 		"openapi: 3.0.0\npaths: [":               "yaml: line ",
 		"openapi: 3.0.0\npaths: {/p: {get: {}}}": "base_url: required",
-		"openapi: 3.0.0\npaths: {/p: {$ref: '" + remote + "/p.yaml'}}": "nothing is fetched",
-		"openapi: 3.0.0\npaths: {/p: {$ref: gone.yaml}}":               "gone.yaml",
+
+		"openapi: 3.0.0\nservers: [{url: 'https://a.test'}]\npaths: {/p: {get: {operationId: chat, servers: [{url: 'https://{yours}'}]}}}": "the operation chat has its own server",
+		"openapi: 3.0.0\npaths: {/p: {$ref: '" + remote + "/p.yaml'}}":                                                                     "nothing is fetched",
+		"openapi: 3.0.0\npaths: {/p: {$ref: gone.yaml}}":                                                                                   "gone.yaml",
 	} {
 		_, err := openapitool.Import(openapitool.Config{ID: "t", Spec: "a", FS: fstest.MapFS{"a": {Data: []byte(doc)}}})
 		wantError(t, err, want)

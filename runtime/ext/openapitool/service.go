@@ -80,6 +80,8 @@ func (s *service) server(op operation) (string, error) {
 		return strings.TrimRight(u.String(), "/"), nil
 	case s.baseURL != "":
 		return "", errors.New("base_url: want an address that begins with https:// or http:// and has no query")
+	case address != "" && len(op.list("servers"))+len(op.item.list("servers")) > 0:
+		return "", fmt.Errorf("the operation %s has its own server, %q, which is no full address; exclude it, or give a base_url for all operations", op.name, address)
 	}
 	if strings.HasPrefix(address, "/") && len(address) > 1 {
 		return "", fmt.Errorf("base_url: required, as the document gives only the path %s; put the server before that", address)
