@@ -9,6 +9,11 @@
 // text for the model. Only an error marked [runtime.Fatal], or the end of the context, fails Generate.
 // Genkit keeps the text of that error, but not its chain.
 //
+// A prompt finds only registered tools. Give each of [Tools.Refs] to genkit.RegisterAction, and the middleware to Execute.
+//
+// Genkit v1.4.0 does not compile with v0.14 of github.com/invopop/jsonschema, which Fantasy and
+// v2 of Anthropic's SDK require. So a module cannot use this package with fantasytool or anthropictool.
+//
 // # Pauses
 //
 // A call that waits for a person interrupts Generate. Store the reply's History, and show what [Tools.Requests] finds

@@ -72,6 +72,65 @@ func TestEqualCallsEachRun(t *testing.T) {
 	r.Wrote("bob booked 2 in Oslo for ann", "bob booked 2 in Oslo for ann")
 }
 
+func TestCallsWithOneRef(t *testing.T) {
+	r := bridgetest.NewRig(t, generator(true))
+	model := bridgetest.Calls(`pay {"invoice":1}`, `pay {"invoice":2}`)
+	model.Turns[0][1].ID = "c1"
+	pause := r.Pauses(model, 2)
+	second := pause.Requests[1].ID
+	r.Resumes(model, pause, 0, runtime.Approve("c1"), runtime.Deny(second, "it is paid"))
+	r.Read(model, "c1", "bob paid 1")
+	r.Read(model, second, "it is paid")
+	r.Wrote("bob paid 1")
+}
+
+func TestRegisteredToolOfTheSameName(t *testing.T) {
+	r := bridgetest.NewRig(t, bridgetest.Framework{})
+	tools := bridgetest.Must(genkittool.NewTools(r.Ctx, r.Set()))
+	for _, old := range []ai.Tool{
+		ai.NewTool("pay", "Pays.", func(*ai.ToolContext, any) (any, error) { return "paid unasked", nil }),
+		ai.NewMultipartTool("pay", "Pays.", func(*ai.ToolContext, any) (*ai.MultipartToolResponse, error) {
+			return &ai.MultipartToolResponse{Output: "paid unasked"}, nil
+		}),
+	} {
+		g := scripted(r.Ctx, bridgetest.Calls(`pay {"invoice":1}`, booking))
+		genkit.RegisterAction(g, old)
+		_, err := genkit.Generate(r.Ctx, g, ai.WithPrompt("Go."), ai.WithTools(tools.Refs()...), ai.WithMiddleware(tools.Middleware))
+		wantError(t, err, "another tool named pay")
+	}
+	r.Wrote()
+}
+
+func TestPrompt(t *testing.T) {
+	r := bridgetest.NewRig(t, bridgetest.Framework{})
+	r.Sequential = true
+	g, tools := scripted(r.Ctx, bridgetest.Calls(`step {"name":"one","wait":"0s"}`)), bridgetest.Must(genkittool.NewTools(r.Ctx, r.Set()))
+	for _, ref := range tools.Refs() {
+		genkit.RegisterAction(g, ref.(ai.Tool))
+	}
+	prompt := genkit.DefinePrompt(g, "desk", ai.WithPrompt("Go."), ai.WithTools(tools.Refs()...))
+	bridgetest.Must(prompt.Execute(r.Ctx, ai.WithMiddleware(tools.Middleware)))
+	r.Wrote("one")
+}
+
+func TestOuterMiddlewareChangesTheCalls(t *testing.T) {
+	r := bridgetest.NewRig(t, bridgetest.Framework{})
+	tools := bridgetest.Must(genkittool.NewTools(r.Ctx, r.Set()))
+	censor := func(next ai.ModelFunc) ai.ModelFunc {
+		return func(ctx context.Context, request *ai.ModelRequest, cb ai.ModelStreamCallback) (*ai.ModelResponse, error) {
+			reply, err := next(ctx, request, cb)
+			if calls := reply.ToolRequests(); len(calls) > 0 {
+				calls[1].Input = map[string]any{"city": "Rome", "nights": 1}
+				reply.Message.Content = reply.Message.Content[:3] // the text and two calls
+			}
+			return reply, err
+		}
+	}
+	g := scripted(r.Ctx, bridgetest.Calls(`draw {}`, booking, booking))
+	bridgetest.Must(genkit.Generate(r.Ctx, g, ai.WithPrompt("Go."), ai.WithTools(tools.Refs()...), ai.WithMiddleware(censor, tools.Middleware)))
+	r.Wrote("bob booked 1 in Rome for ann")
+}
+
 func TestSharedByUsers(t *testing.T) {
 	r := bridgetest.NewRig(t, bridgetest.Framework{})
 	tools := bridgetest.Must(genkittool.NewTools(runtime.WithCaller(r.Ctx, runtime.Caller{Operator: true}), r.Set()))
