@@ -16,19 +16,24 @@ import (
 //
 // It differs from a plain agent in two ways. The toolset judges the arguments as the model wrote them, where Fantasy would
 // run a call whose JSON was cut off, with a guess at the rest. And Generate returns a tool's fatal error, which Fantasy would drop.
-// A RepairToolCall function of your own takes the place of the first.
+// A RepairToolCall function of your own takes the place of the first. Stream takes one only from its call.
 func NewAgent(ctx context.Context, model fantasy.LanguageModel, set *runtime.Toolset, opts ...fantasy.AgentOption) (fantasy.Agent, error) {
 	tools, err := Tools(ctx, set)
 	if err != nil {
 		return nil, err
 	}
-	own := []fantasy.AgentOption{fantasy.WithTools(tools...), fantasy.WithRepairToolCall(letThrough)}
-	return agent{fantasy.NewAgent(model, append(own, opts...)...)}, nil
+	a := &agent{tools: tools}
+	own := []fantasy.AgentOption{fantasy.WithTools(tools...), fantasy.WithRepairToolCall(a.letThrough)}
+	a.inner = fantasy.NewAgent(model, append(own, opts...)...)
+	return a, nil
 }
 
-type agent struct{ inner fantasy.Agent }
+type agent struct {
+	inner fantasy.Agent
+	tools []fantasy.AgentTool
+}
 
-func (a agent) Generate(ctx context.Context, call fantasy.AgentCall) (*fantasy.AgentResult, error) {
+func (a *agent) Generate(ctx context.Context, call fantasy.AgentCall) (*fantasy.AgentResult, error) {
 	r := new(run)
 	result, err := a.inner.Generate(context.WithValue(ctx, runKey{}, r), call)
 	if fatal := r.failure(); fatal != nil {
@@ -37,21 +42,29 @@ func (a agent) Generate(ctx context.Context, call fantasy.AgentCall) (*fantasy.A
 	return result, err
 }
 
-func (a agent) Stream(ctx context.Context, call fantasy.AgentStreamCall) (*fantasy.AgentResult, error) {
+func (a *agent) Stream(ctx context.Context, call fantasy.AgentStreamCall) (*fantasy.AgentResult, error) {
 	if call.RepairToolCall == nil { // Stream ignores the agent's own
-		call.RepairToolCall = letThrough
+		call.RepairToolCall = a.letThrough
 	}
-	return a.inner.Stream(context.WithValue(ctx, runKey{}, new(run)), call)
+	r := new(run)
+	result, err := a.inner.Stream(context.WithValue(ctx, runKey{}, r), call)
+	if fatal := r.failure(); fatal != nil {
+		return nil, fatal
+	}
+	return result, err
 }
 
 // letThrough gets a call that Fantasy has refused to the toolset, whose error says more. Fantasy wants
 // an object with the required keys, so the conversation gets one. The run keeps what the model wrote.
-func letThrough(ctx context.Context, refused fantasy.ToolCallRepairOptions) (*fantasy.ToolCallContent, error) {
+func (a *agent) letThrough(ctx context.Context, refused fantasy.ToolCallRepairOptions) (*fantasy.ToolCallContent, error) {
 	call := refused.OriginalToolCall
-	i := slices.IndexFunc(refused.AvailableTools, func(t fantasy.AgentTool) bool { return t.Info().Name == call.ToolName })
+	named := func(t fantasy.AgentTool) bool { return t.Info().Name == call.ToolName }
 	var tool *agentTool
-	if i >= 0 {
+	if i := slices.IndexFunc(refused.AvailableTools, named); i >= 0 {
 		tool, _ = refused.AvailableTools[i].(*agentTool)
+	}
+	if tool == nil && slices.ContainsFunc(a.tools, named) { // the host has wrapped it, and the wrapper would act on a stand-in
+		return nil, refused.ValidationError
 	}
 	if tool == nil { // other tools keep Fantasy's default
 		var err error

@@ -23,4 +23,7 @@
 // In a stream, calls run in parallel, except for those that may ask the approver. If the toolset has a sequential tool,
 // all its calls run one at a time, in the model's order. A stop tool ends the run once it succeeds.
 // [runtime.WithWatcher] gives you the result of a show_result tool.
+//
+// ActiveTools only hides a tool, and Fantasy still runs it if the model calls it. [runtime.Filter] does both.
+// Of two tools with one name, Fantasy runs the later, so remove a tool of your own once the toolset has it.
 package fantasytool

@@ -3,8 +3,10 @@ package fantasytool_test
 import (
 	"context"
 	"errors"
+	"net"
 	"strings"
 	"testing"
+	"time"
 
 	"charm.land/fantasy"
 
@@ -51,6 +53,42 @@ func TestFatalErrorKeepsItsCause(t *testing.T) {
 	if _, err := r.Framework.Run(r.Ctx, r.Set(), bridgetest.Calls(`burn {}`)); !errors.Is(err, bridgetest.ErrFire) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestStreamDoesNotRetryAFatalError(t *testing.T) {
+	r := bridgetest.NewRig(t, bridgetest.Framework{})
+	down := &net.OpError{Op: "dial", Err: errors.New("the database is down")}
+	r.Options = []runtime.Option{runtime.Use(func(next runtime.Handler) runtime.Handler {
+		return func(ctx context.Context, call runtime.Call) (runtime.Result, error) {
+			_, _ = next(ctx, call)
+			return runtime.Result{}, runtime.Fatal(down)
+		}
+	})}
+	model := scripted{script: bridgetest.Calls(`book {"city":"Oslo","nights":2}`)}
+	plain := fantasy.NewAgent(model, fantasy.WithTools(bridgetest.Must(fantasytool.Tools(r.Ctx, r.Set()))...))
+	for _, a := range []fantasy.Agent{plain, bridgetest.Must(fantasytool.NewAgent(r.Ctx, model, r.Set()))} {
+		retried := func(*fantasy.ProviderError, time.Duration) { t.Fatal("the turn is retried") }
+		if _, err := a.Stream(r.Ctx, fantasy.AgentStreamCall{Prompt: "Go.", OnRetry: retried}); !errors.Is(err, down) {
+			t.Errorf("got %v", err)
+		}
+	}
+	r.Wrote("bob booked 2 in Oslo for ann", "bob booked 2 in Oslo for ann")
+}
+
+func TestWrappedToolGetsNoGuess(t *testing.T) {
+	r := bridgetest.NewRig(t, bridgetest.Framework{})
+	tools := bridgetest.Must(fantasytool.Tools(r.Ctx, r.Set()))
+	for i, tool := range tools {
+		tools[i] = struct{ fantasy.AgentTool }{tool}
+	}
+	wrap := fantasy.WithPrepareStep(func(ctx context.Context, _ fantasy.PrepareStepFunctionOptions) (context.Context, fantasy.PrepareStepResult, error) {
+		return ctx, fantasy.PrepareStepResult{Tools: tools}, nil
+	})
+	for _, streaming := range []bool{false, true} {
+		r.Framework = agent(streaming, wrap)
+		r.Read(r.Answers(bridgetest.Calls(`book {"nights":2,"city":"Os`)), "c1", "invalid JSON")
+	}
+	r.Wrote()
 }
 
 func TestStopEndsTheRunAfterASuccess(t *testing.T) {

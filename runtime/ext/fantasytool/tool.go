@@ -57,33 +57,33 @@ func (t *agentTool) SetProviderOptions(opts fantasy.ProviderOptions) { t.options
 func (t *agentTool) Run(ctx context.Context, call fantasy.ToolCall) (fantasy.ToolResponse, error) {
 	run := runOf(ctx)
 	if err := run.failure(); err != nil { // a stream goes on starting the turn's calls
-		return fantasy.ToolResponse{}, err
+		return fantasy.ToolResponse{}, final{err}
 	}
 	calls := []runtime.Call{t.listed.Call(call.ID, t.info.Name, []byte(run.original(call)))}
 	ctx = context.WithValue(ctx, runKey{}, nil) // an agent inside the tool has a run of its own
-	batch, err := t.set.Run(runtime.WithApprover(ctx, mustDecide(runtime.ApproverOf(ctx))), calls)
+	batch, err := t.set.Run(runtime.WithApprover(ctx, bridge.MustDecide(runtime.ApproverOf(ctx), errNobody)), calls)
 	if err != nil {
 		run.fail(err)
-		return fantasy.ToolResponse{}, err
+		return fantasy.ToolResponse{}, final{err}
 	}
 	return response(batch.Outcomes()[0]), nil
 }
 
-var errNobody = errors.New("it needs an answer from a person, and none could be asked")
+// A final error is one that Fantasy does not retry. A stream would take a tool's network error
+// for the provider's, ask the model again, and repeat the calls that have run.
+type final struct{ error }
 
-// mustDecide fails a call that would pause, as nothing could resume it.
-func mustDecide(approver runtime.Approver) runtime.Approver {
-	return func(ctx context.Context, request runtime.Request) (runtime.Decision, error) {
-		if approver == nil {
-			return runtime.Decision{}, errNobody
-		}
-		decision, err := approver(ctx, request)
-		if err == nil && decision.IsEmpty() {
-			err = errNobody
-		}
-		return decision, err
+func (e final) Unwrap() error { return e.error }
+
+func (e final) As(target any) bool {
+	provider, ok := target.(**fantasy.ProviderError)
+	if ok {
+		*provider = &fantasy.ProviderError{Message: e.Error()}
 	}
+	return ok
 }
+
+var errNobody = errors.New("it needs an answer from a person, and none could be asked")
 
 func response(outcome runtime.Outcome) fantasy.ToolResponse {
 	if runtime.KindOf(outcome.Err) == runtime.Pending { // a store's rule has refused the approver

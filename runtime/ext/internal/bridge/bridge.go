@@ -85,6 +85,21 @@ func (s *Set) Call(id, name string, args []byte) runtime.Call {
 	return s.lowered.Restore(runtime.Call{ID: id, Name: name, Args: args})
 }
 
+// MustDecide returns an approver for calls that nothing could resume.
+// It fails a call with undecided if approver is nil, or would leave the call paused.
+func MustDecide(approver runtime.Approver, undecided error) runtime.Approver {
+	return func(ctx context.Context, request runtime.Request) (runtime.Decision, error) {
+		if approver == nil {
+			return runtime.Decision{}, undecided
+		}
+		decision, err := approver(ctx, request)
+		if err == nil && decision.IsEmpty() {
+			err = undecided
+		}
+		return decision, err
+	}
+}
+
 // CheckScope refuses a batch that was made in another scope than that of ctx.
 // Unlike [runtime.Toolset.Resume], it also guards a batch that is only read.
 func CheckScope(ctx context.Context, batch *runtime.Batch) error {
