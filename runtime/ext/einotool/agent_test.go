@@ -6,6 +6,7 @@ import (
 
 	"github.com/cloudwego/eino/adk"
 	"github.com/cloudwego/eino/components/model"
+	"github.com/cloudwego/eino/compose"
 	"github.com/cloudwego/eino/schema"
 
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -79,8 +80,13 @@ func (c *checkpoint) pause(interrupts []*adk.InterruptCtx) *bridgetest.Pause {
 
 // chatAgent runs a ChatModelAgent.
 func chatAgent(streaming bool, opts ...einotool.Option) bridgetest.Framework {
+	return chatAgentWith(nil, streaming, opts...)
+}
+
+func chatAgentWith(middleware []compose.ToolMiddleware, streaming bool, opts ...einotool.Option) bridgetest.Framework {
 	runner := func(ctx context.Context, set *runtime.Toolset, model *bridgetest.Model, store *checkpoint) *adk.Runner {
 		tools := adk.ToolsConfig{ToolsNodeConfig: bridgetest.Must(einotool.ToolsNodeConfig(ctx, set, opts...))}
+		tools.ToolCallMiddlewares = middleware
 		agent := bridgetest.Must(adk.NewChatModelAgent(ctx, &adk.ChatModelAgentConfig{Name: "desk", Model: scripted{model}, ToolsConfig: tools}))
 		return adk.NewRunner(ctx, adk.RunnerConfig{Agent: agent, EnableStreaming: streaming, CheckPointStore: store})
 	}

@@ -41,7 +41,7 @@
 //
 // If the toolset has a sequential tool, the node runs all calls one at a time, in the model's order. In a
 // ChatModelAgent, the calls after a paused one also wait for it. Their interrupts have no Pause, and need no data.
-// A tools node in a graph of your own runs them meanwhile.
+// A tools node in a graph of your own runs them meanwhile. Eino's own tools neither wait for a paused call nor hold one back.
 //
 // Eino does not act on stop and show_result. [runtime.WithWatcher] gives you each call's outcome,
 // with the result to show. To end a run after a tool, name it in the agent's ReturnDirectly.

@@ -18,7 +18,7 @@ import (
 type Option func(*node)
 
 // ToolsNodeConfig returns the configuration of a tools node with the tools of set that the request in ctx may see.
-// You may append tools of Eino's own to its Tools.
+// You may append tools of Eino's own to its Tools. Of two tools with one name, Eino runs the later.
 //
 // One node may serve many users, as each call is checked against its own caller. The model then
 // sees the same tools for all of them. To list those that require a permission, give ctx a caller who holds it.

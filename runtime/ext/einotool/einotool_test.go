@@ -1,6 +1,7 @@
 package einotool_test
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"strings"
@@ -96,13 +97,34 @@ func TestInterruptPrintsNoArguments(t *testing.T) {
 	}
 }
 
+func TestRunGoesOnIfAMiddlewareHandlesTheError(t *testing.T) {
+	asText := func(next compose.InvokableToolEndpoint) compose.InvokableToolEndpoint {
+		return func(ctx context.Context, input *compose.ToolInput) (*compose.ToolOutput, error) {
+			output, err := next(ctx, input)
+			if _, paused := compose.IsInterruptRerunError(err); err != nil && !paused {
+				return &compose.ToolOutput{Result: err.Error()}, nil
+			}
+			return output, err
+		}
+	}
+	r := bridgetest.NewRig(t, chatAgentWith([]compose.ToolMiddleware{{Invokable: asText}}, false))
+	r.Sequential = true
+	model := r.Answers(bridgetest.Script([]string{`burn {}`, `step {"name":"one","wait":"0s"}`}, []string{`step {"name":"two","wait":"0s"}`}))
+	r.Read(model, "c2", "did not run")
+	r.Wrote("two")
+}
+
 // Eino's Ollama model gives calls no ids. On resuming, Eino would take the result of one for that of the other.
 func TestCallsWithOneID(t *testing.T) {
-	r := bridgetest.NewRig(t, chatAgent(false))
-	model := bridgetest.Script([]string{`book {"city":"Oslo","nights":2}`, `pay {"invoice":1}`}, []string{`pay {"invoice":1}`})
-	model.Turns[0][1].ID = "c1"
-	pause := r.Pauses(model, 1)
-	r.Read(model, "c1", "the only call of a turn")
-	r.Resumes(model, pause, 0, runtime.Approve(pause.Requests[0].ID))
-	r.Wrote("bob booked 2 in Oslo for ann", "bob paid 1")
+	undecided := func(context.Context, runtime.Request) (runtime.Decision, error) { return runtime.Decision{}, nil }
+	for _, approver := range []runtime.Approver{nil, undecided} {
+		r := bridgetest.NewRig(t, chatAgent(false))
+		r.Ctx = runtime.WithApprover(r.Ctx, approver)
+		model := bridgetest.Script([]string{`book {"city":"Oslo","nights":2}`, `pay {"invoice":1}`}, []string{`pay {"invoice":1}`})
+		model.Turns[0][1].ID = "c1"
+		pause := r.Pauses(model, 1)
+		r.Read(model, "c1", "the only call of a turn")
+		r.Resumes(model, pause, 0, runtime.Approve(pause.Requests[0].ID))
+		r.Wrote("bob booked 2 in Oslo for ann", "bob paid 1")
+	}
 }

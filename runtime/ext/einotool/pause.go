@@ -2,6 +2,7 @@ package einotool
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -33,7 +34,8 @@ func (storedBatch) String() string { return "a paused batch" }
 // A checkpoint keeps only exported fields, so it no longer holds once the run is resumed.
 type halt struct {
 	Version int
-	holds   bool
+	cause   error
+	turn    *schema.Message // a middleware may turn the cause into a result, and the run then goes on
 }
 
 const haltKey = "toolgen_halt"
@@ -49,27 +51,39 @@ func init() {
 func (n *node) call(ctx context.Context, name, args string) (outcome runtime.Outcome, err error) {
 	if _, paused, stored := tool.GetInterruptState[storedBatch](ctx); paused {
 		outcome, err = n.resume(ctx, stored)
-	} else if n.listed.Sequential && halted(ctx) {
-		err = tool.Interrupt(ctx, "the call waits for an earlier one")
-	} else {
+	} else if err = n.heldBack(ctx); err == nil {
 		outcome, err = n.start(ctx, n.listed.Call(compose.GetToolCallID(ctx), name, []byte(args)))
 	}
 	if err != nil && n.listed.Sequential {
-		_ = adk.SetRunLocalValue(ctx, haltKey, &halt{Version: 1, holds: true}) // which fails outside an agent
+		_ = adk.SetRunLocalValue(ctx, haltKey, &halt{Version: 1, cause: err, turn: turnOf(ctx)}) // which fails outside an agent
 	}
 	return outcome, err
 }
 
-func halted(ctx context.Context) bool {
+// heldBack returns the interrupt or the error of a call that comes after a halt in its turn.
+func (n *node) heldBack(ctx context.Context) error {
+	if !n.listed.Sequential {
+		return nil
+	}
 	value, _, _ := adk.GetRunLocalValue(ctx, haltKey)
 	h, ok := value.(*halt)
-	return ok && h.holds
+	if !ok || h.cause == nil || h.turn != turnOf(ctx) {
+		return nil
+	}
+	if _, paused := compose.IsInterruptRerunError(h.cause); paused {
+		return tool.Interrupt(ctx, "the call waits for an earlier one")
+	}
+	return errors.New("the call did not run, as an earlier one failed")
 }
 
+var errSharedID = errors.New("it may have to wait for a person; make it again as the only call of a turn")
+
 func (n *node) start(ctx context.Context, call runtime.Call) (runtime.Outcome, error) {
-	if runtime.ApproverOf(ctx) == nil && sharesID(ctx, call.ID) {
-		if t, err := n.set.Lookup(ctx, call.Name); err == nil && t.MayPause() {
-			return runtime.Outcome{Text: call.Name + ": the call did not run, as it may have to wait for a person; make it again as the only call of a turn"}, nil
+	if sharesID(ctx, call.ID) {
+		if approver := runtime.ApproverOf(ctx); approver != nil {
+			ctx = runtime.WithApprover(ctx, bridge.MustDecide(approver, errSharedID))
+		} else if t, err := n.set.Lookup(ctx, call.Name); err == nil && t.MayPause() {
+			return runtime.Outcome{Text: call.Name + ": the call did not run, as " + errSharedID.Error()}, nil
 		}
 	}
 	batch, err := n.set.Run(ctx, []runtime.Call{call})
@@ -80,17 +94,25 @@ func (n *node) start(ctx context.Context, call runtime.Call) (runtime.Outcome, e
 // as it would take another's result for its own.
 func sharesID(ctx context.Context, id string) bool {
 	count := 0
+	if turn := turnOf(ctx); turn != nil {
+		for _, call := range turn.ToolCalls {
+			if call.ID == id {
+				count++
+			}
+		}
+	}
+	return count > 1
+}
+
+// turnOf returns the message whose calls an agent is running, or nil outside an agent.
+func turnOf(ctx context.Context) (turn *schema.Message) {
 	_ = compose.ProcessState(ctx, func(_ context.Context, state *adk.State) error { //nolint:staticcheck // nothing else shows a tool its turn
 		if last := len(state.Messages) - 1; last >= 0 {
-			for _, call := range state.Messages[last].ToolCalls {
-				if call.ID == id {
-					count++
-				}
-			}
+			turn = state.Messages[last]
 		}
 		return nil
 	})
-	return count > 1
+	return turn
 }
 
 func (n *node) resume(ctx context.Context, stored storedBatch) (runtime.Outcome, error) {
