@@ -49,6 +49,8 @@ import (
 
 	"github.com/openai/openai-go/v3"
 	"github.com/openai/openai-go/v3/packages/param"
+
+	"github.com/toolgen-dev/toolgen/runtime/ext/internal/adapter"
 )
 
 // A function is a definition in either API.
@@ -59,10 +61,16 @@ type function struct {
 	Strict      bool                       `json:"strict"`
 }
 
-// explain adds the server's message, which the SDK leaves out of its error's text. That of a 401 quotes part of the key.
+// explain gives a refusal its status and the server's message, but for that of a 401, which quotes part of the key.
+// The SDK's own text has the whole body in some releases, and no message in others.
 func explain(err error) error {
-	if refusal, ok := errors.AsType[*openai.Error](err); ok && refusal.Message != "" && refusal.StatusCode != http.StatusUnauthorized {
-		return fmt.Errorf("%w: %s", err, refusal.Message)
+	refusal, ok := errors.AsType[*openai.Error](err)
+	if !ok {
+		return err
 	}
-	return err
+	text := fmt.Sprintf("OpenAI API error: %d %s", refusal.StatusCode, http.StatusText(refusal.StatusCode))
+	if refusal.Message != "" && refusal.StatusCode != http.StatusUnauthorized {
+		text += ": " + refusal.Message
+	}
+	return adapter.WithText(err, text)
 }

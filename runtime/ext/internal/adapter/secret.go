@@ -52,8 +52,11 @@ func (s *Secrets) Hide(err error) error {
 	if text == err.Error() {
 		return err
 	}
-	return &hiddenError{text, func() error { return err }}
+	return WithText(err, text)
 }
+
+// WithText returns an error that prints only text, and has err in its chain.
+func WithText(err error, text string) error { return &hiddenError{text, func() error { return err }} }
 
 type hiddenError struct {
 	text  string
