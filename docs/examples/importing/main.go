@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"log"
+	"os"
+	"strings"
 	"time"
 
 	"github.com/toolgen-dev/toolgen/runtime"
@@ -15,6 +17,18 @@ var group = mcptool.Group{
 	ID:           "weather",
 	Command:      []string{"go", "tool", "toolgen", "serve", "-p", "../weather"},
 	StartTimeout: 5 * time.Minute, // the first start compiles the server
+	Env:          goSettings(),
+}
+
+// goSettings returns the variables with which the go command finds its caches and modules. A server does not inherit them.
+func goSettings() map[string]string {
+	env := map[string]string{}
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "GO") {
+			env[name] = value
+		}
+	}
+	return env
 }
 
 func main() {
