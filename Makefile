@@ -25,9 +25,9 @@ quick:
 	go test -short -vet=off ./...
 
 # With RACE=1, the packages that share state between goroutines run under the race detector, and the others without it.
-# The second list leaves out what links a vendor's SDK, which takes many minutes to compile a second time.
+# The second list leaves out what links a provider's SDK, which takes many minutes to compile a second time.
 RACED := /runtime(/(agent|mcptool|playground|search|store.*|toolcli|tooltest|internal/.*))?$$|/generator/internal/load$$
-RACED := $(RACED)|/ext/(flow|flow/internal/.*|registry.*|sqlitememory|oteltool|openapitool|internal/.*|builtin/(email|files|kv|lock|shell|wait|retrieval.*))$$
+RACED := $(RACED)|/ext/(flow|flow/internal/.*|registry.*|sqlitememory|(otel|openapi|eino|genkit|fantasy)tool|internal/.*|builtin/(email|files|kv|lock|shell|wait|retrieval.*))$$
 test:
 ifdef RACE
 	@.ci/test '$(RACED)' $(MODULES)

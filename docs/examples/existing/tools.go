@@ -29,7 +29,7 @@ func service() *helpdesk.Service {
 }
 
 //toolgen:provide
-func tenant() (Tenant, error) {
+func TenantFromEnv() (Tenant, error) {
 	name := os.Getenv("TENANT")
 	if name == "" {
 		return "", errors.New("set TENANT")
