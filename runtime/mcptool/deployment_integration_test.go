@@ -129,7 +129,7 @@ func (c scriptedClient) do(command string) (event clientEvent) {
 	return event
 }
 
-func TestTypeScriptClientSignsInAndSeesOnlyItsOwnTools(t *testing.T) {
+func TestIntegrationTypeScriptClientSignsInAndSeesOnlyItsOwnTools(t *testing.T) {
 	d := newDeployment(t)
 	d.serve(buildToolgen(t), "serve", "-p", "./testdata/signin")
 	const list, orders, refund = `{"list":true}`, `{"call":{"name":"orders"}}`, `{"call":{"name":"refund","arguments":{"order":7}}}`

@@ -33,8 +33,8 @@ func wantMade(t *testing.T, event clientEvent, path string) {
 	}
 }
 
-// toolrun is the second module's, as the core links no SQL driver.
-func TestTypeScriptClientWithAStore(t *testing.T) {
+// toolrun comes from its own module, as the core links no SQL driver.
+func TestIntegrationTypeScriptClientWithAStore(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "toolrun")
 	output(t, exec.Command("go", "build", "-C", "../ext/cmd/toolrun", "-o", program))
 	t.Run("approves across a restart and replicas", func(t *testing.T) { approveAcrossReplicas(t, program) })

@@ -161,7 +161,7 @@ func TestIntegrationStatusNamesTheBranchAlone(t *testing.T) {
 	wantResults(t, dir, map[string]string{`{"action":"status"}`: `{"branch":"fresh","changes"`})
 }
 
-func TestPrivateFilesAreLeftOut(t *testing.T) {
+func TestIntegrationPrivateFilesAreLeftOut(t *testing.T) {
 	dir := repository(t)
 	for _, name := range []string{".env", "sub/tools.yaml", "sub/.ssh/work"} {
 		write(t, filepath.Join(dir, name), "swordfish\n")
