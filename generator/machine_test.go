@@ -35,7 +35,8 @@ func newMachine(t *testing.T) *machine {
 	// The real module cache is read as a proxy. What it holds was verified when it was downloaded.
 	proxies := "file://" + filepath.Join(setting("GOMODCACHE"), "cache", "download") + "," + strings.TrimSuffix(setting("GOPROXY"), ",direct")
 	m.env = append(m.env,
-		"GOPROXY="+proxies, "GOSUMDB=off", "GOWORK=off", "GOFLAGS=-modcacherw -trimpath",
+		"GOPROXY="+proxies, "GOSUMDB=off", "GOWORK=off",
+		"GOFLAGS=-modcacherw -trimpath", "CGO_ENABLED=0", // as for an archive, so that the two share the build cache
 		"GOMODCACHE="+filepath.Join(m.home, "modules"), "GOBIN="+filepath.Join(m.home, "bin"),
 	)
 	return m
