@@ -1,6 +1,5 @@
 //go:build integration
 
-// Package postgrestest_test runs flows on PostgreSQL. It is a module of its own, so that package flow's users require no pgx.
 package postgrestest_test
 
 import (
