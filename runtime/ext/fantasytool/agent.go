@@ -34,20 +34,20 @@ type agent struct {
 }
 
 func (a *agent) Generate(ctx context.Context, call fantasy.AgentCall) (*fantasy.AgentResult, error) {
-	r := new(run)
-	result, err := a.inner.Generate(context.WithValue(ctx, runKey{}, r), call)
-	if fatal := r.failure(); fatal != nil {
-		return nil, fatal
-	}
-	return result, err
+	return withRun(ctx, a.inner.Generate, call)
 }
 
 func (a *agent) Stream(ctx context.Context, call fantasy.AgentStreamCall) (*fantasy.AgentResult, error) {
 	if call.RepairToolCall == nil { // Stream ignores the agent's own
 		call.RepairToolCall = a.letThrough
 	}
+	return withRun(ctx, a.inner.Stream, call)
+}
+
+// withRun gives the tools a run to share while do works, and returns the fatal error that one of them left there.
+func withRun[Call any](ctx context.Context, do func(context.Context, Call) (*fantasy.AgentResult, error), call Call) (*fantasy.AgentResult, error) {
 	r := new(run)
-	result, err := a.inner.Stream(context.WithValue(ctx, runKey{}, r), call)
+	result, err := do(context.WithValue(ctx, runKey{}, r), call)
 	if fatal := r.failure(); fatal != nil {
 		return nil, fatal
 	}
