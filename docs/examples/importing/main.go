@@ -24,7 +24,7 @@ var group = mcptool.Group{
 func goSettings() map[string]string {
 	env := map[string]string{}
 	for _, variable := range os.Environ() {
-		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "GO") {
+		if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "GO") && !strings.Contains(name, "_") { // not GOOGLE_API_KEY
 			env[name] = value
 		}
 	}
